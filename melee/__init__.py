@@ -1,0 +1,22 @@
+"""Exact odds for tabletop close combat. The names in `__all__`, and `melee.steps`, are the public interface."""
+
+from melee.analysis.duel import compare, duel, rulesets
+from melee.analysis.play import narrate, simulate
+from melee.analysis.sweep import sweep
+from melee.engine.errors import MeleeError
+from melee.games.registry import ruleset
+from melee.rosters.load import load_fighters
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "MeleeError",
+    "compare",
+    "duel",
+    "load_fighters",
+    "narrate",
+    "ruleset",
+    "rulesets",
+    "simulate",
+    "sweep",
+]

@@ -1,0 +1,1 @@
+"""Questions about fights, answered as results and DataFrames."""

@@ -1,0 +1,111 @@
+"""Checking what a fight is asked with, and solving it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from melee.engine import Exchanges, Fight, MeleeError, limits
+from melee.engine.errors import unknown
+from melee.engine.solver import Solution, Solver, bounded
+from melee.games import registry
+from melee.games.cells import Whole, key
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Ruleset
+
+Rules = str | Ruleset
+
+
+def length(exchanges: object) -> Exchanges:
+    """A number of exchanges, or "finish"."""
+    if key(exchanges) == "finish":
+        return "finish"
+    try:
+        return Whole(1, limits.EXCHANGES).read(exchanges)
+    except MeleeError as error:
+        raise MeleeError(f'exchanges: {str(error).removesuffix(".")}, or "finish".') from None
+
+
+def rules_for(attacker: Fighter, defender: Fighter, rules: Rules | None) -> Ruleset:
+    """The ruleset, if it is of the fighters' game. None is the game's first."""
+    for fighter in (attacker, defender):
+        if not isinstance(fighter, Fighter):
+            example = f'melee.load_fighters("necromunda")[{fighter if isinstance(fighter, str) else "name"!r}]'
+            raise MeleeError(f"{fighter!r} is not a fighter. Take one from a roster: {example}.")
+    found = registry.rulesets_of(attacker.game)[0] if rules is None else registry.ruleset(rules)
+    for fighter in (attacker, defender):
+        if fighter.game != found.game.name:
+            own = ", ".join(each.name for each in registry.rulesets_of(fighter.game))
+            raise MeleeError(
+                f"{fighter.name} is a {fighter.game} fighter, but {found.name} is a ruleset of {found.game.name}. "
+                f"Use two fighters of one game, and one of its rulesets ({own})."
+            )
+    return found
+
+
+def listed(rulesets: Rules | Iterable[Rules] | None, game: str) -> list[Ruleset]:
+    """One ruleset, several, or with None all those of the game."""
+    if rulesets is None:
+        return registry.rulesets_of(game)
+    several = rulesets if isinstance(rulesets, Iterable) and not isinstance(rulesets, str) else [rulesets]
+    found = list(dict.fromkeys(map(registry.ruleset, several)))
+    if not found:
+        raise MeleeError(f"No ruleset is given. Name at least one, such as {registry.rulesets_of(game)[0].name}.")
+    for rules in found:
+        if rules.game.name != game:
+            others = (each.name for each in registry.rulesets_of(game))
+            raise MeleeError(
+                f"{rules.name} is a ruleset of {rules.game.name}: {unknown(f'{game} ruleset', rules.name, others)}"
+            )
+    return found
+
+
+def row_names(rulesets: Sequence[Ruleset]) -> list[str]:
+    """A ruleset's name or, where two share one, its name with its options."""
+    names = [rules.name for rules in rulesets]
+    return [rules.label if names.count(rules.name) > 1 else rules.name for rules in rulesets]
+
+
+def not_modelled(rules: Ruleset, *fighters: Fighter) -> tuple[str, ...]:
+    return tuple(sorted({name for fighter in fighters for name in rules.game.not_modelled(rules, fighter)}))
+
+
+def written_by_user(rules: Ruleset, *fighters: Fighter) -> bool:
+    """Whether a user's own code takes part. It may have been edited since the last fight, so nothing of it is kept."""
+    return (
+        rules.house or any(callable(value) for _, value in rules.changed) or any(map(rules.game.house_rules, fighters))
+    )
+
+
+@contextmanager
+def running(rules: Ruleset, *fighters: Fighter) -> Iterator[None]:
+    """Report a slip in a user's own rule with the line that it is on."""
+    try:
+        with bounded():
+            yield
+    except MeleeError:
+        raise
+    except Exception as error:
+        if not written_by_user(rules, *fighters):
+            raise
+        raise MeleeError(f"{rules.name}: {_where(error)}{type(error).__name__}: {error}") from error
+
+
+def _where(error: Exception) -> str:
+    import traceback
+    from pathlib import Path
+
+    package = str(Path(__file__).parent.parent)
+    own = [frame for frame in traceback.extract_tb(error.__traceback__)[2:] if not frame.filename.startswith(package)]
+    return f"line {own[-1].lineno} of {own[-1].name} ({own[-1].line}): " if own else ""
+
+
+def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
+    return rules.game.fight(rules, attacker, defender)
+
+
+def solve(
+    rules: Ruleset, attacker: Any, defender: Any, exchanges: Exchanges, effort: bool = False
+) -> tuple[Solver, Solution]:
+    with running(rules, attacker, defender):
+        solver = Solver(set_up(rules, attacker, defender), exchanges, effort)
+        return solver, solver.solve()

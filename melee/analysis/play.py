@@ -1,0 +1,93 @@
+"""Fights played with seeded dice: many, to count, or one, to tell."""
+
+from collections import Counter
+from math import sqrt
+from typing import Any
+
+import numpy as np
+
+from melee.analysis import fights
+from melee.analysis.fights import Rules
+from melee.analysis.progress import progress
+from melee.analysis.results import Effort, Simulation, Story
+from melee.engine import Exchanges, MeleeError, limits
+from melee.engine.sampler import Sampler
+from melee.engine.solver import FIELDS, read_off
+from melee.games.cells import Whole
+from melee.games.profiles import Fighter
+
+_Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
+
+
+def _whole(name: str, value: object, low: int, high: int) -> int:
+    try:
+        return Whole(low, high).read(value)
+    except MeleeError as error:
+        raise MeleeError(f"{name}: {error}") from None
+
+
+def _wilson(share: float, trials: int) -> tuple[float, float]:
+    middle = (share + _Z**2 / (2 * trials)) / (1 + _Z**2 / trials)
+    half = _Z * sqrt(max(share * (1 - share), 0) / trials + _Z**2 / (4 * trials**2)) / (1 + _Z**2 / trials)
+    return min(max(middle - half, 0.0), share), max(min(middle + half, 1.0), share)
+
+
+def simulate(
+    attacker: Fighter,
+    defender: Fighter,
+    ruleset: Rules | None = None,
+    exchanges: Exchanges = 1,
+    trials: int = 10_000,
+    seed: int = 1,
+) -> Simulation:
+    """The fields of `duel`, counted over `trials` fights, each with a 95% interval in `intervals`."""
+    rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
+    trials, seed = _whole("trials", trials, 1, limits.TRIALS), _whole("seed", seed, 0, 10**18)
+    ends: Counter[tuple[Any, Any]] = Counter()
+    totals = np.zeros(5)
+    with fights.running(rules, attacker, defender):
+        fight = fights.set_up(rules, attacker, defender)
+        sampler = Sampler(fight, exchanges, seed)
+        for _ in progress(range(trials), trials, "Fights"):
+            played = sampler.play()
+            ends[played.conditions] += 1
+            totals += (*played.tally, played.exchanges)
+
+    down = np.array([[pair[side].down for pair in ends] for side in (0, 1)], dtype=float)
+    hurt = np.array([[fight.hurt(pair[side], fight.start[side]) for pair in ends] for side in (0, 1)], dtype=float)
+    shares = dict(zip(FIELDS, (np.array(list(ends.values())) @ read_off(down, hurt) / trials).tolist(), strict=True))
+    dice, throws, decisions, shares["no_reply"], fought = (totals / trials).tolist()
+    intervals = {name: _wilson(share, trials) for name, share in shares.items() if name != "edge"}
+    # Half a fight is added to each side's wins (Agresti and Min), so that the interval never has no width.
+    wins, losses = ((shares[name] * trials + 0.5) / (trials + 2) for name in FIELDS[:2])
+    half = _Z * sqrt((wins + losses - (wins - losses) ** 2) / (trials + 2))
+    low, high = min(wins - losses - half, shares["edge"]), max(wins - losses + half, shares["edge"])
+    return Simulation(
+        attacker,
+        defender,
+        rules,
+        exchanges,
+        fights.not_modelled(rules, attacker, defender),
+        **shares,
+        expected_exchanges=fought,
+        effort=Effort(dice, throws, decisions),
+        ends={pair: times / trials for pair, times in ends.items()},
+        trials=trials,
+        seed=seed,
+        intervals=intervals | {"edge": (max(low, -1.0), min(high, 1.0))},
+    )
+
+
+def narrate(
+    attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exchanges: Exchanges = 1, seed: int = 1
+) -> Story:
+    """One fight, blow by blow, with its dice. The same seed tells the same fight."""
+    rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
+    seed = _whole("seed", seed, 0, 10**18)
+    with fights.running(rules, attacker, defender):
+        played = Sampler(fights.set_up(rules, attacker, defender), exchanges, seed, tell=True).play()
+    a, b = played.conditions
+    verdict = [["Both are still standing.", "The attacker wins."], ["The defender wins.", "Both are down."]]
+    ending = f"{verdict[a.down][b.down]} Attacker: {a}. Defender: {b}."
+    left_out = fights.not_modelled(rules, attacker, defender)
+    return Story(attacker, defender, rules, exchanges, left_out, seed, tuple(played.lines), ending)

@@ -1,0 +1,210 @@
+"""What `duel`, `simulate` and `narrate` give back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from melee.engine import Exchanges
+from melee.engine.sampler import Line
+from melee.engine.solver import FIELDS
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Ruleset
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+OUTCOMES = FIELDS[:4]
+LABELS = {
+    "attacker_wins": "Attacker wins",
+    "defender_wins": "Defender wins",
+    "both_down": "Both down",
+    "both_standing": "Both standing",
+    "edge": "Attacker's edge",
+    "attacker_hurt": "Attacker hurt",
+    "defender_hurt": "Defender hurt",
+    "no_reply": "No reply",
+}
+AS_TYPED = "tex2jax_ignore mathjax_ignore"
+"""The classes that keep Jupyter from reading dollar signs in a name as mathematics."""
+
+
+def percent(chance: float, digits: int = 1) -> str:
+    """A chance for a reader. Only what is impossible or certain shows as 0% or 100%."""
+    step = 10.0**-digits
+    value = round(100 * chance, 9)
+    if 0 < value < step / 2:
+        return f"<{step:.{digits}f}%"
+    if 100 - step / 2 <= value < 100:
+        return f">{100 - step:.{digits}f}%"
+    return f"{round(value, digits) + 0.0:.{digits}f}%".replace("-", "−")
+
+
+def for_how_long(exchanges: Exchanges) -> str:
+    return "to the finish" if exchanges == "finish" else "one exchange" if exchanges == 1 else f"{exchanges} exchanges"
+
+
+class Effort(NamedTuple):
+    """What the whole fight is expected to take at the table."""
+
+    dice: float
+    throws: float
+    decisions: float
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """Who fought, and how."""
+
+    attacker: Fighter
+    defender: Fighter
+    ruleset: Ruleset
+    exchanges: Exchanges
+    not_modelled: tuple[str, ...]
+    """The traits and skills of either fighter that the result leaves out."""
+
+    @property
+    def heading(self) -> str:
+        return (
+            f"{self.attacker.name} attacks {self.defender.name}: {self.ruleset.label}, {for_how_long(self.exchanges)}"
+        )
+
+    @property
+    def caveat(self) -> str:
+        """What must be said beside any result of this ruleset."""
+        return self.ruleset.caveat
+
+    @property
+    def notes(self) -> list[str]:
+        left_out = [f"Not modelled: {', '.join(self.not_modelled)}."] if self.not_modelled else []
+        return [*left_out, *filter(None, [self.caveat])]
+
+    def _html(self, body: str) -> str:
+        notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in self.notes)
+        return f'<div class="result {AS_TYPED}"><p><strong>{escape(self.heading)}</strong></p>{body}{notes}</div>'
+
+
+@dataclass(frozen=True, repr=False)
+class Odds(Result):
+    """The chances of a fight, each from 0 to 1."""
+
+    attacker_wins: float
+    defender_wins: float
+    both_down: float
+    both_standing: float
+    edge: float
+    attacker_hurt: float
+    defender_hurt: float
+    no_reply: float
+    expected_exchanges: float
+    effort: Effort
+    ends: Mapping[tuple[Any, Any], float] = field(compare=False, hash=False)
+    """The chance of each pair of end conditions."""
+
+    @property
+    def end_conditions(self) -> "pd.DataFrame":
+        """How the two fighters end up, likeliest first."""
+        import pandas as pd
+
+        rows = [(str(a), str(b), a.down, b.down, chance) for (a, b), chance in self.ends.items()]
+        table = pd.DataFrame(rows, columns=["attacker", "defender", "attacker_down", "defender_down", "chance"])
+        return table.sort_values("chance", ascending=False, kind="stable", ignore_index=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result in plain values, as `melee duel --json` prints it."""
+        return {
+            "ruleset": self.ruleset.name,
+            "options": {name: getattr(value, "__name__", value) for name, value in self.ruleset.options.items()},
+            "attacker": self.attacker.name,
+            "defender": self.defender.name,
+            "exchanges": self.exchanges,
+            **{name: getattr(self, name) for name in (*FIELDS, "expected_exchanges")},
+            **self.effort._asdict(),
+            "not_modelled": list(self.not_modelled),
+            "caveat": self.caveat,
+        }
+
+    def _shown(self, name: str) -> str:
+        return percent(getattr(self, name))
+
+    def _rows(self) -> list[tuple[str, str]]:
+        rows = [(LABELS[name], self._shown(name)) for name in FIELDS]
+        averages = {"exchanges": self.expected_exchanges, **self.effort._asdict()}
+        return rows + [(f"Average {name}", f"{value:.1f}") for name, value in averages.items()]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.heading, *(f"  {label:<18}{text:>7}" for label, text in self._rows()), *self.notes])
+
+    def _repr_html_(self) -> str:
+        bars = {LABELS[name]: getattr(self, name) for name in OUTCOMES}
+        bar = '<div style="height:.8em;width:{:.1f}px;background:{}"></div>'
+        rows = "".join(
+            f"<tr><th>{escape(label)}</th><td>{escape(text)}</td>"
+            f"<td>{bar.format(160 * bars.get(label, 0), escape(self.ruleset.colour))}</td></tr>"
+            for label, text in self._rows()
+        )
+        return self._html(f"<table>{rows}</table>")
+
+
+@dataclass(frozen=True, repr=False)
+class Simulation(Odds):
+    """The same fields as `Odds`, counted over fights played with seeded dice."""
+
+    trials: int
+    seed: int
+    intervals: Mapping[str, tuple[float, float]] = field(compare=False, hash=False)
+    """A 95% interval for each field."""
+
+    @property
+    def heading(self) -> str:
+        return f"{super().heading} ({self.trials:,} simulated fights, seed {self.seed}, 95% intervals)"
+
+    def _shown(self, name: str) -> str:
+        low, high = self.intervals[name]
+        return f"{super()._shown(name):>6} ({percent(low)} to {percent(high)})"
+
+
+@dataclass(frozen=True, repr=False)
+class Story(Result):
+    """One fight, blow by blow."""
+
+    seed: int
+    lines: tuple[Line, ...]
+    ending: str
+
+    @property
+    def heading(self) -> str:
+        return f"{super().heading} (seed {self.seed})"
+
+    def _words(self, line: Line) -> str:
+        names = [self.attacker.name, self.defender.name]
+        if names[0] == names[1]:
+            names = ["The attacker", "The defender"]
+        return line.text if line.who is None else f"{names[line.who]} {line.text}"
+
+    def _by_exchange(self) -> dict[int, list[Line]]:
+        found: dict[int, list[Line]] = {}
+        for line in self.lines:
+            found.setdefault(line.exchange, []).append(line)
+        return found
+
+    def __repr__(self) -> str:
+        out = [self.heading]
+        for number, lines in self._by_exchange().items():
+            out.append(f"Exchange {number}")
+            for line in lines:
+                told = " - ".join(filter(None, [" ".join(f"[{face}]" for face in line.dice), line.result]))
+                out.append(f"{'    ' if line.who is None else '  '}{self._words(line)}{f': {told}' if told else ''}")
+        return "\n".join([*out, self.ending, *self.notes])
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for number, lines in self._by_exchange().items():
+            items = "".join(
+                f'<li style="margin-left:{1.2 * (line.who is None)}em">{escape(self._words(line))}'
+                f"{':' * bool(line.dice or line.result)} {''.join(f'<kbd>{face}</kbd> ' for face in line.dice)}"
+                f"{escape(line.result)}</li>"
+                for line in lines
+            )
+            parts.append(f'<p><em>Exchange {number}</em></p><ul style="list-style:none;padding-left:.5em">{items}</ul>')
+        return self._html(f"{''.join(parts)}<p><strong>{escape(self.ending)}</strong></p>")

@@ -1,0 +1,185 @@
+"""The states of a fight, numbered, with the matrix of each exchange between them."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from melee.engine import limits
+from melee.engine.exchange import Exchange
+from melee.engine.fight import Fight, Play
+from melee.engine.fold import fold
+from melee.engine.matrices import Array, Space
+from melee.engine.steps import Stages, Step
+from melee.engine.turns import Turns
+
+Future = Callable[[], Array]
+"""Gives the attacker's worth of each state once the exchange is over."""
+_CHUNK = 2_000_000  # chances in one mass
+
+
+class Board:
+    """What the solver needs to know of a fight. A state is a pair of conditions."""
+
+    fight: Fight
+    states: Sequence[tuple[Any, Any]]
+    down: Array
+    """By side and state."""
+    hurt: Array
+
+    @cached_property
+    def cycle(self) -> Sequence[Step[Any]]:
+        return self.fight.later()
+
+    @cached_property
+    def standing(self) -> Array:
+        return np.flatnonzero(self.down.sum(axis=0) == 0)
+
+    def opening(self, future: Future) -> tuple[Array, Array]:
+        """The chances by lane and state after the first exchange, and its tally by lane."""
+        raise NotImplementedError
+
+    def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
+        """For each lane, a matrix from the standing states to all states; and the tally by lane and standing state."""
+        raise NotImplementedError
+
+
+class Listed(Board):
+    """A fight whose game lists each fighter's conditions. The states are all their pairs."""
+
+    def __init__(self, fight: Fight, effort: bool, rewrite: Callable[[Turns], Turns] | None = None) -> None:
+        assert fight.conditions
+        self.fight, self.effort, self.rewrite = fight, effort, rewrite
+        self.spaces = a, b = Space.of(fight.conditions[0]), Space.of(fight.conditions[1])
+        self.start = a.number[fight.start[0]] * b.size + b.number[fight.start[1]]
+        flags = np.empty((2, 2, a.size, b.size))
+        flags[0, 0], flags[0, 1] = a.down[:, None], b.down
+        flags[1, 0] = [[fight.hurt(now, fight.start[0])] for now in a.conditions]
+        flags[1, 1] = [fight.hurt(now, fight.start[1]) for now in b.conditions]
+        self.down, self.hurt = flags.reshape(2, 2, -1)
+        self._known: dict[Any, tuple[Array, Array]] = {}
+
+    @cached_property
+    def states(self) -> list[tuple[Any, Any]]:  # type: ignore[override]
+        return [(a, b) for a in self.spaces[0].conditions for b in self.spaces[1].conditions]
+
+    def opening(self, future: Future) -> tuple[Array, Array]:
+        ends, tally = self._run(None, self.fight.plays, future)
+        return ends[:, 0], tally[:, 0]
+
+    def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
+        advice = "Ask for one exchange, or lower the Wounds or the Toughness."
+        limits.check(len(self.standing), limits.CONDITION_PAIRS, "pairs of standing conditions", advice)
+        return self._run(phase, plays, future)
+
+    def _run(self, phase: int | None, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
+        """An exchange that never looks at the future is solved once. One that does keeps its last answer."""
+        key = (phase, plays)
+        if key in self._known:
+            return self._known[key]
+        seen, answer = self._known.get((key, "looked"), (None, None))
+        if seen is not None and np.array_equal(seen, future()):
+            return answer  # type: ignore[return-value]
+        looked = []
+
+        def peek() -> Array:
+            looked.append(future())
+            return looked[-1]
+
+        if phase is None:
+            exchange = Exchange(self.spaces, plays, peek, self.effort, self.rewrite)
+            found = exchange.run(self.fight.opening, np.array([self.start]))
+        else:
+            exchange, width = Exchange(self.spaces, plays, peek, self.effort), max(1, _CHUNK // self.down.shape[1])
+            chunks = [self.standing[low : low + width] for low in range(0, len(self.standing), width)]
+            parts = [exchange.run(self.cycle[phase], chunk) for chunk in chunks]
+            found = _joined([ends for ends, _ in parts]), _joined([tally for _, tally in parts])
+        if looked:
+            self._known[key, "looked"] = (looked[0], found)  # type: ignore[assignment]
+        else:
+            self._known[key] = found
+        return found
+
+
+def _joined(parts: list[Array]) -> Array:
+    lanes = max(map(len, parts))
+    return np.concatenate([np.broadcast_to(part, (lanes, *part.shape[1:])) for part in parts], axis=1)
+
+
+class _Stage:
+    """One stage of an exchange, as the rows of a sparse matrix that grows as states are found."""
+
+    def __init__(self, rule: Callable[[Any], Any]) -> None:
+        self.rule = rule
+        self.targets: list[int] = []
+        self.chances: list[float] = []
+        self.ends = [0]
+        self.tallies: list[Any] = []
+
+    def extend(self, sources: Sequence[Any], number: dict[Any, int]) -> None:
+        """Work out the rows that are missing, numbering their results in `number`."""
+        for source in sources[len(self.tallies) :]:
+            found, tally = fold(self.rule(source))
+            self.targets.extend([number.setdefault(state, len(number)) for state in found])
+            self.chances.extend(found.values())
+            self.ends.append(len(self.targets))
+            self.tallies.append(tally)
+            limits.check(len(number), limits.STATES, "states in the fight (at least)", "Lower the fighters' stats.")
+
+
+class Explored(Board):
+    """A fight `in_stages`. Its states are those that it reaches in so many exchanges (None for any number)."""
+
+    def __init__(self, fight: Fight, exchanges: int | None) -> None:
+        self.fight = fight
+        number: dict[Any, int] = {}
+        first = _Pipeline(fight.opening, number)
+        first.extend([fight.start])
+        rest = [_Pipeline(step, number) for step in self.cycle] if exchanges != 1 else []
+        standing: list[Any] = []
+        done, checked = 1, 0
+        while rest and checked < len(number) and (exchanges is None or done < exchanges):
+            new = list(number)[checked:]
+            checked += len(new)
+            standing.extend(pair for pair in new if not (pair[0].down or pair[1].down))
+            for pipeline in rest:
+                pipeline.extend(standing)
+            done += 1
+        self.states = list(number)
+        self.down = np.array([[pair[side].down for pair in number] for side in (0, 1)], dtype=float)
+        self.hurt = np.array([[fight.hurt(pair[s], fight.start[s]) for pair in number] for s in (0, 1)], dtype=float)
+        self._opening = first.matrix(1)
+        self._later = [pipeline.matrix(len(self.standing)) for pipeline in rest]
+
+    def opening(self, future: Future) -> tuple[Array, Array]:
+        return self._opening[0].toarray(), self._opening[1]
+
+    def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
+        matrix, tally = self._later[phase]
+        return [matrix], tally[None]
+
+
+class _Pipeline:
+    """The stages of one exchange."""
+
+    def __init__(self, step: Step[Any], states: dict[Any, int]) -> None:
+        assert isinstance(step, Stages), "a game that lists no conditions writes its exchanges in_stages"
+        self.stages = [_Stage(rule) for rule in step.stages]
+        self.numbers: list[dict[Any, int]] = [*({} for _ in step.stages[1:]), states]
+
+    def extend(self, sources: Sequence[Any]) -> None:
+        for stage, number in zip(self.stages, self.numbers, strict=True):
+            stage.extend(sources, number)
+            sources = list(number)
+
+    def matrix(self, rows: int) -> tuple[Any, Array]:
+        """The whole exchange and its tally. Rows past those worked out are states that it is never fought from."""
+        from scipy.sparse import csr_matrix, eye
+
+        whole, tally = eye(rows, len(self.stages[0].tallies), format="csr"), np.zeros((rows, 4))
+        for stage, number in zip(self.stages, self.numbers, strict=True):
+            tally += whole @ np.array(stage.tallies, dtype=float).reshape(-1, 4)
+            shape = (len(stage.tallies), len(number))
+            whole = whole @ csr_matrix((stage.chances, stage.targets, stage.ends), shape=shape, dtype=float)
+        return whole, tally

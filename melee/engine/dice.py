@@ -1,0 +1,149 @@
+"""Dice steps. Each shows its faces in the story, and counts as one throw at the table."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import comb, factorial, prod
+from typing import Any, TypeVar
+
+from melee.engine import limits
+from melee.engine.errors import MeleeError
+from melee.engine.memo import Memo
+from melee.engine.steps import Step
+
+V = TypeVar("V", bound=Hashable)
+Counts = tuple[int, ...]
+Tell = Callable[[Any], str] | None
+
+_ROLLS = Memo(megabytes=64)
+_DIGIT = 16  # bits for one counter, when `count` packs its counters into one integer
+
+
+@dataclass(slots=True, eq=False)
+class Roll(Step[Any]):
+    """Dice thrown together. Each die lists what its faces, from 1 up, are worth."""
+
+    label: str
+    dice: tuple[tuple[Any, ...], ...]
+    tell: Tell
+
+    def read(self, faces: Sequence[int]) -> Any:
+        """The value of the roll, given the faces that came up."""
+        raise NotImplementedError
+
+    def work_out(self) -> dict[Any, float]:
+        """The chance of each value."""
+        raise NotImplementedError
+
+    def chances(self) -> Mapping[Any, float]:
+        key = (type(self), self.dice)
+        known = _ROLLS.get(key)
+        if known is None:
+            known = self.work_out()
+            _ROLLS.put(key, known, 200 * len(known))
+        return known
+
+
+class _OneDie(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return self.dice[0][faces[0] - 1]
+
+    def chances(self) -> Mapping[Any, float]:
+        # Not remembered: 1 and True are the same key, and a rule may tell them apart.
+        faces = self.dice[0]
+        return {value: faces.count(value) / len(faces) for value in faces}
+
+
+class _Faces(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return tuple(sorted(faces, reverse=True))
+
+    def work_out(self) -> dict[Any, float]:
+        number, sides = len(self.dice), len(self.dice[0]) if self.dice else 1
+        limits.check(comb(number + sides - 1, number), limits.STATES, "ways for the dice to fall", "Roll fewer dice.")
+        each = factorial(number) / sides**number
+        return {
+            faces: each / prod(map(factorial, Counter(faces).values()))
+            for faces in combinations_with_replacement(range(sides, 0, -1), number)
+        }
+
+
+class _Count(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return tuple(map(sum, zip(*(die[face - 1] for die, face in zip(self.dice, faces, strict=True)), strict=True)))
+
+    def work_out(self) -> dict[Any, float]:
+        places = range(0, _DIGIT * len(self.dice[0][0]), _DIGIT)
+        packed = tuple(
+            tuple(sum(n << place for n, place in zip(face, places, strict=True)) for face in die) for die in self.dice
+        )
+        mask = 2**_DIGIT - 1
+        return {tuple([total >> place & mask for place in places]): p for total, p in _sums(packed).items()}
+
+
+class _Total(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return sum(faces)
+
+    def work_out(self) -> dict[Any, float]:
+        return _sums(self.dice)
+
+
+def _sums(dice: tuple[tuple[int, ...], ...]) -> dict[int, float]:
+    if not dice:
+        return {0: 1.0}
+    known = _ROLLS.get(dice)
+    if known is None:
+        known, earlier = {}, _sums(dice[:-1])
+        for worth, faces in Counter(dice[-1]).items():
+            share = faces / len(dice[-1])
+            for total, p in earlier.items():
+                known[total + worth] = known.get(total + worth, 0.0) + p * share
+        limits.check(len(known), limits.STATES, "ways for the dice to fall", "Roll fewer dice.")
+        _ROLLS.put(dice, known, 120 * len(known))
+    return known
+
+
+def _check(number: int) -> int:
+    if number < 0:
+        raise MeleeError(f"A rule rolls {number} dice. Roll 0 or more.")
+    limits.check(number, limits.DICE, "dice in one roll", "Lower the attacks or the charge bonus.")
+    return number
+
+
+def die(label: str, faces: Sequence[V], tell: Tell = str) -> Step[V]:
+    """Roll one die, and give what `faces` lists for the face. `tell(value)` words it for the story."""
+    return _OneDie(label, (tuple(faces),), tell)
+
+
+def passes(label: str, need: int, yes: str = "passes", no: str = "fails") -> Step[bool]:
+    """Roll a D6, and give whether it shows `need` or more."""
+    return die(f"{label} ({need}+)", [face >= need for face in range(1, 7)], lambda passed: yes if passed else no)
+
+
+def faces(label: str, number: int, sides: int = 6) -> Step[tuple[int, ...]]:
+    """Roll some dice, and give their faces, highest first."""
+    return _Faces(label, (tuple(range(1, sides + 1)),) * _check(number), None)
+
+
+def total(label: str, number: int, sides: int = 6) -> Step[int]:
+    """Roll some dice, and give their sum."""
+    return _Total(label, (tuple(range(1, sides + 1)),) * _check(number), str if number > 1 else None)
+
+
+def count(label: str, dice: Sequence[tuple[Counts, ...]], tell: Tell = None) -> Step[Counts]:
+    """Roll one die or more, whose faces each add to some counters (by 0 or more), and give the counters.
+
+    A die that hits on 4+ and is critical on 6 is `((0, 0),) * 3 + ((0, 1),) * 2 + ((1, 0),)`.
+    """
+    _check(len(dice))
+    return _Count(label, tuple(dice), tell)

@@ -1,0 +1,38 @@
+"""The one family of errors, and the wording that they share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class MeleeError(Exception):
+    """Something that the user can put right. The message says what and how."""
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback."""
+        return [f"MeleeError: {self}"]
+
+
+def nearest(name: object, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
+    """Up to three known names that look like `name`, or that contain it."""
+    by_key = {each.casefold(): each for each in known}
+    typed = str(name).casefold()[:200]
+    close = get_close_matches(typed, by_key, n=3, cutoff=cutoff)
+    containing = [key for key in by_key if len(typed) > 2 and typed in key]
+    return [by_key[key] for key in dict.fromkeys(containing + close)][:3]
+
+
+def either(names: Iterable[str]) -> str:
+    """`"a", "b" or "c"`."""
+    *most, last = [f'"{name}"' for name in names]
+    return f"{', '.join(most)} or {last}" if most else last
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """Say that nothing has this name, and offer the nearest names or, failing that, the choices."""
+    names = list(known)
+    problem = f'no {kind} is called "{name}".'
+    if close := nearest(name, names):
+        return f"{problem} Did you mean {either(close)}?"
+    if len(names) > 30:
+        return f"{problem} The nearest are {either(nearest(name, names, cutoff=0))}."
+    return f"{problem} Choose from {either(names)}." if names else problem

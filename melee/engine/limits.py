@@ -1,0 +1,22 @@
+"""How big a job may be. `docs/limits.md` explains each figure."""
+
+from melee.engine.errors import MeleeError
+
+DICE = 40
+EXCHANGES = 100
+CONDITION_PAIRS = 2_500
+STATES = 200_000
+HANDS = 30_000
+HAND_PAIRS = 8_000_000
+POSITIONS = 40_000_000
+ROUNDS = 2_000
+SWEEP_CELLS = 200_000
+TRIALS = 1_000_000
+FILE_BYTES = 2_000_000
+ROWS = 2_000
+
+
+def check(size: int, limit: int, what: str, advice: str) -> None:
+    """Refuse a job that is past a limit."""
+    if size > limit:
+        raise MeleeError(f"Too many {what}: {size:,}, and the limit is {limit:,}. {advice}")

@@ -1,0 +1,260 @@
+"""Taking turns to spend rolled hits: how a rule declares it, and the graph of its positions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from melee.engine import limits
+from melee.engine.matrices import Array
+from melee.engine.memo import Memo
+from melee.engine.steps import SIDES, Side, Step
+
+_GRAPHS = Memo(megabytes=192)
+_FEWER = "Lower the attacks, or give a fighter one weapon in place of two."
+
+
+class Hand(NamedTuple):
+    """One side's hits, counted by kind."""
+
+    unspent: tuple[int, ...]
+    aside: tuple[int, ...] = ()
+    """Whatever else the rule counts, such as strikes set aside."""
+
+
+Shift = Callable[[Hand], Hand | None]
+"""What a move does to a hand, or None where it can't be made. Equal shifts must hash alike, to share a graph."""
+
+
+class Take(NamedTuple):
+    """The usual `Shift`: take away one hit of a kind."""
+
+    kind: int
+    from_aside: bool = False
+    to_aside: bool = False
+
+    def __call__(self, hand: Hand) -> Hand | None:
+        unspent, aside = list(hand.unspent), list(hand.aside)
+        source = aside if self.from_aside else unspent
+        if not source[self.kind]:
+            return None
+        source[self.kind] -= 1
+        if self.to_aside:
+            aside[self.kind] += 1
+        return Hand(tuple(unspent), tuple(aside))
+
+
+class Hit(NamedTuple):
+    """A kind of hit, as a player would name it."""
+
+    name: str
+    critical: bool
+
+
+@dataclass(frozen=True)
+class Move:
+    """One way to spend a hit."""
+
+    kind: str
+    """Such as `"strike"` or `"block"`."""
+    text: str
+    spends: Hit
+    cancels: Hit | None
+    mine: Shift = field(repr=False)
+    """It must take away an unspent hit."""
+    theirs: Shift | None = field(default=None, repr=False)
+    effect: Step[Any] | None = field(default=None, repr=False)
+    """Changes the enemy at once."""
+    spare: bool = field(default=False, repr=False)
+    """Never better than the move listed before it, where both can be made. Neither may have an effect."""
+
+
+@dataclass(frozen=True)
+class Turns(Step[None]):
+    """The sides take turns to make a move, until no hit is unspent or anyone is down. A side with none is skipped.
+
+    Each pair holds the attacker's, then the defender's. A defender put down by the very first move is `no_reply`.
+    """
+
+    hands: tuple[Any, Any]
+    """Dice steps that give each side's `Hand`."""
+    hits: tuple[tuple[Hit, ...], tuple[Hit, ...]]
+    """What each place in a hand counts."""
+    moves: tuple[tuple[Move, ...], tuple[Move, ...]]
+    """In the order that settles equally good moves. Every hand with an unspent hit must have a move."""
+    first: Side
+    settle: tuple[Callable[[Hand], Any], Callable[[Hand], Any]] | None = None
+    """Gives the step by which a side's last hand changes the enemy. Moves then have no effects of their own."""
+    forced: Move | None = None
+    """The first move, where it is already decided."""
+    prune: bool = True
+
+    def legal(self, side: Side, hands: Sequence[Hand]) -> list[Move]:
+        """The moves that `side` can make."""
+        return [
+            move
+            for move in self.moves[side]
+            if move.mine(hands[side]) is not None and (move.theirs is None or move.theirs(hands[1 - side]) is not None)
+        ]
+
+
+class Layer(NamedTuple):
+    """The positions with one number of unspent hits and one side to move."""
+
+    span: slice
+    side: Side
+    children: Array
+    """By column and position. Where the move can't be made, the graph's size plus the side."""
+
+
+@dataclass(eq=False)
+class Graph:
+    """Every position that can arise. They are numbered from the last hands up, so a move leads to a lower number."""
+
+    hands: tuple[list[Hand], list[Hand]]
+    hand_of: Array
+    """By side and position."""
+    ends: int
+    """How many positions have no move left."""
+    layers: list[Layer]
+    columns: tuple[list[list[int]], list[list[int]]]
+    """For each side, the moves that each column stands for: the first of them that can be made."""
+    starts: Array
+    """The position for each pair of opening hands."""
+    side_of: Array
+    open: Array
+    """Whether a position has two moves or more."""
+
+    @property
+    def size(self) -> int:
+        return len(self.open)
+
+
+def graph(turns: Turns, openings: tuple[tuple[Hand, ...], tuple[Hand, ...]], prune: bool) -> Graph:
+    """The graph depends on the dice alone, so it serves every condition, and every pair of fighters with like dice."""
+    shapes = tuple(tuple((move.mine, move.theirs, prune and move.spare) for move in moves) for moves in turns.moves)
+    key = (openings, shapes, turns.first)
+    known = _GRAPHS.get(key)
+    if known is None:
+        known = _build(openings, shapes, turns.first)
+        size = sum(layer.children.nbytes + 300 for layer in known.layers) + 10 * known.size
+        _GRAPHS.put(key, known, size + 200 * sum(map(len, known.hands)))
+    return known
+
+
+class _Hands(NamedTuple):
+    """All the hands that one side can hold, sorted by their unspent hits."""
+
+    hands: list[Hand]
+    level: Array
+    after: dict[Shift | None, Array]
+    """The number of the hand that a shift leads to, or -1."""
+    openings: Array
+
+
+def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift]) -> _Hands:
+    known = _GRAPHS.get((openings, shifts))
+    if known is not None:
+        return known
+    order = list(shifts)
+    results: dict[Hand, list[Hand | None]] = {}
+    waiting = list(openings)
+    while waiting:
+        hand = waiting.pop()
+        if hand not in results:
+            results[hand] = [shift(hand) for shift in order]
+            waiting.extend(after for after in results[hand] if after is not None and after not in results)
+            limits.check(len(results), limits.HANDS, "ways for one side to hold its hits (at least)", _FEWER)
+    hands = sorted(results, key=lambda hand: (sum(hand.unspent), hand))
+    number: dict[Hand | None, int] = {hand: index for index, hand in enumerate(hands)} | {None: -1}  # type: ignore[assignment]
+    table = np.array([[number[after] for after in results[hand]] for hand in hands], dtype=np.int32)
+    after: dict[Shift | None, Array] = {shift: table[:, index].copy() for index, shift in enumerate(order)}
+    after[None] = np.arange(len(hands), dtype=np.int32)
+    level = np.array([sum(hand.unspent) for hand in hands])
+    known = _Hands(hands, level, after, np.array([number[hand] for hand in openings], dtype=np.int32))
+    return _GRAPHS.put((openings, shifts), known, 300 * len(hands))
+
+
+def _build(openings: tuple[tuple[Hand, ...], ...], shapes: tuple[tuple[Any, ...], ...], first: Side) -> Graph:
+    both = [
+        _hands(
+            openings[side],
+            frozenset([mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]),
+        )
+        for side in SIDES
+    ]
+    rows, width = len(both[0].hands), len(both[1].hands)
+    limits.check(rows * width, limits.HAND_PAIRS, "ways for the two sides to hold their hits", _FEWER)
+    plane = rows * width
+    holds = [side.level > 0 for side in both]
+
+    def code(a: Array, b: Array, turn: int) -> Array:
+        """Number a position, passing the turn on from a side with nothing to spend."""
+        defender_moves = holds[1][b] if turn else holds[1][b] & ~holds[0][a]
+        return a * width + b + defender_moves * np.int32(plane)
+
+    columns: tuple[list[list[int]], list[list[int]]] = ([], [])
+    for side in SIDES:
+        for index, (_, _, spare) in enumerate(shapes[side]):
+            if spare:
+                columns[side][-1].append(index)
+            else:
+                columns[side].append([index])
+    tables = [
+        (
+            np.array([both[side].after[mine] for mine, _, _ in shapes[side]]),
+            np.array([both[1 - side].after[theirs] for _, theirs, _ in shapes[side]]),
+        )
+        for side in SIDES
+    ]
+
+    illegal = 2 * plane
+    reached = np.zeros(illegal + 1, dtype=bool)
+    grid = reached[:illegal].reshape(2, rows, width)
+    starts = code(both[0].openings[:, None], both[1].openings[None], first)
+    reached[starts] = True
+    edges = [np.searchsorted(side.level, np.arange(side.level[-1] + 2)).tolist() for side in both]
+    top = [len(edge) - 2 for edge in edges]
+
+    def positions(level: int, side: int) -> Array:
+        found = []
+        for own in range(max(0, level - top[1]), min(level, top[0]) + 1):
+            (a0, a1), (b0, b1) = edges[0][own : own + 2], edges[1][level - own : level - own + 2]
+            a, b = grid[side, a0:a1, b0:b1].nonzero()
+            found.append((a + a0) * width + (b + b0))
+        return np.concatenate(found).astype(np.int32)
+
+    found: list[tuple[Array, Side, Array]] = []
+    for level in range(sum(top), 0, -1):
+        for side in SIDES:
+            here = positions(level, side)
+            if not len(here):
+                continue
+            held = np.divmod(here, width)
+            mine, theirs = tables[side][0][:, held[side]], tables[side][1][:, held[1 - side]]
+            children = code(theirs, mine, 0) if side else code(mine, theirs, 1)
+            children[(mine < 0) | (theirs < 0)] = illegal
+            if len(columns[side]) < len(children):
+                for lead, *spares in columns[side]:
+                    for spare in spares:
+                        np.copyto(children[lead], children[spare], where=children[lead] == illegal)
+                children = children[[column[0] for column in columns[side]]]
+            reached[children] = True
+            found.append((here + side * plane, side, children))
+    found.reverse()
+
+    ends = positions(0, 0)
+    codes = np.concatenate([ends] + [here for here, _, _ in found])
+    number = np.empty(illegal + 1, dtype=np.int32)
+    number[codes] = np.arange(len(codes), dtype=np.int32)
+    layers, low, is_open = [], len(ends), np.zeros(len(codes), dtype=bool)
+    for here, side, children in found:
+        span, low = slice(low, low + len(here)), low + len(here)
+        is_open[span] = (children != illegal).sum(axis=0) > 1
+        number[illegal] = len(codes) + side
+        children[:] = number[children]
+        layers.append(Layer(span, side, children))
+    hand_of = np.array(np.divmod(codes % plane, width))
+    hands = (both[0].hands, both[1].hands)
+    return Graph(hands, hand_of, len(ends), layers, columns, number[starts], (codes >= plane).astype(np.int8), is_open)

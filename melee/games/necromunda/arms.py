@@ -1,0 +1,115 @@
+"""What a fighter's weapons, skills and armour come to in one exchange."""
+
+from typing import NamedTuple
+
+from melee.engine import DEFENDER, Side
+from melee.games.cells import Strength
+from melee.games.necromunda import house_traits
+from melee.games.necromunda.damage import Blow, Body
+from melee.games.necromunda.fighter import Fighter, Weapon
+from melee.games.necromunda.hit_roll import ANY_PARRY, NO_PARRY, POWER_PARRY, Die, Guard
+from melee.games.ruleset import Bout
+
+UNARMED = Weapon(name="Unarmed", S=Strength(0, True), AP=0, D=1)
+_STEEL_FISTS = Weapon(name="Unarmed", S=Strength(2, True), AP=0, D=2)
+
+
+class Arm(NamedTuple):
+    """A weapon, or bare hands, in use."""
+
+    name: str
+    die: Die
+    blow: Blow
+    six: tuple[Blow, ...]
+    """What a special six or a critical lands."""
+    sidearm: bool
+    rapid_fire: bool
+    disarms: bool
+    entangles: bool
+    crushes: bool = False
+
+    def stronger(self, strength: int, damage: int = 0) -> "Arm":
+        blow, *six = (each._replace(S=each.S + strength, D=each.D + damage) for each in (self.blow, *self.six))
+        return self._replace(blow=blow, six=tuple(six))
+
+    def modified(self, to_hit: int) -> "Arm":
+        return self._replace(die=self.die._replace(modifier=self.die.modifier + to_hit)) if to_hit else self
+
+    def crushing(self) -> "Arm":
+        return self.stronger(1, 1)._replace(name=f"{self.name} (Crushing Blow)", crushes=True)
+
+
+def from_behind(bout: Bout[Fighter]) -> bool:
+    return bout.charge and bout.options.from_behind
+
+
+def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
+    """One of the weapons in hand, or with None bare hands, as the 2023 rules have it."""
+    fighter, charging = bout[side], bout.charging(side)
+    skills = fighter.skills
+    melee_weapon = weapon is not None and not weapon.sidearm
+    weapon = weapon or (_STEEL_FISTS if "Fists of Steel" in skills else UNARMED)
+    traits, sidearm = weapon.traits, weapon.sidearm
+    boosted = charging and "Jump Booster" in skills
+
+    strength = weapon.S.of(fighter.S)
+    if charging and not sidearm:
+        strength += ("Bull Charge" in skills) + boosted
+    if charging and from_behind(bout):
+        strength += ("Backstab" in traits) + (melee_weapon and "Backstab" in skills)
+    blow = six = Blow(
+        strength,
+        weapon.AP,
+        weapon.D,
+        phase="Phase" in traits,
+        toxin="Toxin" in traits,
+        poison_blood="Toxin" in traits and "Poison Blood" in skills,
+        rending="Rending" in traits,
+        shred="Shred" in traits,
+        sever="Sever" in traits,
+        pulverise="Pulverise" in traits,
+        web="Web" in traits,
+    )
+    power, entangles = "Power" in traits, "Entangle" in traits
+    if power or "Shock" in traits:
+        six = blow._replace(auto_wound="Shock" in traits, ignores_armour=power, D=blow.D + power)
+    if house_traits.traits:
+        blow = house_traits.with_traits(blow, weapon, bout, side, six=False)
+        six = house_traits.with_traits(six, weapon, bout, side, six=True)
+
+    disarms = ("Disarm" in traits) + (melee_weapon and "Disarm" in skills)
+    die = Die(
+        modifier=(0 if sidearm else weapon.accuracy) + boosted - (side == DEFENDER and from_behind(bout)),
+        special=6 if six != blow or disarms or entangles else 7,
+        disarms_on_five=disarms == 2,
+        stopped_by=NO_PARRY if entangles else POWER_PARRY if power else ANY_PARRY,
+        crafted=fighter.in_hand.index(weapon) + 1 if bout.charge and "Master-crafted" in traits else 0,
+    )
+    return Arm(weapon.name, die, blow, (six,), sidearm, "Rapid Fire (1)" in traits, disarms > 0, entangles)
+
+
+def guard(fighter: Fighter) -> Guard:
+    parries = [weapon for weapon in fighter.in_hand if "Parry" in weapon.traits]
+    power = sum("Power" in weapon.traits for weapon in parries)
+    step_aside = fighter.initiative if "Step Aside" in fighter.skills else 0
+    return Guard(len(parries) - power + ("Parry" in fighter.skills), power, step_aside)
+
+
+def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Body:
+    fighter = bout[side]
+    skills = fighter.skills
+    shield = 2 * (fighter.wields("Assault Shield") or fighter.wields("Energy Shield"))
+    shield += against_reaction and ("Scrap Shield" in skills or fighter.wields("Scrap Shield"))
+    if side == DEFENDER and from_behind(bout):
+        shield = 0
+    return Body(
+        fighter.T,
+        max(2, min(fighter.save, 5 if "Armourweave" in skills else 7) - shield),
+        armourweave="Armourweave" in skills,
+        field="Conversion Field" in skills or "Refractor Field" in skills,
+        dodge="Dodge" in skills,
+        iron_jaw="Iron Jaw" in skills,
+        iron_man="Iron Man" in skills,
+        true_grit="True Grit" in skills,
+        bio_booster="Bio-booster" in skills,
+    )

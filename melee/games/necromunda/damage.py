@@ -1,0 +1,182 @@
+"""One hit: the wound roll, Dodge, the save, damage and the Injury dice."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from melee.engine import Step, count, die, passes, step
+
+STANDING, SERIOUS, OUT = range(3)
+
+
+class Condition(NamedTuple):
+    wounds: int
+    flesh_wounds: int = 0
+    status: int = STANDING
+
+    @property
+    def down(self) -> bool:
+        return self.status != STANDING
+
+    @property
+    def injury(self) -> str:
+        """The worst of it, in a word or two."""
+        return ("Flesh Wound" if self.flesh_wounds else "standing", "Seriously Injured", "Out of Action")[self.status]
+
+    def __str__(self) -> str:
+        parts = [self.injury] if self.down else ["standing", f"{self.wounds} Wound{'s' * (self.wounds != 1)} left"]
+        if self.flesh_wounds:
+            parts.append(f"{self.flesh_wounds} Flesh Wound{'s' * (self.flesh_wounds != 1)}")
+        return ", ".join(parts)
+
+
+OUT_OF_ACTION = Condition(0, 0, OUT)
+
+
+@lru_cache(maxsize=512)
+def conditions(wounds: int, toughness: int, damage: bool, toxin: bool, web: bool) -> tuple[Condition, ...]:
+    """Every condition that these kinds of hit can lead to. Only Toxin and Web injure a fighter with Wounds left."""
+    found = [
+        Condition(left, flesh, status)
+        for status in (STANDING, SERIOUS)
+        for left in range(wounds, -1 if damage else wounds - 1, -1)
+        for flesh in range(toughness)
+        if not left or toxin or (not flesh and (web or status == STANDING))
+    ]
+    return (*found, OUT_OF_ACTION)
+
+
+class Blow(NamedTuple):
+    """One hit, with all that its weapon, its fighter and its hit roll give it."""
+
+    S: int
+    AP: int
+    D: int
+    auto_wound: bool = False
+    ignores_armour: bool = False
+    phase: bool = False
+    toxin: bool = False
+    poison_blood: bool = False
+    rending: bool = False
+    shred: bool = False
+    sever: bool = False
+    pulverise: bool = False
+    web: bool = False
+
+    def replace(self, **changes: Any) -> "Blow":
+        return self._replace(**changes)
+
+
+class Body(NamedTuple):
+    """All about a target that matters to one hit."""
+
+    T: int
+    save: int
+    """With any shield."""
+    armourweave: bool
+    field: bool
+    dodge: bool
+    iron_jaw: bool
+    iron_man: bool
+    true_grit: bool
+    bio_booster: bool
+
+
+def to_wound(strength: int, toughness: int) -> int:
+    if strength >= toughness:
+        return 2 if strength >= 2 * toughness else 3 if strength > toughness else 4
+    return 6 if 2 * strength <= toughness else 5
+
+
+def _toughness(target: Condition, body: Body) -> int:
+    return body.T if body.iron_man else body.T - target.flesh_wounds
+
+
+def hit(target: Condition, blow: Blow, body: Body) -> Step[Condition] | Condition:
+    """Gives the target's condition afterwards."""
+    if target.status == OUT:
+        return target
+    return _wounding(blow, body, _toughness(target, body)).then(lambda damage: _suffer(target, damage, blow, body))
+
+
+_FAILS, _WOUNDS, _SIX = "no wound", "wounds", "wounds with a 6"
+
+
+@step
+def _wounding(blow: Blow, body: Body, toughness: int) -> Step[int | None] | int | None:
+    """Gives the damage that gets through, or None."""
+    if blow.auto_wound:
+        return _defend(blow, body, False)
+    if blow.toxin:
+        wounded = _toxin(min(toughness, 6), blow.poison_blood)
+    else:
+        need = to_wound(blow.S, toughness + 2 * (body.iron_jaw and blow.AP == 0))
+        six = _SIX if blow.rending or blow.shred else _WOUNDS
+        wounded = die(f"To wound ({need}+)", [_FAILS] * (need - 1) + [_WOUNDS] * (6 - need) + [six])
+    return wounded.then(lambda result: None if result == _FAILS else _defend(blow, body, result == _SIX))
+
+
+def _toxin(need: int, poison_blood: bool) -> Step[str]:
+    results = [_WOUNDS if face >= need else _FAILS for face in range(1, 7)]
+    if not poison_blood or need == 1:
+        return die(f"Toxin ({need}+)", results)
+    first = die(f"Toxin ({need}+)", ["Poison Blood rolls it again", *results[1:]])
+    return first.then(lambda result: result if result in results else _toxin(need, False))
+
+
+@step
+def _defend(blow: Blow, body: Body, six_to_wound: bool) -> Any:
+    need = body.save - blow.AP * (2 if blow.shred and six_to_wound else 1)
+    need = 7 if blow.ignores_armour else min(need, 6) if body.armourweave else need
+    need = 7 if blow.phase or blow.web else min(need, 5) if body.field else need
+    damage: Any = blow.D + (blow.rending and six_to_wound)
+    through = damage
+    if need <= 6:
+        through = passes("Save", max(need, 2), "saved", "not saved").then(lambda saved: None if saved else damage)
+    if body.dodge:
+        return passes("Dodge", 6, "dodged", "not dodged").then(lambda dodged: None if dodged else through)
+    return through
+
+
+def _suffer(target: Condition, damage: int | None, blow: Blow, body: Body) -> Step[Condition] | Condition:
+    if damage is None:
+        return target
+    if blow.web:
+        return target._replace(status=SERIOUS)
+    dice = 1 if blow.toxin else damage - max(target.wounds - 1, 0)
+    if not blow.toxin:
+        target = target._replace(wounds=max(target.wounds - damage, 0))
+    if dice <= 0:
+        return target
+    if blow.sever:
+        return OUT_OF_ACTION
+    gritty = body.true_grit or (body.bio_booster and not target.down and not target.flesh_wounds)
+    return _injure(target, dice, gritty, min(_toughness(target, body), 6) if blow.pulverise else 0, body.T)
+
+
+_INJURY_DIE = ((1, 0, 0),) * 2 + ((0, 1, 0),) * 3 + ((0, 0, 1),)
+
+
+def _tell_injuries(rolled: tuple[int, ...]) -> str:
+    kinds = zip(("Flesh Wound", "Serious Injury", "Out of Action"), rolled, strict=True)
+    return ", ".join(name if number == 1 else f"{number} × {name}" for name, number in kinds if number)
+
+
+@step
+def _injure(target: Condition, dice: int, gritty: bool, pulverise_on: int, toughness: int) -> Step[Condition]:
+    def apply(flesh: int, serious: int, out: int) -> Condition:
+        flesh += target.flesh_wounds + serious - (serious > 0 and not target.down)
+        if out or flesh >= toughness:
+            return OUT_OF_ACTION
+        return Condition(target.wounds, flesh, SERIOUS if serious else target.status)
+
+    def pulverise(kept: tuple[int, ...]) -> Step[Condition] | Condition:
+        flesh, serious, out = kept
+        if not (pulverise_on and flesh):
+            return apply(flesh, serious, out)
+        roll = passes("Pulverise", pulverise_on, "a Flesh Wound becomes a Serious Injury", "no effect")
+        return roll.then(lambda worse: apply(flesh - worse, serious + worse, out))
+
+    if gritty and dice == 1:
+        rolled = count("Injury dice, keeping the milder", [_INJURY_DIE] * 2, _tell_injuries)
+        return rolled.then(lambda both: pulverise((1, 0, 0) if both[0] else (0, 1, 0) if both[1] else (0, 0, 1)))
+    return count("Injury dice", [_INJURY_DIE] * (dice - gritty), _tell_injuries).then(pulverise)

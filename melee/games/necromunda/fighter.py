@@ -1,0 +1,64 @@
+"""A Necromunda fighter and its weapons."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from melee.engine import MeleeError
+from melee.games import profiles
+from melee.games.cells import Names, Strength, Target, WeaponStrength, Whole
+from melee.games.necromunda import names
+from melee.games.profiles import Carried, column
+
+_SKILLS = (*names.SKILLS, *names.SUITS, *names.UNDERSUITS, *names.IDLE_SKILLS, *names.REPORTED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon(profiles.Weapon):
+    S: Strength = column(WeaponStrength())
+    AP: int = column(Whole(-10, 5, none=0, signed=True))
+    D: int = column(Whole(0, 10, none=0))
+    accuracy: int = column(Whole(-5, 5, none=0, signed=True), 0)
+    traits: tuple[str, ...] = column(Names((*names.TRAITS, *names.IDLE_TRAITS, *names.REPORTED)), ())
+
+    @property
+    def sidearm(self) -> bool:
+        return "Sidearm" in self.traits
+
+    def check(self) -> None:
+        if not self.D and not {"Toxin", "Web"} & set(self.traits):
+            raise MeleeError(f"{self.name} has no D, so it could never hurt. Type 1 or more, or add Toxin or Web.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(profiles.Fighter):
+    game = "necromunda"
+    weapon_type = Weapon
+
+    WS: int = column(Target())
+    S: int = column(Whole(1, 10))
+    T: int = column(Whole(1, 10))
+    W: int = column(Whole(1, 10))
+    I: int = column(Target())
+    A: int = column(Whole(1, 16))
+    save: int = column(Target(optional=True))
+    weapons: tuple[Weapon, ...] = column(Carried(0, 6), (), required=True)
+    skills: tuple[str, ...] = column(Names(_SKILLS), ())
+
+    def inferred_role(self) -> str:
+        """A specialist has 2 Wounds or more and 2 Attacks or more. Of the rest, a novice has WS 5+ or worse."""
+        return "specialist" if self.W >= 2 and self.A >= 2 else "novice" if self.WS >= 5 else "regular"
+
+    @cached_property
+    def in_hand(self) -> tuple[Weapon, ...]:
+        """The first two weapons, or the first of them that has to be used alone."""
+        for weapon in self.weapons[:2]:
+            if "Paired" in weapon.traits or ("Unwieldy" in weapon.traits and "Bulging Biceps" not in self.skills):
+                return (weapon,)
+        return self.weapons[:2]
+
+    def wields(self, trait: str) -> bool:
+        return any(trait in weapon.traits for weapon in self.in_hand)
+
+    @property
+    def initiative(self) -> int:
+        return self.I + ("Heavy carapace" in self.skills)

@@ -1,0 +1,163 @@
+"""Rolling a set of dice to hit: Master-crafted, parries and Step Aside.
+
+Hits are counted three places to a weapon, in the order in which they land: special sixes (or criticals), the Disarm
+skill's fives, and the rest.
+"""
+
+from collections.abc import Sequence
+from operator import add
+from typing import Any, NamedTuple
+
+from melee.engine import Step, count, passes, step
+
+SIX, FIVE, HIT, GRADES = 0, 1, 2, 3
+ANY_PARRY, POWER_PARRY, NO_PARRY = range(3)
+Counts = tuple[int, ...]
+
+
+class Die(NamedTuple):
+    """How one weapon's dice read."""
+
+    modifier: int
+    special: int = 7
+    """The lowest face on which a hit is a special six or a critical."""
+    disarms_on_five: bool = False
+    stopped_by: int = ANY_PARRY
+    improbable: bool = False
+    crafted: int = 0
+    """Which Master-crafted weapon it is, counting from 1."""
+
+
+class Guard(NamedTuple):
+    """What a target has left to use in this exchange."""
+
+    parries: int = 0
+    power_parries: int = 0
+    step_aside: int = 0
+    """The roll that it needs, or 0."""
+
+
+class Rolled(NamedTuple):
+    hits: Counts
+    final: Counts
+    """Those of the hits that have been rolled again already."""
+    rerolls: tuple[int, ...]
+    """The Master-crafted weapons that still have theirs."""
+
+
+def _unit(size: int, place: int | None, amount: int = 1) -> Counts:
+    return tuple(amount * (index == place) for index in range(size))
+
+
+def _plus(one: Counts, other: Counts) -> Counts:
+    return tuple(map(add, one, other))
+
+
+def _grade(face: int, die: Die, ws: int) -> int | None:
+    if face == 1 or face + die.modifier < ws:
+        return None
+    return SIX if face >= die.special else FIVE if face == 5 and die.disarms_on_five else HIT
+
+
+def _throw(label: str, dice: Sequence[Die], numbers: Sequence[int], ws: int, sum_faces: bool = False) -> Step[Counts]:
+    """Gives the hits and then, as one more count, the sum of the faces (or 0)."""
+    size = GRADES * len(dice)
+    long_shots = [die.improbable and ws - die.modifier > 6 for die in dice]
+    thrown = []
+    for weapon, (die, number) in enumerate(zip(dice, numbers, strict=True)):
+        grades = [None] * 5 + [HIT] if long_shots[weapon] else [_grade(face, die, ws) for face in range(1, 7)]
+        places = [None if grade is None else GRADES * weapon + grade for grade in grades]
+        thrown += [tuple((*_unit(size, at), face * sum_faces) for face, at in enumerate(places, 1))] * number
+
+    def tell(counts: Counts) -> str:
+        hits, sixes = sum(counts[:-1]), sum(counts[SIX:-1:GRADES])
+        return f"{hits or 'no'} hit{'s' * (hits != 1)}" + f", {sixes} of them special" * bool(sixes)
+
+    def confirm(counts: Counts) -> Any:
+        places = [
+            GRADES * w + HIT for w, long in enumerate(long_shots) if long for _ in range(counts[GRADES * w + HIT])
+        ]
+        if not places:
+            return counts
+        sure = tuple(0 if place in places else number for place, number in enumerate(counts))
+        again = [tuple(_unit(size + 1, place if face >= ws else None) for face in range(1, 7)) for place in places]
+        return count(f"Improbable hits ({ws}+)", again, tell).then(lambda found: _plus(sure, found))
+
+    needs = dict.fromkeys(f"{max(ws - die.modifier, 2)}+" for die, number in zip(dice, numbers, strict=True) if number)
+    roll = count(f"{label} ({', then '.join(needs)})", thrown, tell)
+    return roll.then(confirm) if any(long_shots) else roll
+
+
+@step
+def roll(dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], sum_faces: bool) -> Any:
+    """Gives the sum of the faces as first rolled (if asked for), and the `Rolled`."""
+    if not sum(numbers):
+        return 0, Rolled((0,) * GRADES * len(dice), (), rerolls)
+
+    def go_on(counts: Counts) -> Any:
+        if not rerolls:
+            return counts[-1], Rolled(counts[:-1], (), ())
+        return _master_crafted(dice, numbers, ws, rerolls, counts[:-1]).then(lambda rolled: (counts[-1], rolled))
+
+    return _throw("To hit", dice, numbers, ws, sum_faces).then(go_on)
+
+
+@step
+def _master_crafted(dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], hits: Counts) -> Any:
+    left, again = list(rerolls), [0] * len(dice)
+    for weapon, die in enumerate(dice):
+        misses = numbers[weapon] - sum(hits[GRADES * weapon : GRADES * (weapon + 1)])
+        while die.crafted in left and again[weapon] < misses:
+            left.remove(die.crafted)
+            again[weapon] += 1
+    if not any(again):
+        return Rolled(hits, (), rerolls)
+    thrown = _throw("Master-crafted miss, rolled again", dice, again, ws)
+    return thrown.then(lambda new: Rolled(_plus(hits, new[:-1]), new[:-1], tuple(left)))
+
+
+def _threat_order(weapons: int) -> list[int]:
+    special = [GRADES * weapon + grade for weapon in range(weapons) for grade in (SIX, FIVE)]
+    return special + [GRADES * weapon + HIT for weapon in range(weapons)]
+
+
+@step
+def defend(dice: tuple[Die, ...], ws: int, hits: Counts, final: Counts, guard: Guard) -> Any:
+    """The target parries and steps aside. Gives the hits that are left, and what is left of its guard."""
+    standing, again, left = list(hits), [0] * len(dice), [guard.parries, guard.power_parries]
+    for kind in (ANY_PARRY, POWER_PARRY):
+        for place in _threat_order(len(dice)):
+            if dice[place // GRADES].stopped_by <= kind:
+                taken = min(left[kind], standing[place] - (final[place] if final else 0))
+                left[kind] -= taken
+                standing[place] -= taken
+                again[place // GRADES] += taken
+    guard = Guard(left[ANY_PARRY], left[POWER_PARRY], guard.step_aside)
+    if not any(again):
+        return _step_aside(hits, guard)
+    thrown = _throw("Parried, so rolled again", dice, again, ws)
+    return thrown.then(lambda new: _step_aside(_plus(tuple(standing), new[:-1]), guard))
+
+
+def _step_aside(hits: Counts, guard: Guard) -> Any:
+    if not (guard.step_aside and any(hits)):
+        return hits, guard
+    first = next(place for place in _threat_order(len(hits) // GRADES) if hits[place])
+    fewer, spent = _plus(hits, _unit(len(hits), first, -1)), guard._replace(step_aside=0)
+    stepped = passes("Step Aside", guard.step_aside, "one hit is cancelled", "no effect")
+    return stepped.then(lambda passed: (fewer if passed else hits, spent))
+
+
+@step
+def roll_and_defend(
+    dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], guard: Guard, sum_faces: bool
+) -> Step[tuple[int, Counts, Guard, tuple[int, ...]]]:
+    """Gives the sum of the faces (if asked for), the hits that land, and the guard and the re-rolls that are left."""
+
+    def go_on(first: tuple[int, Rolled]) -> Any:
+        faces, (hits, final, unused) = first
+        if not any(guard):
+            return faces, hits, guard, unused
+        return defend(dice, ws, hits, final, guard).then(lambda defended: (faces, *defended, unused))
+
+    return roll(dice, numbers, ws, rerolls, sum_faces).then(go_on)

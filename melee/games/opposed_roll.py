@@ -1,0 +1,80 @@
+"""The opposed roll of Necromunda 1995, which Rule #3 brings back: highest die, criticals, fumbles and parries."""
+
+from typing import NamedTuple
+
+from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, decide, die, faces, say, step
+
+
+class Terms(NamedTuple):
+    """Everything but the dice. Each pair holds the attacker's, then the defender's."""
+
+    lead: int
+    """What the attacker adds to its score, less what the defender adds."""
+    tie: int
+    """Who lands one hit on equal scores: 1 for the attacker, -1 for the defender, 0 for nobody."""
+    parries: tuple[int, int]
+    fumble: tuple[int, int] = (1, 1)
+    """What each 1 that this side rolls gives the enemy."""
+    parry_high: bool = False
+    """Parry any die of 4 or more, in place of parrying whenever losing."""
+    parry_is_a_choice: bool = False
+
+
+class _Dice(NamedTuple):
+    """One side's dice, as far as they matter."""
+
+    open: tuple[int, ...]
+    """The highest dice, which a parry may yet take."""
+    highest: int = 0
+    sixes: int = 0
+    ones: int = 0
+
+    def plus(self, *settled: int) -> "_Dice":
+        sixes, ones = self.sixes + settled.count(6), self.ones + settled.count(1)
+        return _Dice(self.open, max((self.highest, *settled)), sixes, ones)
+
+    def worth(self, fumble: int) -> int:
+        """What they add to this side's score, less what they add to the enemy's."""
+        whole = self.plus(*self.open)
+        return whole.highest + max(whole.sixes - 1, 0) - fumble * whole.ones
+
+
+def opposed_roll(dice: tuple[int, int], terms: Terms) -> Step[int]:
+    """Gives the hits won: above 0 by the attacker, below 0 by the defender."""
+    return _roll(dice, terms).then(_announce)
+
+
+@step
+def _roll(dice: tuple[int, int], terms: Terms) -> Step[int]:
+    """Parries cancel one for one, so only one side can have any. All is worked out from that side's view."""
+    spare = terms.parries[ATTACKER] - terms.parries[DEFENDER]
+    me, sign = (ATTACKER, 1) if spare >= 0 else (DEFENDER, -1)
+    rules = terms._replace(lead=0, tie=sign * terms.tie, parries=(0, 0))
+    mine = _throw(me, dice[me], 0).then(lambda rolled: rolled.worth(terms.fumble[me]) + sign * terms.lead)
+    theirs = _throw(me.other, dice[me.other], abs(spare))
+    return mine.then(lambda score: theirs.then(lambda rolled: _parry(me, score, rolled, rules))).then(sign.__mul__)
+
+
+@step
+def _throw(side: Side, number: int, at_risk: int) -> Step[_Dice]:
+    rolled = say(side, "rolls for a score").before(faces("Attack dice", number))
+    return rolled.then(lambda shown: _Dice(shown[:at_risk]).plus(*shown[at_risk:]))
+
+
+@step
+def _parry(me: Side, score: int, theirs: _Dice, terms: Terms) -> Step[int] | int:
+    hits = score - theirs.worth(terms.fumble[me.other]) or terms.tie
+    if not theirs.open:
+        return hits
+    tell = decide if terms.parry_is_a_choice else say
+    if not (theirs.open[0] >= 4 if terms.parry_high else hits < 0):
+        return tell(me, "does not parry", hits)
+    left = theirs._replace(open=theirs.open[1:])
+    again = tell(me, f"parries the {theirs.open[0]}").before(die("Rolled again", range(1, 7), None))
+    return again.then(lambda face: _parry(me, score, left.plus(face), terms))
+
+
+def _announce(hits: int) -> Step[int]:
+    if not hits:
+        return say(None, "The scores are level, and nobody lands a hit", 0)
+    return say(SIDES[hits < 0], f"wins the roll and lands {abs(hits)} hit{'s' * (abs(hits) > 1)}", hits)

@@ -1,0 +1,172 @@
+"""What the fighters and the weapons of every game have in common. A game's dataclass declares its roster's columns."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from dataclasses import MISSING, dataclass, field
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, Self
+
+from melee.engine.errors import MeleeError, unknown
+from melee.games.cells import Cell, Name, OneOf, key, split, tidy
+
+ROLES = ("novice", "regular", "specialist")
+
+
+class Column(NamedTuple):
+    header: str
+    attribute: str
+    cell: Cell
+    required: bool
+    """Whether a file must have the column."""
+
+
+def column(cell: Cell, default: Any = MISSING, header: str = "", required: bool | None = None) -> Any:
+    """A field that is also a column of the roster. With a default, a file may leave it out unless it is `required`."""
+    needed = default is MISSING if required is None else required
+    return field(default=default, metadata={"cell": cell, "header": header, "required": needed})
+
+
+@cache
+def columns(kind: type) -> dict[str, Column]:
+    """The columns of a kind of fighter or weapon, by header."""
+    found = (
+        Column(each.metadata["header"] or each.name, each.name, each.metadata["cell"], each.metadata["required"])
+        for each in dataclasses.fields(kind)
+        if each.metadata
+    )
+    return {each.header: each for each in found}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    """One row of a roster."""
+
+    name: str = column(Name())
+
+    def as_row(self) -> dict[str, str]:
+        """The row as it would be typed."""
+        return {header: each.cell.show(getattr(self, each.attribute)) for header, each in columns(type(self)).items()}
+
+    def check(self) -> None:
+        """Raise a `MeleeError` if cells that are each allowed don't go together."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon(Profile):
+    """A game's weapon adds its own columns, and `traits`."""
+
+    traits: tuple[str, ...] = ()
+
+
+class Armoury(Mapping[str, Any]):
+    """Weapons by name, in any letter case. A later weapon takes the place of an earlier one of its name."""
+
+    def __init__(self, *weapons: Weapon) -> None:
+        self._weapons = {key(weapon.name): weapon for weapon in weapons}
+
+    def __getitem__(self, name: str) -> Any:
+        return self._weapons[key(name)]
+
+    def __iter__(self) -> Iterator[str]:
+        return (weapon.name for weapon in self._weapons.values())
+
+    def __len__(self) -> int:
+        return len(self._weapons)
+
+
+@dataclass(frozen=True)
+class Carried(Cell):
+    """The weapons that a fighter lists."""
+
+    least: int
+    most: int
+
+    def among(self, value: object, armoury: Armoury) -> tuple[Any, ...]:
+        given = [value] if isinstance(value, Weapon) else value
+        if not isinstance(given, list | tuple):
+            given = [given] if tidy(given) in armoury else split(given)
+        missing = [
+            unknown("weapon", item, armoury) for item in given if not (isinstance(item, Weapon) or item in armoury)
+        ]
+        if missing:
+            raise MeleeError(" ".join(missing[:5]))
+        if not self.least <= len(given) <= self.most:
+            raise MeleeError(f"it lists {len(given)} weapons. Type {self.hint}.")
+        return tuple(item if isinstance(item, Weapon) else armoury[item] for item in given)
+
+    def show(self, value: tuple[Weapon, ...]) -> str:
+        return ", ".join(weapon.name for weapon in value)
+
+    @property
+    def hint(self) -> str:
+        if self.most == 1:
+            return "one weapon's name" + ("" if self.least else ", or nothing")
+        return f"up to {self.most} weapons' names, with commas between them"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(Profile):
+    """A game's fighter adds its own columns, and declares `weapons` as one."""
+
+    game: ClassVar[str]
+    weapon_type: ClassVar[type[Weapon]]
+    stands_for: ClassVar[Mapping[str, str]] = {}
+    """The columns that `A` and `WS` reach, where the game calls them something else."""
+
+    role: str = column(OneOf(ROLES, blank=""), "")
+    weapons: tuple[Any, ...] = ()
+    armoury: Armoury = field(default_factory=Armoury, compare=False, repr=False)
+
+    def inferred_role(self) -> str:
+        """The role of a fighter whose row gives none. The docstring of each game's own says the rule."""
+        raise NotImplementedError
+
+    @classmethod
+    def locate(cls, name: str) -> tuple[bool, Column]:
+        """Whether a name is the fighter's own column or its first weapon's, and that column."""
+        name = {key(alias): real for alias, real in cls.stands_for.items()}.get(key(name), name)
+        for own, kind in ((True, cls), (False, cls.weapon_type)):
+            for header, each in columns(kind).items():
+                if key(name) in (key(header), key(each.attribute)):
+                    return own, each
+        raise MeleeError(unknown(f"{cls.game} stat", name, [*columns(cls), *columns(cls.weapon_type), *cls.stands_for]))
+
+    def stat(self, name: str) -> Any:
+        """The value that `replace` would change under this name."""
+        own, found = self.locate(name)
+        return getattr(self if own else self._first_weapon(name), found.attribute)
+
+    def _first_weapon(self, stat: str) -> Any:
+        if not self.weapons:
+            raise MeleeError(f"{self.name} has no weapon, so {stat} can't be changed. Give it a weapon first.")
+        return self.weapons[0]
+
+    def replace(self, **changes: object) -> Self:
+        """A copy with other stats, named and typed as in the roster. A weapon's stat changes the first weapon."""
+        own: dict[str, Any] = {}
+        weapon: dict[str, Any] = {}
+        for name, value in changes.items():
+            is_own, found = self.locate(name)
+            try:
+                cell = found.cell
+                read = cell.among(value, self.armoury) if isinstance(cell, Carried) else cell.read(value)
+            except MeleeError as error:
+                raise MeleeError(f"{self.name}, {name}: {error}") from None
+            (own if is_own else weapon)[found.attribute] = read
+        changed = dataclasses.replace(self, **own)
+        if weapon:
+            first = dataclasses.replace(changed._first_weapon(", ".join(weapon)), **weapon)
+            changed = dataclasses.replace(changed, weapons=(first, *changed.weapons[1:]))
+        try:
+            for profile in (changed, *changed.weapons):
+                profile.check()
+        except MeleeError as error:
+            raise MeleeError(f"{self.name}: {error}") from None
+        return changed if changed.role else dataclasses.replace(changed, role=changed.inferred_role())
+
+    def __str__(self) -> str:
+        row = self.as_row()
+        return f"{row.pop('name')} ({'; '.join(f'{header} {text}' for header, text in row.items() if text)})"
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(str(self))

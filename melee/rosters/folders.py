@@ -1,0 +1,30 @@
+"""Where the notebooks, the data and the plan are: in the designer's own folder if they are in one, else as shipped."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+SHIPPED = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
+"""A wheel holds these files inside the package, and a checkout beside it."""
+PLAN = Path("reports", "plan.toml")
+HOME_VARIABLE = "MELEE_FOLDER"
+
+
+def home() -> Path | None:
+    """The nearest folder, from here upward, that has a plan."""
+    if named := os.environ.get(HOME_VARIABLE):
+        return Path(named)
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents) if (folder / PLAN).is_file()), None)
+
+
+def find(*parts: str | Path) -> Path:
+    """The designer's copy of a shipped file, if they have one."""
+    own = home()
+    return own.joinpath(*parts) if own and own.joinpath(*parts).exists() else SHIPPED.joinpath(*parts)
+
+
+def locate(path: str | os.PathLike[str]) -> Path:
+    """A path that the user typed: from here or, failing that, from the top of their folder."""
+    typed, own = Path(path).expanduser(), home()
+    return own / typed if own and not typed.exists() and (own / typed).exists() else typed

@@ -1,0 +1,57 @@
+"""Some fighters of one game, by name."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from melee.engine.errors import MeleeError, unknown
+from melee.games.cells import key
+from melee.games.profiles import Fighter
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class UnknownFighter(MeleeError, KeyError):
+    """A `KeyError` too, as any mapping's is."""
+
+    __str__ = Exception.__str__
+
+
+class Roster(Mapping[str, Fighter]):
+    """Names match in any letter case. `notes` says what was left out or assumed in reading the files."""
+
+    def __init__(self, fighters: Iterable[Fighter], notes: Iterable[str] = ()) -> None:
+        self._fighters: dict[str, Fighter] = {}
+        for fighter in fighters:
+            if self._fighters.setdefault(key(fighter.name), fighter) is not fighter:
+                raise MeleeError(f'Two fighters are called "{fighter.name}". Rename one with .replace(name=...).')
+        self.notes = tuple(notes)
+
+    def __getitem__(self, name: str) -> Fighter:
+        if key(name) not in self._fighters:
+            raise UnknownFighter(unknown("fighter", name, self))
+        return self._fighters[key(name)]
+
+    def __iter__(self) -> Iterator[str]:
+        return (fighter.name for fighter in self._fighters.values())
+
+    def __len__(self) -> int:
+        return len(self._fighters)
+
+    def with_role(self, role: str) -> list[Fighter]:
+        return [fighter for fighter in self._fighters.values() if fighter.role == role]
+
+    def table(self) -> "pd.DataFrame":
+        """The roster as it would be typed."""
+        import pandas as pd
+
+        return pd.DataFrame([fighter.as_row() for fighter in self._fighters.values()])
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(str, self._fighters.values()), *self.notes])
+
+    def _repr_html_(self) -> Any:
+        from html import escape
+
+        table = self.table().to_html(index=False, classes="tex2jax_ignore mathjax_ignore")
+        return table + "".join(f'<p class="tex2jax_ignore mathjax_ignore">{escape(note)}</p>' for note in self.notes)
