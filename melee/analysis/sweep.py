@@ -81,7 +81,8 @@ def _axes(fighters: tuple[Fighter, Fighter], rulesets: list[Ruleset], vary: Mapp
     cells = len(rulesets) * prod(map(len, given.values()))
     limits.check(cells, limits.SWEEP_CELLS, "cells in the sweep", "Vary fewer things, or give them fewer values.")
 
-    axes, taken = [], {}
+    axes = []
+    taken: dict[tuple[int | None, str], str] = {}
     for typed, values in given.items():
         who, dot, name = str(typed).partition(".")
         if dot:

@@ -95,7 +95,7 @@ class Contest:
         return columns
 
     def _asked(self, policy: Callable[..., Any], layer: Layer, pairs: Array) -> Array:
-        legal = layer.children.T < self.graph.size
+        legal = self.graph.size > layer.children.T
         columns = np.repeat(legal.argmax(axis=1)[:, None], len(pairs), axis=1)
         a, b = (space.conditions for space in self.spaces)
         conditions = [(a[pair // len(b)], b[pair % len(b)]) for pair in pairs.tolist()]
@@ -196,7 +196,8 @@ class Contest:
         data = np.repeat(self.weights, len(pairs), axis=0).ravel()
         layout = (data, np.tile(entries.ravel(), lanes), np.arange(rows + 1) * starts)
         here = csr_matrix(layout, shape=(rows, size * width))
-        uses, decisions = [], np.zeros(rows)
+        uses: list[Any] = []
+        decisions = np.zeros(rows)
         while here.nnz:
             row = np.repeat(np.arange(rows), np.diff(here.indptr))
             uses.append(np.bincount(row * kinds + used[here.indices], here.data, rows * kinds).reshape(rows, kinds))

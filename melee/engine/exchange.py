@@ -231,7 +231,7 @@ def _pull(matrix: Array, worth: Array, side: Side) -> Array:
     return worth @ matrix.swapaxes(1, 2) if side else matrix @ worth
 
 
-def _sum(parts: Any) -> Array:
+def _sum(parts: Any) -> Any:
     return sum(parts)
 
 

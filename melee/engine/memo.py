@@ -1,6 +1,5 @@
 """Caches that stay within a memory budget."""
 
-from collections.abc import Hashable
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -13,12 +12,12 @@ class Memo:
     def __init__(self, megabytes: int) -> None:
         self.budget = megabytes * 2**20
         self.size = 0
-        self._values: dict[Hashable, Any] = {}
+        self._values: dict[Any, Any] = {}
         self._sizes: list[int] = []
         self.get = self._values.get
         Memo.every.append(self)
 
-    def put(self, key: Hashable, value: Any, size: int) -> Any:
+    def put(self, key: Any, value: Any, size: int) -> Any:
         """Remember `value`, and give it back."""
         size += 600  # the key, and the dictionary's own slot
         if size > self.budget or key in self._values:

@@ -222,13 +222,14 @@ class Sampler:
     def _plan(self, step: Turns, rest: Rest) -> tuple[Contest, dict[Any, int], Any, Any]:
         """The contest, the number of each pair of conditions in it, and its decisions."""
         exchange, (a, b) = self._exchange()
-        worth = {play: exchange.after(rest, play)(None) for play in ("best", "greedy") if play in self.fight.plays}
+        solved = [play for play in self.fight.plays if play in ("best", "greedy")]
+        worth = {str(play): exchange.after(rest, str(play))(None) for play in solved}
         key = (step, (a, b) if step.settle else None, *(each.tobytes() for each in worth.values()))
         plan = self._plans.get(key)
         if plan is None:
             contest = Contest(step, exchange.spaces, self.fight.plays)
             pairs = np.array([a * exchange.shape[1] + b]) if step.settle else contest.standing
-            number = {self.solver.board.states[pair]: index for index, pair in enumerate(pairs)}
+            number = {self.solver.board.states[pair]: index for index, pair in enumerate(pairs.tolist())}
             plan = self._plans[key] = (contest, number, *contest.decide(pairs, worth.__getitem__))
         return plan
 

@@ -27,7 +27,8 @@ Shift = Callable[[Hand], Hand | None]
 """What a move does to a hand, or None where it can't be made. Equal shifts must hash alike, to share a graph."""
 
 
-class Take(NamedTuple):
+@dataclass(frozen=True)
+class Take:
     """The usual `Shift`: take away one hit of a kind."""
 
     kind: int
@@ -167,7 +168,7 @@ def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift]) -> _Hands:
             waiting.extend(after for after in results[hand] if after is not None and after not in results)
             limits.check(len(results), limits.HANDS, "ways for one side to hold its hits (at least)", _FEWER)
     hands = sorted(results, key=lambda hand: (sum(hand.unspent), hand))
-    number: dict[Hand | None, int] = {hand: index for index, hand in enumerate(hands)} | {None: -1}  # type: ignore[assignment]
+    number: dict[Hand | None, int] = {hand: index for index, hand in enumerate(hands)} | {None: -1}
     table = np.array([[number[after] for after in results[hand]] for hand in hands], dtype=np.int32)
     after: dict[Shift | None, Array] = {shift: table[:, index].copy() for index, shift in enumerate(order)}
     after[None] = np.arange(len(hands), dtype=np.int32)

@@ -73,7 +73,7 @@ def charge_bonus(default: int, meaning: str, adds_dice: bool = True) -> Option:
 
 def play_options(
     ways: tuple[str, ...] = ("best", "greedy", "strike", "block"),
-    meaning: str = "how both choose: for the whole fight, for this exchange, always to strike, or to block when they can",
+    meaning: str = "how both choose: best for the whole fight, best for this exchange, always strike, or block",
 ) -> tuple[Option, ...]:
     """`play`, and each side's own."""
     own = Policy(ways, optional=True)

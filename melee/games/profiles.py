@@ -26,9 +26,13 @@ def column(cell: Cell, default: Any = MISSING, header: str = "", required: bool 
     return field(default=default, metadata={"cell": cell, "header": header, "required": needed})
 
 
-@cache
 def columns(kind: type) -> dict[str, Column]:
     """The columns of a kind of fighter or weapon, by header."""
+    return _columns(kind)
+
+
+@cache
+def _columns(kind: Any) -> dict[str, Column]:
     found = (
         Column(each.metadata["header"] or each.name, each.name, each.metadata["cell"], each.metadata["required"])
         for each in dataclasses.fields(kind)
@@ -92,7 +96,7 @@ class Carried(Cell):
             raise MeleeError(" ".join(missing[:5]))
         if not self.least <= len(given) <= self.most:
             raise MeleeError(f"it lists {len(given)} weapons. Type {self.hint}.")
-        return tuple(item if isinstance(item, Weapon) else armoury[item] for item in given)
+        return tuple(item if isinstance(item, Weapon) else armoury[str(item)] for item in given)
 
     def show(self, value: tuple[Weapon, ...]) -> str:
         return ", ".join(weapon.name for weapon in value)

@@ -115,7 +115,8 @@ def build(
     for where, cells in rows:
         if len(problems) > 200:
             break
-        name, values, before = tidy(cells.get("name")), {}, len(problems)
+        values: dict[str, Any] = {}
+        name, before = tidy(cells.get("name")), len(problems)
         label = f"{where} ({name[:60]})" if name else where
         for header, value in cells.items():
             _, attribute, cell, _ = columns(kind)[header]

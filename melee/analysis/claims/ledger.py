@@ -1,0 +1,52 @@
+"""A claim with its computed verdict."""
+
+import importlib
+import importlib.util
+from dataclasses import dataclass
+from enum import StrEnum
+
+from melee.games import registry
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    IN_PART = "holds in part"
+    FAILS = "fails"
+    UNMEASURED = "can't be measured"
+
+
+def verdict(*parts: bool) -> Verdict:
+    """A claim holds if all its parts do, and in part if some do."""
+    return Verdict.HOLDS if all(parts) else Verdict.IN_PART if any(parts) else Verdict.FAILS
+
+
+@dataclass(frozen=True)
+class Claim:
+    by: str
+    says: str
+    """The claim, in our words."""
+    test: str
+    """What we take it to mean in numbers, for a player."""
+    figures: tuple[str, ...]
+    """Computed sentences."""
+    verdict: Verdict
+    rests_on: str = ""
+    """The reconstruction or assumption of ours that the verdict depends on."""
+    readings: tuple[tuple[str, Verdict], ...] = ()
+    """Other fair readings of the rule or the claim, each with its own verdict."""
+
+    @property
+    def flips(self) -> bool:
+        return any(other != self.verdict for _, other in self.readings)
+
+
+def _module(game: str) -> str:
+    return f"{__package__}.{game.replace('-', '_')}"
+
+
+def games_with_claims() -> list[str]:
+    return [name for name in registry.games() if importlib.util.find_spec(_module(name))]
+
+
+def claims_of(game: str) -> list[Claim]:
+    return importlib.import_module(_module(game)).claims()

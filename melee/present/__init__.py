@@ -1,0 +1,1 @@
+"""Charts, computed prose and widgets."""
