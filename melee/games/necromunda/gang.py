@@ -86,7 +86,7 @@ def _kitted_out(
                 f'{name}: "{typed}" is unknown, and is left out.' + f" Nearest: {either(close or [''])}." * bool(close)
             )
             skills.append(typed)
-        elif found in armoury:
+        elif found and found in armoury:
             weapons += [armoury[found]] * min(_QUANTITY.read(item.get("qty", 1)), 2)
         elif found:
             skills.append(found)
