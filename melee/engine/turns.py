@@ -87,6 +87,10 @@ class Turns(Step[None]):
     first: Side
     settle: tuple[Callable[[Hand], Any], Callable[[Hand], Any]] | None = None
     """Gives the step by which a side's last hand changes the enemy. Moves then have no effects of their own."""
+    marks: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    """What each place of a hand's `aside` stands for, where it counts no strikes."""
+    any_condition: tuple[Callable[[Any], tuple[Any, ...]], ...] = field(default=(), compare=False)
+    """From a fighter's starting condition, gives all that it could be in, also by the hand of an earlier enemy."""
     forced: Move | None = None
     """The first move, where it is already decided."""
     prune: bool = True

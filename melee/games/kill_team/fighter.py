@@ -1,0 +1,80 @@
+"""A Kill Team fighter, its weapon and its Wounds."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from melee.engine import MeleeError
+from melee.games import profiles
+from melee.games.cells import Names, Target, Whole
+from melee.games.profiles import Carried, column
+
+_NUMBERED = ("Accurate x", "Lethal x+")
+TRAITS = (*_NUMBERED, "Balanced", "Brutal", "Ceaseless", "Punishing", "Relentless", "Rending", "Severe", "Shock")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon(profiles.Weapon):
+    A: int = column(Whole(1, 10))
+    WS: int = column(Target())
+    normal: int = column(Whole(0, 20))
+    critical: int = column(Whole(0, 20))
+    traits: tuple[str, ...] = column(Names(TRAITS), ())
+
+    def check(self) -> None:
+        for trait in self.traits:
+            if trait in _NUMBERED:
+                raise MeleeError(f'"{trait}" needs a number. Type it like "{trait.replace("x", "2")}".')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(profiles.Fighter):
+    game = "kill-team"
+    weapon_type = Weapon
+
+    W: int = column(Whole(1, 30))
+    weapons: tuple[Weapon, ...] = column(Carried(1, 1))
+
+    def inferred_role(self) -> str:
+        """A specialist rolls 5 dice or more, or has critical damage 6 or more. Of the rest, a novice rolls up to 3."""
+        weapon = self.weapon
+        return "specialist" if weapon.A >= 5 or weapon.critical >= 6 else "novice" if weapon.A <= 3 else "regular"
+
+    @property
+    def weapon(self) -> Weapon:
+        return self.weapons[0]
+
+
+class Condition(NamedTuple):
+    wounds: int
+    """How many are left."""
+    full: int
+
+    @property
+    def down(self) -> bool:
+        return not self.wounds
+
+    @property
+    def injured(self) -> bool:
+        return 2 * self.wounds < self.full
+
+    @property
+    def injury(self) -> str:
+        """The worst of it, in a word."""
+        return "incapacitated" if self.down else "injured" if self.injured else "standing"
+
+    def __str__(self) -> str:
+        return self.injury if self.down else f"{self.injury}, {self.wounds} of {self.full} Wounds left"
+
+
+def struck(target: Condition, damage: int) -> Condition:
+    return target._replace(wounds=max(target.wounds - damage, 0))
+
+
+@lru_cache(maxsize=1024)
+def conditions(start: Condition, damages: tuple[int, ...] = (1,)) -> tuple[Condition, ...]:
+    """Every condition that strikes of these sizes can lead to. The fewer there are, the faster the solve."""
+    found = {start, start._replace(wounds=0)}
+    for _ in range(start.wounds):
+        found |= {struck(each, damage) for each in found for damage in damages}
+    return tuple(sorted(found, reverse=True))
