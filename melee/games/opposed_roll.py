@@ -58,7 +58,15 @@ def _roll(dice: tuple[int, int], terms: Terms) -> Step[int]:
 @step
 def _throw(side: Side, number: int, at_risk: int) -> Step[_Dice]:
     rolled = say(side, "rolls for a score").before(faces("Attack dice", number))
-    return rolled.then(lambda shown: _Dice(shown[:at_risk]).plus(*shown[at_risk:]))
+    return rolled.then(lambda shown: _Dice(shown[:at_risk]).plus(*shown[at_risk:])).then(_remark)
+
+
+def _remark(rolled: _Dice) -> Step[_Dice] | _Dice:
+    """Point out what a reader can't see from the highest die alone."""
+    whole = rolled.plus(*rolled.open)
+    found = {"critical hit": whole.sixes - 1, "fumble": whole.ones}
+    remarks = [f"{number} {name}{'s' * (number > 1)}" for name, number in found.items() if number > 0]
+    return say(None, f"That is {' and '.join(remarks)}", rolled) if remarks else rolled
 
 
 @step

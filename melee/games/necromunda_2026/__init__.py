@@ -1,0 +1,1 @@
+"""Necromunda in the 2026 edition, Necromunda Skirmish, on its own fighters."""
