@@ -52,7 +52,7 @@ def fold(step: Any) -> Folded:
     if isinstance(step, Until):
         return _until(step)
     if isinstance(step, Pick):
-        chances, (dice, throws, decisions, no_reply) = fold(step.options[picked(step)])
+        chances, (dice, throws, decisions, no_reply) = picked(step)[1]
         return chances, (dice, throws, decisions + (len(step.options) > 1), no_reply)
     raise NotDice
 
@@ -77,15 +77,25 @@ def try_fold(step: Any) -> Folded | None:
         return None
 
 
-def picked(step: Pick) -> str:
-    """The first option that no other beats."""
-    best, best_score = "", None
+def picked(step: Pick) -> tuple[str, Folded]:
+    """The first option that no other beats, and that option worked out."""
+    if not step.options:
+        raise MeleeError('pick() needs at least one option, such as {"keeps it": ..., "rolls again": ...}.')
+    best: tuple[str, Folded] | None = None
+    best_score: tuple[float, ...] = ()
     for name, option in step.options.items():
-        score = step.score(_plain(fold(option)[0]))
-        gaps = (new - old for new, old in zip(score, best_score or score, strict=True))
-        if best_score is None or next((gap > 0 for gap in gaps if abs(gap) > TIE), False):
-            best, best_score = name, score
+        found = fold(option)
+        score = step.score(_plain(found[0]))
+        score = score if isinstance(score, tuple) else (score,)
+        if best is None or _beats(score, best_score):
+            best, best_score = (name, found), score
+    assert best
     return best
+
+
+def _beats(score: tuple[float, ...], other: tuple[float, ...]) -> bool:
+    """The first pair of numbers that differ decides."""
+    return next((new > old for new, old in zip(score, other, strict=True) if abs(new - old) > TIE), False)
 
 
 def _plain(found: Mapping[Any, Any]) -> Mapping[Any, float]:

@@ -40,6 +40,8 @@ from melee.engine.steps import (
 )
 from melee.engine.turns import Turns
 
+_REMEMBERED = 50_000  # steps, in each of a sampler's own caches
+
 
 class Line(NamedTuple):
     """One line of a story: something that a fighter does, or a roll with its faces and what they mean."""
@@ -67,6 +69,7 @@ class Sampler:
         self._solver: Solver | None = None
         self._cycle = fight.later() if exchanges != 1 else ()
         self._bodies: dict[Any, Any] = {}
+        self._picks: dict[Pick, str] = {}
         self._plans: dict[Any, Any] = {}
         self._takers: dict[type, Callable[[Any, Rest], Any]] = {
             Call: self._call,
@@ -132,7 +135,7 @@ class Sampler:
 
     def _call(self, step: Call | Effect, rest: Rest) -> Any:
         if step not in self._bodies:
-            if len(self._bodies) > 50_000:
+            if len(self._bodies) > _REMEMBERED:
                 self._bodies.clear()
             self._bodies[step] = step.rule(step.side, *step.args) if isinstance(step, Effect) else step.rule(*step.args)
         return self._take(self._bodies[step], rest)
@@ -159,7 +162,11 @@ class Sampler:
         return value
 
     def _pick(self, step: Pick, rest: Rest) -> Any:
-        name = picked(step)
+        name = self._picks.get(step)
+        if name is None:
+            if len(self._picks) > _REMEMBERED:
+                self._picks.clear()
+            name = self._picks[step] = picked(step)[0]
         if len(step.options) > 1:
             self.tally[DECISIONS] += 1
             self._say(step.who, name)

@@ -1,0 +1,61 @@
+"""Building a model's dice: the base, seniority and weapons, with a record of each step."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from melee.games.space_hulk.fighter import RANKS, Fighter, Weapon
+
+BASE = -2
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+class Dice(NamedTuple):
+    """`2d6+1`: the highest of two dice, plus 1."""
+
+    number: int
+    bonus: int
+
+    def plus(self, number: int = 0, bonus: int = 0) -> "Dice":
+        return Dice(self.number + number, self.bonus + bonus)
+
+    def __str__(self) -> str:
+        return f"{self.number}d6{signed(self.bonus) if self.bonus else ''}"
+
+
+class Stage(NamedTuple):
+    """One step of the building, and the dice after it."""
+
+    name: str
+    why: str
+    dice: Dice
+
+
+Build = tuple[Stage, ...]
+
+
+def add_up(fighter: Fighter, worth: Callable[[Weapon], Dice]) -> Build:
+    """The base, then seniority, then what each weapon is `worth`."""
+    dice = Dice(fighter.dice, BASE)
+    own = "one die" if fighter.dice == 1 else f"its own {fighter.dice} dice"
+    stages = [Stage("Base", f"A model starts with {own} and {signed(BASE)}.", dice)]
+
+    dice = dice.plus(bonus=fighter.rank)
+    rank = f"a {RANKS[fighter.rank]}" if fighter.rank < 3 else f"rank {fighter.rank}"
+    stages.append(Stage("Seniority", f"{rank.capitalize()} adds {fighter.rank or 'nothing'}.", dice))
+
+    for weapon in fighter.weapons:
+        more = worth(weapon)
+        dice = dice.plus(*more)
+        extra = [f"{more.number} {'die' if more.number == 1 else 'dice'}"] * bool(more.number)
+        gains = " and ".join(extra + [signed(more.bonus)] * bool(more.bonus))
+        stages.append(Stage(weapon.name, f"It gives {gains or 'nothing'}.", dice))
+    return tuple(stages)
+
+
+def in_brief(build: Build) -> str:
+    """The steps that changed the dice, on one line."""
+    changes = [stage for stage, last in zip(build, (None, *build), strict=False) if not last or stage.dice != last.dice]
+    return " → ".join(f"{stage.name} {stage.dice}" for stage in changes)

@@ -1,0 +1,59 @@
+"""A model's dice, explained step by step."""
+
+from dataclasses import dataclass
+from html import escape
+
+from melee.engine import MeleeError
+from melee.engine.errors import either
+from melee.games import registry
+from melee.games.ruleset import Ruleset
+from melee.games.space_hulk.assault import Assault
+from melee.games.space_hulk.building import Build, Dice
+from melee.games.space_hulk.fighter import Fighter
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """It prints, and draws itself in Jupyter, as a table."""
+
+    heading: str
+    steps: Build
+    notes: tuple[str, ...]
+    """What else the model has, and whether it counts."""
+
+    @property
+    def dice(self) -> Dice:
+        return self.steps[-1].dice
+
+    def __repr__(self) -> str:
+        width = max(len(stage.name) for stage in self.steps)
+        rows = [f"  {stage.name:<{width}}  {stage.dice!s:<6}  {stage.why}" for stage in self.steps]
+        return "\n".join([self.heading, *rows, *self.notes])
+
+    def _repr_html_(self) -> str:
+        cell = '<td style="text-align:left">{}</td>'
+        rows = "".join(
+            f"<tr>{''.join(cell.format(escape(str(text))) for text in (stage.name, stage.dice, stage.why))}</tr>"
+            for stage in self.steps
+        )
+        notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in self.notes)
+        heading = f"<p><strong>{escape(self.heading)}</strong></p>"
+        return f'<div class="result tex2jax_ignore mathjax_ignore">{heading}<table>{rows}</table>{notes}</div>'
+
+
+def explain(fighter: Fighter, ruleset: str | Ruleset) -> Explanation:
+    rules = registry.ruleset(ruleset)
+    if not isinstance(rules.exchange, Assault):
+        known = (each.name for each in registry.rulesets_of(fighter.game) if isinstance(each.exchange, Assault))
+        raise MeleeError(f"{rules.name} does not build Space Hulk dice. Type {either(known)}.")
+    steps = rules.exchange.build(fighter, rules.options)
+    used = [name for name in rules.exchange.special_rules(fighter, rules.options) if name != "Guard"]
+    unknown = rules.game.not_modelled(rules, fighter)
+    # The first edition's optional Parry can come from Block.
+    spoken_for = {*used, *unknown, "Front", *(["Block"] if "Parry" in used else [])}
+    idle = [name for name in (*fighter.traits, *["psi"] * bool(fighter.psi)) if name not in spoken_for]
+    lists = {"It also has": used, "These rules have no use for": idle, "Not modelled": unknown}
+    notes = [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
+    if "Front" in fighter.traits:
+        notes.append(f"Attacked from the side or rear, it has {Dice(fighter.dice, fighter.rank)}.")
+    return Explanation(f"{fighter.name} fights with {steps[-1].dice}: {rules.label}", steps, tuple(notes))
