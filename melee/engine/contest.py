@@ -108,8 +108,8 @@ class Contest:
 
     @cached_property
     def _holdings(self) -> list[list[Holding]]:
-        delayed = self.turns.settle is not None
-        return [[Holding(self.turns.hits[side], hand, delayed) for hand in self.graph.hands[side]] for side in SIDES]
+        hits, marks, delayed = self.turns.hits, self.turns.marks, self.turns.settle is not None
+        return [[Holding(hits[side], hand, delayed, marks[side]) for hand in self.graph.hands[side]] for side in SIDES]
 
     @cached_property
     def _settled(self) -> list[tuple[Array, Array, Array]]:

@@ -24,9 +24,12 @@ class Hits:
 
 
 class Holding:
-    """One side's unspent hits, and the strikes that it has set aside."""
+    """One side's unspent hits, the strikes that it has set aside, and its marks, such as "Shock spent"."""
 
-    def __init__(self, kinds: Sequence[Hit] = (), hand: Hand | None = None, delayed: bool = False) -> None:
+    def __init__(
+        self, kinds: Sequence[Hit] = (), hand: Hand | None = None, delayed: bool = False, marks: Sequence[str] = ()
+    ) -> None:
+        self.marks = tuple(mark for mark, has in zip(marks, hand.aside, strict=False) if has) if hand else ()
         self.unspent = Hits(kinds, hand.unspent) if hand else Hits()
         self.strikes = Hits(kinds, hand.aside) if hand and delayed else Hits()
 
@@ -42,6 +45,7 @@ class Position:
         self.moves = list(moves)
         self.my_hits, self.my_strikes = own.unspent, own.strikes
         self.enemy_hits, self.enemy_strikes = enemy.unspent, enemy.strikes
+        self.my_marks, self.enemy_marks = own.marks, enemy.marks
         self._conditions = conditions
         self._looked = False
 

@@ -9,7 +9,7 @@ from melee.games.cells import YesNo
 from melee.games.necromunda import arms, hit_roll
 from melee.games.necromunda.arms import Arm
 from melee.games.necromunda.attack import land, one_hit
-from melee.games.necromunda.damage import Body
+from melee.games.necromunda.damage import Body, Condition, conditions
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import GRADES, HIT, SIX, Die, Guard
 from melee.games.necromunda.pool import Arming, Pool, pool
@@ -64,7 +64,12 @@ def strike_or_block(dice: Sequence[Pool], first: Side, delayed: bool, block_stri
         ),
         first=first,
         settle=(_settle(b.side, a.body, a.arms), _settle(a.side, b.body, b.arms)) if delayed else None,
+        any_condition=(partial(_any_condition, b.body), partial(_any_condition, a.body)),
     )
+
+
+def _any_condition(body: Body, start: Condition) -> tuple[Condition, ...]:
+    return conditions(start.wounds, body.T, True, True, True)
 
 
 @step
@@ -87,8 +92,11 @@ def _hand(
     return say(side, f"rolls {sum(numbers)} {'die' if sum(numbers) == 1 else 'dice'}").before(rolled).then(as_hand)
 
 
+@lru_cache(maxsize=1024)
 def _kinds(weapons: tuple[Arm, ...]) -> tuple[Hit, ...]:
-    return tuple(Hit(f"{arm.name} {kind}", kind == "critical") for arm in weapons for kind in ("critical", "hit"))
+    names = [arm.name for arm in weapons]
+    names = [f"second {name}" if name in names[:place] else name for place, name in enumerate(names)]
+    return tuple(Hit(f"{name} {kind}", kind == "critical") for name in names for kind in ("critical", "hit"))
 
 
 @lru_cache(maxsize=1024)
