@@ -9,9 +9,8 @@ import numpy as np
 from melee.engine import limits
 from melee.engine.exchange import Exchange
 from melee.engine.fight import Fight, Play
-from melee.engine.fold import fold
 from melee.engine.matrices import Array, Space
-from melee.engine.steps import Stages, Step
+from melee.engine.steps import Step
 from melee.engine.turns import Turns
 
 Future = Callable[[], Array]
@@ -105,81 +104,3 @@ class Listed(Board):
 def _joined(parts: list[Array]) -> Array:
     lanes = max(map(len, parts))
     return np.concatenate([np.broadcast_to(part, (lanes, *part.shape[1:])) for part in parts], axis=1)
-
-
-class _Stage:
-    """One stage of an exchange, as the rows of a sparse matrix that grows as states are found."""
-
-    def __init__(self, rule: Callable[[Any], Any]) -> None:
-        self.rule = rule
-        self.targets: list[int] = []
-        self.chances: list[float] = []
-        self.ends = [0]
-        self.tallies: list[Any] = []
-
-    def extend(self, sources: Sequence[Any], number: dict[Any, int]) -> None:
-        """Work out the rows that are missing, numbering their results in `number`."""
-        for source in sources[len(self.tallies) :]:
-            found, tally = fold(self.rule(source))
-            self.targets.extend([number.setdefault(state, len(number)) for state in found])
-            self.chances.extend(found.values())
-            self.ends.append(len(self.targets))
-            self.tallies.append(tally)
-            limits.check(len(number), limits.STATES, "states in the fight (at least)", "Lower the fighters' stats.")
-
-
-class Explored(Board):
-    """A fight `in_stages`. Its states are those that it reaches in so many exchanges (None for any number)."""
-
-    def __init__(self, fight: Fight, exchanges: int | None) -> None:
-        self.fight = fight
-        number: dict[Any, int] = {}
-        first = _Pipeline(fight.opening, number)
-        first.extend([fight.start])
-        rest = [_Pipeline(step, number) for step in self.cycle] if exchanges != 1 else []
-        standing: list[Any] = []
-        done, checked = 1, 0
-        while rest and checked < len(number) and (exchanges is None or done < exchanges):
-            new = list(number)[checked:]
-            checked += len(new)
-            standing.extend(pair for pair in new if not (pair[0].down or pair[1].down))
-            for pipeline in rest:
-                pipeline.extend(standing)
-            done += 1
-        self.states = list(number)
-        self.down = np.array([[pair[side].down for pair in number] for side in (0, 1)], dtype=float)
-        self.hurt = np.array([[fight.hurt(pair[s], fight.start[s]) for pair in number] for s in (0, 1)], dtype=float)
-        self._opening = first.matrix(1)
-        self._later = [pipeline.matrix(len(self.standing)) for pipeline in rest]
-
-    def opening(self, future: Future) -> tuple[Array, Array]:
-        return self._opening[0].toarray(), self._opening[1]
-
-    def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
-        matrix, tally = self._later[phase]
-        return [matrix], tally[None]
-
-
-class _Pipeline:
-    """The stages of one exchange."""
-
-    def __init__(self, step: Step[Any], states: dict[Any, int]) -> None:
-        assert isinstance(step, Stages), "a game that lists no conditions writes its exchanges in_stages"
-        self.stages = [_Stage(rule) for rule in step.stages]
-        self.numbers: list[dict[Any, int]] = [*({} for _ in step.stages[1:]), states]
-
-    def extend(self, sources: Sequence[Any]) -> None:
-        for stage, number in zip(self.stages, self.numbers, strict=True):
-            stage.extend(sources, number)
-            sources = list(number)
-
-    def matrix(self, rows: int) -> tuple[Any, Array]:
-        """The whole exchange and its tally. Rows past those worked out are states that it is never fought from."""
-        from scipy.sparse import csr_matrix, eye
-
-        whole, tally = eye(rows, len(self.stages[0].tallies), format="csr"), np.zeros((rows, 4))
-        for stage, number in zip(self.stages, self.numbers, strict=True):
-            tally += whole @ np.array(stage.tallies, dtype=float).reshape(-1, 4)
-            shape = (len(stage.tallies), len(number))
-            whole = whole @ csr_matrix((stage.chances, stage.targets, stage.ends), shape=shape, dtype=float)
-        return whole, tally

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from melee.engine.boards import Board, Explored, Listed
+from melee.engine.boards import Board, Listed
 from melee.engine.errors import MeleeError
+from melee.engine.explored import Explored
 from melee.engine.fight import Exchanges, Fight
 from melee.engine.fold import NO_REPLY
 from melee.engine.lanes import NeedsOneValue
@@ -101,11 +102,14 @@ class Solver:
             ends = ends * self.board.down.max(axis=0) + moved
         return ends, exchanges, tally
 
+    def _cycle(self, matrices: list[Any]) -> Cycle:
+        return Cycle(matrices, self.board.standing, self.board.hurt.max(axis=0))
+
     def _to_the_finish(self, ends: Array) -> tuple[Array, Array, Array]:
         later = [self._after(done + 1) for done in range(len(self.board.cycle))]
         found = []
         for lane in range(max(len(ends), *(len(matrices) for matrices, _ in later))):
-            cycle = Cycle([matrices[lane % len(matrices)] for matrices, _ in later], self.board.standing)
+            cycle = self._cycle([matrices[lane % len(matrices)] for matrices, _ in later])
             end, fought = cycle.finish(ends[lane % len(ends)])
             tally = sum(row @ tallies[lane % len(tallies)] for row, (_, tallies) in zip(fought, later, strict=True))
             found.append((end, 1 + fought.sum(), tally))
@@ -116,7 +120,7 @@ class Solver:
     def stuck(self) -> set[tuple[int, Any]]:
         """The phases and pairs of conditions from which a fight to the finish can get nowhere."""
         board = self.board
-        cycle = Cycle([self._after(done + 1)[0][0] for done in range(len(board.cycle))], board.standing)
+        cycle = self._cycle([self._after(done + 1)[0][0] for done in range(len(board.cycle))])
         phases, rows = np.nonzero(cycle.stuck.reshape(len(board.cycle), -1))
         return {(int(phase), board.states[board.standing[row]]) for phase, row in zip(phases, rows, strict=True)}
 
@@ -158,5 +162,5 @@ class Solver:
                 return worth
             # Two sides that improve at once can go round in circles. Plain steps can't, so mix them in.
             jump = attempt < 10 or attempt % 10 == 0
-            worth = [*map(self._with, Cycle(matrices, self.board.standing).worth(self.payoff))] if jump else stepped
+            worth = [*map(self._with, self._cycle(matrices).worth(self.payoff))] if jump else stepped
         raise MeleeError('Best play to the finish did not settle. Ask for a number of exchanges, or play="greedy".')

@@ -1,0 +1,1 @@
+"""MechWarrior, 3rd edition: "Optional Melee Rules", on base rules that are our assumption."""

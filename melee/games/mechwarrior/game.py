@@ -1,0 +1,42 @@
+"""What the two rulesets share."""
+
+from melee.engine import ATTACKER, Fight
+from melee.games.mechwarrior.condition import Condition, is_hurt
+from melee.games.mechwarrior.fighter import TRAITS, Fighter
+from melee.games.ruleset import Game, Ruleset, left_out
+
+
+def _fight(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
+    start = (Condition(armed=bool(attacker.weapons)), Condition(armed=bool(defender.weapons)))
+    return rules.set_up((attacker, defender), start, None, order=(ATTACKER,), hurt=is_hurt)
+
+
+def _not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
+    return left_out([trait for weapon in fighter.weapons for trait in weapon.traits], TRAITS)
+
+
+GAME = Game(
+    name="mechwarrior",
+    title="MechWarrior (3rd edition RPG)",
+    order=5,
+    fighter=Fighter,
+    fight=_fight,
+    not_modelled=_not_modelled,
+    attacks=range(1, 5),
+    skills=range(6),
+    baseline="mechwarrior-base",
+    rulings=(
+        "We could not read the rulebook. The printed record sheet gives the Fatigue limit and penalty, the Wound "
+        "Values and the critical hit, and a review gives the 2d10 checks and the D6 damage. The rest of the base rules "
+        "is our assumption, and the shipped fighters and weapons are invented.",
+        "One exchange is one round: both roll 2d10 + Tactics for initiative, and each takes a turn. A prone fighter "
+        "spends its turn standing up.",
+        "An attack hits if 2d10 + skill reaches the target number, which rises by 1 for each Fatigue above WIL. A "
+        "natural 2 misses and a natural 20 hits.",
+        "Damage is the weapon's D6s plus STR (none for a fired weapon), less what the armour stops. The five levels of "
+        "wound give 1, 2, 4, 8 and 16 Fatigue, and from Serious up they cause a Knockout test and a Knockdown test.",
+        "The printed game tracks wounds apart from Fatigue, and we use one track. A fighter is down when its Fatigue "
+        "is above twice its WIL or it fails a Knockout test, and hurt when it has any Fatigue, its own costs included.",
+        "Everyone attacks once a round, so in a sweep A is the weapon's damage dice, and WS is the close combat skill.",
+    ),
+)
