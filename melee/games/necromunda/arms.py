@@ -80,7 +80,7 @@ def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
     disarms = ("Disarm" in traits) + (melee_weapon and "Disarm" in skills)
     die = Die(
         modifier=(0 if sidearm else weapon.accuracy) + boosted - (side == DEFENDER and from_behind(bout)),
-        special=6 if six != blow or disarms or entangles else 7,
+        special_six=six != blow or disarms > 0 or entangles,
         disarms_on_five=disarms == 2,
         stopped_by=NO_PARRY if entangles else POWER_PARRY if power else ANY_PARRY,
         crafted=fighter.in_hand.index(weapon) + 1 if bout.charge and "Master-crafted" in traits else 0,

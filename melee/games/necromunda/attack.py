@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from melee.engine import ATTACKER, Side, Step, change, die, effect, first_blow, if_standing, in_order, say
+from melee.engine import ATTACKER, Side, Step, change, effect, first_blow, if_standing, in_order, say
 from melee.games.necromunda import damage, hit_roll
 from melee.games.necromunda.arms import Arm
-from melee.games.necromunda.damage import Blow, Body
+from melee.games.necromunda.damage import OUT, Body, Condition
 from melee.games.necromunda.fighter import Fighter
 from melee.games.necromunda.hit_roll import GRADES, HIT, SIX, Counts, Guard
 from melee.games.necromunda.pool import Pool, pool
@@ -21,20 +21,29 @@ class Attacked(NamedTuple):
     guard: Guard | None
     rerolls: tuple[int, ...]
 
+    @property
+    def aftermath(self) -> str:
+        """What Counter-attack, Disarm and Entangle do to the target, for the story."""
+        parts = [f"gains {in_dice(self.counter_attacks)} from Counter-attack"] if self.counter_attacks else []
+        return " and ".join(parts + ["is disarmed"] * self.disarmed + ["is entangled (−2 to hit)"] * self.entangled)
+
 
 @effect
 def one_hit(target: Side, body: Body, arm: Arm, six: bool) -> Step[None]:
-    heading = say(target.other, f"lands a {'special ' * six}hit", detail=arm.name)
-    return in_order(heading, *(_blow(target, body, arm, blow) for blow in (arm.six if six else (arm.blow,))))
+    blows = arm.six if six else (arm.blow,)
+    kind = "a hit" if not six else "a critical hit" if arm.die.has_criticals else "a natural 6"
+    kind += f", which is {len(blows)} hits" * (len(blows) > 1)
+    heading = say(target.other, f"lands {kind}", detail=f"{arm.name} ({blows[0].profile})")
+    if arm.rapid_fire:
+        hits = [change(target, damage.burst, blow, arm.blow, body) for blow in blows]
+    else:
+        hits = [change(target, damage.hit, blow, body) for blow in blows]
+    return in_order(change(target, _unless_out, heading), *hits)
 
 
-def _blow(target: Side, body: Body, arm: Arm, blow: Blow) -> Step[None]:
-    first = change(target, damage.hit, blow, body)
-    if not arm.rapid_fire:
-        return first
-    more = change(target, damage.hit, arm.blow, body)
-    hits = die("Firepower die", (1, 1, 1, 2, 2, 3), lambda number: f"{number} hit{'s' * (number > 1)}")
-    return hits.then(lambda number: in_order(first, *[more] * (number - 1)))
+def _unless_out(target: Condition, line: Step[None]) -> Step[Condition] | Condition:
+    """Nobody rolls for hits on a fighter that is Out of Action, so the story leaves them out."""
+    return target if target.status == OUT else line.before(target)
 
 
 @effect
@@ -47,9 +56,13 @@ def land(target: Side, body: Body, arms: tuple[Arm, ...], hits: Counts) -> Step[
     return land(target, body, arms, earlier).before(one_hit(target, body, arms[last // GRADES], last % GRADES == SIX))
 
 
+def in_dice(number: int) -> str:
+    return f"{number} {'die' if number == 1 else 'dice'}"
+
+
 def announce(dice: Pool) -> Step[None]:
     weapons = ", ".join(f"{number} × {arm.name}" for arm, number in zip(dice.arms, dice.numbers, strict=True))
-    return say(dice.side, f"attacks with {dice.size} {'die' if dice.size == 1 else 'dice'}", detail=weapons)
+    return say(dice.side, f"attacks with {in_dice(dice.size)}", detail=weapons)
 
 
 def to_hit(dice: Pool, sum_faces: bool = False) -> Step[tuple[int, Counts, Guard, tuple[int, ...]]]:
@@ -86,7 +99,8 @@ def strike_and_react(bout: Bout[Fighter], first: Side) -> Step[Any]:
 
     def react(attacked: Attacked) -> Step[Any]:
         dice = pool(bout, second, attacked.counter_attacks, disarmed=attacked.disarmed, reaction=True)
-        reaction = if_standing(second, attack(dice.modified(-2) if attacked.entangled else dice))
+        told = say(second, f"{attacked.aftermath}, and reacts" if attacked.aftermath else "is standing, and reacts")
+        reaction = if_standing(second, told.before(attack(dice.modified(-2) if attacked.entangled else dice)))
         return first_blow().before(reaction) if first == ATTACKER else reaction
 
     return attack(pool(bout, first), "Counter-attack" in bout[second].skills).then(react).before(None)

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from melee.engine import SIDES, Side, Step, first_blow, while_standing
+from melee.engine import SIDES, Side, Step, first_blow, if_standing, in_order, say, while_standing
 from melee.games.cells import OneOf
 from melee.games.necromunda import arms
-from melee.games.necromunda.attack import Attacked, attack
+from melee.games.necromunda.attack import Attacked, attack, in_dice
 from melee.games.necromunda.fighter import Fighter
 from melee.games.necromunda.game import ARTICLE, CHARGE_DICE, GAME, SITUATION
 from melee.games.necromunda.pool import Pool, pool
@@ -42,18 +42,23 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
                 side, left.ws, left.arms, left.numbers, attacked.rerolls, attacked.guard or left.guard, left.body
             )
             following = Turn(turn.theirs, mine, False, turn.disarmed, turn.entangled)
-            if side == bout.active and (attacked.counter_attacks or attacked.disarmed or attacked.entangled):
+            hindered = side == bout.active and (attacked.counter_attacks or attacked.disarmed or attacked.entangled)
+            if hindered:
                 following = _hindered(bout, side.other, following, attacked)
             if not following.mine.numbers:
                 following = following._replace(mine=mine, theirs=following.mine)
-            result = following if following.mine.numbers else None
+            result: Any = following if following.mine.numbers else None
+            if hindered:
+                result = if_standing(side.other, say(side.other, attacked.aftermath, result))
             return first_blow().before(result) if turn.charge else result
 
         counter_attack = side == bout.active and "Counter-attack" in bout[side.other].skills
         return attack(dice.merged(), counter_attack, more_to_come=True).then(next_turn)
 
     pools = [pool(bout, side) for side in SIDES]
-    return while_standing(Turn(pools[bout.active], pools[bout.passive], bout.charge), batch)
+    first = Turn(pools[bout.active], pools[bout.passive], bout.charge)
+    told = (say(dice.side, f"has a pool of {in_dice(dice.size)}") for dice in (first.mine, first.theirs))
+    return in_order(*told, while_standing(first, batch))
 
 
 def _hindered(bout: Bout[Fighter], side: Side, turn: Turn, attacked: Attacked) -> Turn:
@@ -100,6 +105,7 @@ RULESET = Ruleset(
         "Paired doubles the pool on a charge, but not a batch. Parries and Step Aside are once an exchange.",
         "Counter-attack, Disarm and Entangle act on the passive fighter's remaining dice. A disarmed fighter keeps "
         "its parries.",
+        "Crushing Blow picks its die from the pool as first worked out, never from dice that join it later.",
         "There is no reaction, so a Scrap Shield does nothing. Combat Chems change the size of a batch too.",
     ),
 )

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from melee.engine import Step, count, die, passes, step
+from melee.engine import Step, count, die, passes, say, step
 
 STANDING, SERIOUS, OUT = range(3)
 
@@ -65,6 +65,13 @@ class Blow(NamedTuple):
     def replace(self, **changes: Any) -> "Blow":
         return self._replace(**changes)
 
+    @property
+    def profile(self) -> str:
+        """Its numbers, for the story."""
+        ap = [f"AP {self.AP:+}".replace("-", "−")] * bool(self.AP)
+        damage = ["Web"] if self.web else [] if self.toxin else [f"D {self.D}"]
+        return ", ".join(["Toxin" if self.toxin else f"S {self.S}", *ap, *damage])
+
 
 class Body(NamedTuple):
     """All about a target that matters to one hit."""
@@ -98,21 +105,37 @@ def hit(target: Condition, blow: Blow, body: Body) -> Step[Condition] | Conditio
     return _wounding(blow, body, _toughness(target, body)).then(lambda damage: _suffer(target, damage, blow, body))
 
 
-_FAILS, _WOUNDS, _SIX = "no wound", "wounds", "wounds with a 6"
+def burst(target: Condition, first: Blow, more: Blow, body: Body) -> Step[Condition] | Condition:
+    """Rapid Fire (1): one hit becomes one, two or three."""
+
+    def hits(number: int) -> Step[Condition]:
+        so_far = say(None, "", target).then(lambda now: hit(now, first, body))
+        for _ in range(number - 1):
+            so_far = so_far.then(lambda now: hit(now, more, body))
+        return so_far
+
+    if target.status == OUT:
+        return target
+    return die("Firepower die", (1, 1, 1, 2, 2, 3), lambda number: f"{number} hit{'s' * (number > 1)}").then(hits)
+
+
+_FAILS, _WOUNDS = "no wound", "wounds"
 
 
 @step
 def _wounding(blow: Blow, body: Body, toughness: int) -> Step[int | None] | int | None:
     """Gives the damage that gets through, or None."""
     if blow.auto_wound:
-        return _defend(blow, body, False)
+        return say(None, "Wounds with no roll").before(_defend(blow, body, False))
     if blow.toxin:
         wounded = _toxin(min(toughness, 6), blow.poison_blood)
     else:
-        need = to_wound(blow.S, toughness + 2 * (body.iron_jaw and blow.AP == 0))
-        six = _SIX if blow.rending or blow.shred else _WOUNDS
-        wounded = die(f"To wound ({need}+)", [_FAILS] * (need - 1) + [_WOUNDS] * (6 - need) + [six])
-    return wounded.then(lambda result: None if result == _FAILS else _defend(blow, body, result == _SIX))
+        iron_jaw = body.iron_jaw and blow.AP == 0
+        need = to_wound(blow.S, toughness + 2 * iron_jaw)
+        six = _WOUNDS + ", and Rending adds 1 Damage" * blow.rending + ", and Shred doubles the AP" * blow.shred
+        label = f"To wound{' against Iron Jaw' * iron_jaw} ({need}+)"
+        wounded = die(label, [_FAILS] * (need - 1) + [_WOUNDS] * (6 - need) + [six])
+    return wounded.then(lambda result: None if result == _FAILS else _defend(blow, body, result != _WOUNDS))
 
 
 def _toxin(need: int, poison_blood: bool) -> Step[str]:
@@ -127,14 +150,23 @@ def _toxin(need: int, poison_blood: bool) -> Step[str]:
 def _defend(blow: Blow, body: Body, six_to_wound: bool) -> Any:
     need = body.save - blow.AP * (2 if blow.shred and six_to_wound else 1)
     need = 7 if blow.ignores_armour else min(need, 6) if body.armourweave else need
-    need = 7 if blow.phase or blow.web else min(need, 5) if body.field else need
-    damage: Any = blow.D + (blow.rending and six_to_wound)
-    through = damage
+    field = body.field and need > 5
+    need = 7 if blow.phase or blow.web else 5 if field else need
+    damage = blow.D + (blow.rending and six_to_wound)
     if need <= 6:
-        through = passes("Save", max(need, 2), "saved", "not saved").then(lambda saved: None if saved else damage)
+        save = passes("Field save" if field else "Save", max(need, 2), "saved", "not saved")
+        through = save.then(lambda saved: None if saved else damage)
+    else:
+        through = say(None, "No save", damage, _why_no_save(blow, body))
     if body.dodge:
         return passes("Dodge", 6, "dodged", "not dodged").then(lambda dodged: None if dodged else through)
     return through
+
+
+def _why_no_save(blow: Blow, body: Body) -> str:
+    if blow.phase or blow.web:
+        return f"{'Phase' if blow.phase else 'Web'} allows none"
+    return "no armour" if body.save > 6 else "the hit ignores armour" if blow.ignores_armour else "the AP cancels it"
 
 
 def _suffer(target: Condition, damage: int | None, blow: Blow, body: Body) -> Step[Condition] | Condition:
@@ -148,7 +180,7 @@ def _suffer(target: Condition, damage: int | None, blow: Blow, body: Body) -> St
     if dice <= 0:
         return target
     if blow.sever:
-        return OUT_OF_ACTION
+        return say(None, "Sever", OUT_OF_ACTION, "Out of Action, with no Injury dice")
     gritty = body.true_grit or (body.bio_booster and not target.down and not target.flesh_wounds)
     return _injure(target, dice, gritty, min(_toughness(target, body), 6) if blow.pulverise else 0, body.T)
 
@@ -163,11 +195,15 @@ def _tell_injuries(rolled: tuple[int, ...]) -> str:
 
 @step
 def _injure(target: Condition, dice: int, gritty: bool, pulverise_on: int, toughness: int) -> Step[Condition]:
-    def apply(flesh: int, serious: int, out: int) -> Condition:
-        flesh += target.flesh_wounds + serious - (serious > 0 and not target.down)
-        if out or flesh >= toughness:
+    def apply(flesh: int, serious: int, out: int) -> Step[Condition] | Condition:
+        if out:
             return OUT_OF_ACTION
-        return Condition(target.wounds, flesh, SERIOUS if serious else target.status)
+        repeated = serious - (serious > 0 and not target.down)
+        flesh += target.flesh_wounds + repeated
+        after: Any = Condition(target.wounds, flesh, SERIOUS if serious else target.status)
+        if flesh >= toughness:
+            after = say(None, "Flesh Wounds have used up its Toughness", OUT_OF_ACTION)
+        return say(None, "A further Serious Injury is a Flesh Wound").before(after) if repeated else after
 
     def pulverise(kept: tuple[int, ...]) -> Step[Condition] | Condition:
         flesh, serious, out = kept
@@ -179,4 +215,5 @@ def _injure(target: Condition, dice: int, gritty: bool, pulverise_on: int, tough
     if gritty and dice == 1:
         rolled = count("Injury dice, keeping the milder", [_INJURY_DIE] * 2, _tell_injuries)
         return rolled.then(lambda both: pulverise((1, 0, 0) if both[0] else (0, 1, 0) if both[1] else (0, 0, 1)))
-    return count("Injury dice", [_INJURY_DIE] * (dice - gritty), _tell_injuries).then(pulverise)
+    label = f"Injury {'die' if dice - gritty == 1 else 'dice'}{', one fewer than the Damage gives' * gritty}"
+    return count(label, [_INJURY_DIE] * (dice - gritty), _tell_injuries).then(pulverise)

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from melee.engine import MeleeError
 from melee.games import profiles
-from melee.games.cells import Names, Strength, Target, WeaponStrength, Whole
+from melee.games.cells import Names, Strength, Target, WeaponStrength, Whole, key
 from melee.games.necromunda import names
 from melee.games.profiles import Carried, column
 
 _SKILLS = (*names.SKILLS, *names.SUITS, *names.UNDERSUITS, *names.IDLE_SKILLS, *names.REPORTED)
+_GUNS = {key(name) for name in names.GUNS}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,8 +25,13 @@ class Weapon(profiles.Weapon):
     def sidearm(self) -> bool:
         return "Sidearm" in self.traits
 
+    @property
+    def shoots_only(self) -> bool:
+        """A blade may be typed without Melee, so only a gun that we know by name is taken for one."""
+        return key(self.name) in _GUNS and not {"Melee", "Sidearm"} & set(self.traits)
+
     def check(self) -> None:
-        if not self.D and not {"Toxin", "Web"} & set(self.traits):
+        if not self.D and not self.shoots_only and not {"Toxin", "Web"} & set(self.traits):
             raise MeleeError(f"{self.name} has no D, so it could never hurt. Type 1 or more, or add Toxin or Web.")
 
 
@@ -50,11 +56,12 @@ class Fighter(profiles.Fighter):
 
     @cached_property
     def in_hand(self) -> tuple[Weapon, ...]:
-        """The first two weapons, or the first of them that has to be used alone."""
-        for weapon in self.weapons[:2]:
+        """The first two weapons that serve in melee, or the first of them that has to be used alone."""
+        first_two = tuple(weapon for weapon in self.weapons if not weapon.shoots_only)[:2]
+        for weapon in first_two:
             if "Paired" in weapon.traits or ("Unwieldy" in weapon.traits and "Bulging Biceps" not in self.skills):
                 return (weapon,)
-        return self.weapons[:2]
+        return first_two
 
     def wields(self, trait: str) -> bool:
         return any(trait in weapon.traits for weapon in self.in_hand)

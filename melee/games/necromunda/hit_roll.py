@@ -5,6 +5,8 @@ skill's fives, and the rest.
 """
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
 from operator import add
 from typing import Any, NamedTuple
 
@@ -20,12 +22,18 @@ class Die(NamedTuple):
 
     modifier: int
     special: int = 7
-    """The lowest face on which a hit is a special six or a critical."""
+    """The lowest face on which a hit is a critical, or 7 where the rules have no criticals."""
     disarms_on_five: bool = False
     stopped_by: int = ANY_PARRY
     improbable: bool = False
     crafted: int = 0
     """Which Master-crafted weapon it is, counting from 1."""
+    special_six: bool = False
+    """Whether a natural 6 does more than hit, as with Power, Shock, Disarm and Entangle."""
+
+    @property
+    def has_criticals(self) -> bool:
+        return self.special <= 6
 
 
 class Guard(NamedTuple):
@@ -56,7 +64,35 @@ def _plus(one: Counts, other: Counts) -> Counts:
 def _grade(face: int, die: Die, ws: int) -> int | None:
     if face == 1 or face + die.modifier < ws:
         return None
-    return SIX if face >= die.special else FIVE if face == 5 and die.disarms_on_five else HIT
+    if face >= die.special or (face == 6 and die.special_six):
+        return SIX
+    return FIVE if face == 5 and die.disarms_on_five else HIT
+
+
+def _plural(number: int, word: str) -> str:
+    return f"{number or 'no'} {word}{'s' * (number != 1)}"
+
+
+def _needs(dice: Sequence[Die], numbers: Sequence[int], ws: int) -> str:
+    """What the dice need, in the order in which they are shown."""
+    each = [max(ws - die.modifier, 2) for die, number in zip(dice, numbers, strict=True) for _ in range(number)]
+    runs = [(need, len(list(run))) for need, run in groupby(each)]
+    return f"{runs[0][0]}+" if len(runs) == 1 else ", then ".join(f"{number} at {need}+" for need, number in runs)
+
+
+def _tell(dice: Sequence[Die], unconfirmed: Sequence[int], counts: Counts) -> str:
+    """Words a throw. The hits in the places `unconfirmed` are improbable, and have a second roll to pass."""
+    *hits, faces = counts
+    waiting, sixes = sum(hits[place] for place in unconfirmed), sum(hits[SIX::GRADES])
+    six = "critical" if any(die.has_criticals for die in dice) else "on a natural 6"
+    parts = {
+        _plural(sum(hits) - waiting, "hit"): True,
+        f"{sixes} {six}": sixes,
+        f"{sum(hits[FIVE::GRADES])} on a disarming 5": any(hits[FIVE::GRADES]),
+        f"{waiting} to be confirmed": waiting,
+        f"dice total {faces}": faces,
+    }
+    return ", ".join(text for text, told in parts.items() if told)
 
 
 def _throw(label: str, dice: Sequence[Die], numbers: Sequence[int], ws: int, sum_faces: bool = False) -> Step[Counts]:
@@ -69,23 +105,19 @@ def _throw(label: str, dice: Sequence[Die], numbers: Sequence[int], ws: int, sum
         places = [None if grade is None else GRADES * weapon + grade for grade in grades]
         thrown += [tuple((*_unit(size, at), face * sum_faces) for face, at in enumerate(places, 1))] * number
 
-    def tell(counts: Counts) -> str:
-        hits, sixes = sum(counts[:-1]), sum(counts[SIX:-1:GRADES])
-        return f"{hits or 'no'} hit{'s' * (hits != 1)}" + f", {sixes} of them special" * bool(sixes)
+    unconfirmed = [GRADES * weapon + HIT for weapon, long_shot in enumerate(long_shots) if long_shot]
 
     def confirm(counts: Counts) -> Any:
-        places = [
-            GRADES * w + HIT for w, long in enumerate(long_shots) if long for _ in range(counts[GRADES * w + HIT])
-        ]
+        places = [place for place in unconfirmed for _ in range(counts[place])]
         if not places:
             return counts
         sure = tuple(0 if place in places else number for place, number in enumerate(counts))
         again = [tuple(_unit(size + 1, place if face >= ws else None) for face in range(1, 7)) for place in places]
-        return count(f"Improbable hits ({ws}+)", again, tell).then(lambda found: _plus(sure, found))
+        second = count(f"To confirm an improbable hit ({ws}+)", again, partial(_tell, dice, ()))
+        return second.then(lambda found: _plus(sure, found))
 
-    needs = dict.fromkeys(f"{max(ws - die.modifier, 2)}+" for die, number in zip(dice, numbers, strict=True) if number)
-    roll = count(f"{label} ({', then '.join(needs)})", thrown, tell)
-    return roll.then(confirm) if any(long_shots) else roll
+    roll = count(f"{label} ({_needs(dice, numbers, ws)})", thrown, partial(_tell, dice, unconfirmed))
+    return roll.then(confirm) if unconfirmed else roll
 
 
 @step

@@ -19,9 +19,9 @@ def exchange(bout: Bout[Fighter]) -> Step[Any]:
     )
     if lead:
         first = ATTACKER if lead > 0 else DEFENDER
-        return say(first, "has the better Initiative").before(strike_and_react(bout, first))
+        return say(first, "has the better Initiative, and strikes first").before(strike_and_react(bout, first))
     if bout.options.ties == "active":
-        return strike_and_react(bout, bout.active)
+        return say(bout.active, "is active, and wins the tie of Initiative").before(strike_and_react(bout, bout.active))
     a, b = (pool(bout, side) for side in SIDES)
     if bout.options.ties == "simultaneous":
         return say(None, "Initiative is equal, so both land their hits").before(attack(a)).before(attack(b))

@@ -25,20 +25,25 @@ SUITS = {
 """The save of each suit of armour, from the front. A roster's `save` already holds it."""
 UNDERSUITS = _names("Armoured undersuit, Armoured bodyglove")
 
+GUNS = _names(
+    """Autogun, Lasgun, Boltgun, Shotgun, Combat Shotgun, Sawn-off Shotgun, Stub Cannon, Long Las, Long Rifle,
+    Needle Rifle, Flamer, Grenade Launcher, Meltagun, Plasma Gun, Heavy Stubber, Heavy Bolter, Heavy Flamer,
+    Lascannon, Missile Launcher, Multi-melta, Plasma Cannon, Harpoon Launcher, Frag Grenades, Krak Grenades,
+    Smoke Grenades, Stun Grenades, Choke Gas Grenades, Scare Gas Grenades, Photon Flash Flares, Blasting Charges,
+    Incendiary Charges"""
+)
+"""Guns and grenades that are neither Melee nor Sidearm."""
+
 IDLE_TRAITS = _names("Melee, Plentiful, Scarce, Limited, Silent, Combi, Drag, Impale, Reckless, Esoteric, Exclusive")
-IDLE_SKILLS = _names(
+IDLE_SKILLS = GUNS + _names(
     """Nerves of Steel, Spring Up, Unstoppable, Impetuous, Combat Master, Catfall, Clamber, Mighty Leap, Sprint,
     Acrobatic, Somersault, Combat Focus, Walk It Off, Escape Artist, Evade, Infiltrate, Lie Low, Overwatch,
     Commanding Presence, Inspirational, Iron Will, Mentor, Overseer, Regroup, Fast Shot, Gunfighter, Hip Shooting,
     Marksman, Precision Shot, Trick Shot, Ballistics Expert, Connected, Fixer, Medicae, Munitioneer, Savvy Trader,
     Respirator, Filter Plugs, Photo-goggles, Drop Rig, Grapnel Launcher, Grav-chute, Skinblade, Medicae Kit,
-    Cameleoline Cloak, Infra-sight, Mono-sight, Telescopic Sight, Frag Grenades, Krak Grenades, Smoke Grenades,
-    Stun Grenades, Choke Gas Grenades, Scare Gas Grenades, Photon Flash Flares, Blasting Charges, Incendiary Charges,
-    Autogun, Lasgun, Boltgun, Shotgun, Combat Shotgun, Sawn-off Shotgun, Stub Cannon, Long Las, Long Rifle,
-    Needle Rifle, Flamer, Grenade Launcher, Meltagun, Plasma Gun, Heavy Stubber, Heavy Bolter, Heavy Flamer,
-    Lascannon, Missile Launcher, Multi-melta, Plasma Cannon, Harpoon Launcher"""
+    Cameleoline Cloak, Infra-sight, Mono-sight, Telescopic Sight"""
 )
-"""These have no effect in a duel. Guns that are neither Melee nor Sidearm are among them."""
+"""These have no effect in a duel."""
 
 NOT_MODELLED = {
     "Versatile, Combat Virtuoso": "There are no distances. Only `showdown` has a Versatile rule of its own.",

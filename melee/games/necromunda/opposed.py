@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, effect
+from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, effect, in_order, say
 from melee.games.necromunda import arms
 from melee.games.necromunda.arms import Arm
 from melee.games.necromunda.attack import one_hit
@@ -31,7 +31,14 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
         return _alternate(loser, bodies[loser], weapons[winner], "Crushing Blow" in bout[winner].skills, abs(hits))
 
     dice = dice_without_charge_bonus(bout, ATTACKER), dice_without_charge_bonus(bout, DEFENDER)
-    return opposed_roll(dice, terms).then(land)
+    return in_order(*(_bonus(bout, side) for side in SIDES), opposed_roll(dice, terms).then(land))
+
+
+def _bonus(bout: Bout[Fighter], side: Side) -> Step[None]:
+    """Tells what a side adds to its dice."""
+    skill, charge = 7 - bout[side].WS, bout.options.charge_bonus if bout.charging(side) else 0
+    reasons = f"{skill} for WS {bout[side].WS}+" + f", {charge} for the charge" * bool(charge)
+    return say(side, f"adds {skill + charge} to its highest die", detail=reasons)
 
 
 @effect
@@ -63,7 +70,7 @@ RULESET = Ruleset(
         "Parries cancel one for one. A fighter uses one whenever it would take hits as the dice stand.",
         "The hits alternate between the winner's weapons, Sidearms included. Crushing Blow takes the first other hit.",
         "There is no roll to hit, so these do nothing: accuracy, Power, Shock, Master-crafted, Step Aside, "
-        "Counter-attack, Disarm, Entangle, a Scrap Shield, and the modifiers to hit from a Jump Booster or a charge "
-        "from behind.",
+        "Counter-attack, Disarm, Entangle, and the modifiers to hit from a Jump Booster or a charge from behind.",
+        "There is no reaction, so a Scrap Shield does nothing.",
     ),
 )
