@@ -4,10 +4,13 @@ from melee.analysis.duel import compare, duel, rulesets
 from melee.analysis.play import narrate, simulate
 from melee.analysis.sweep import sweep
 from melee.engine.errors import MeleeError
+from melee.games import registry as _registry
 from melee.games.registry import ruleset
+from melee.rosters import house_files as _house_files
 from melee.rosters.load import load_fighters
 
 __version__ = "0.1.0"
+_registry.loaders.append(_house_files.refresh)
 
 __all__ = [
     "MeleeError",

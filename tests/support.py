@@ -1,10 +1,17 @@
 """What several test files share."""
 
+import base64
+import io
 import json
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
+from bs4 import BeautifulSoup
+from click.testing import CliRunner
+
 import melee
+from melee.cli import main
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
@@ -32,3 +39,26 @@ def cases(game):
 
 def figures(odds):
     return {field: getattr(odds, field) for field in FIELDS}
+
+
+def cli(*arguments):
+    """Run the `melee` command in this process."""
+    return CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
+
+
+def report(out, name, **parameters):
+    """Run a notebook through papermill, and give its page."""
+    given = [word for key, value in parameters.items() for word in ("-p", f"{key}={value}")]
+    result = cli("report", name, *given, "--out", out)
+    assert result.exit_code == 0, result.stderr
+    return page(out / f"{name}.html")
+
+
+def page(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def chart_tables(soup):
+    """The CSV under each chart of a page."""
+    links = soup.select('figure.chart a[download$=".csv"]')
+    return [pd.read_csv(io.BytesIO(base64.b64decode(link["href"].partition(",")[2]))) for link in links]

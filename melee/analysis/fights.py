@@ -1,6 +1,7 @@
 """Checking what a fight is asked with, and solving it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,6 +12,8 @@ from melee.games import registry
 from melee.games.cells import Whole, key
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
+from melee.rosters.load import load_fighters
+from melee.rosters.roster import Roster
 
 Rules = str | Ruleset
 
@@ -57,6 +60,18 @@ def listed(rulesets: Rules | Iterable[Rules] | None, game: str) -> list[Ruleset]
                 f"{rules.name} is a ruleset of {rules.game.name}: {unknown(f'{game} ruleset', rules.name, others)}"
             )
     return found
+
+
+def roster_of(given: Any, game: str) -> Roster:
+    """A roster, some fighters, or the path of a roster. With None or an empty path, the game's own."""
+    if isinstance(given, str | os.PathLike | None) or not isinstance(given, Iterable):
+        return load_fighters(game, None if given == "" else given)
+    fighters, rules = list(given.values() if isinstance(given, Mapping) else given), registry.rulesets_of(game)[0]
+    for fighter in fighters:
+        rules_for(fighter, fighter, rules)
+    if not fighters:
+        raise MeleeError("The roster has no fighters. Give it at least one.")
+    return given if isinstance(given, Roster) else Roster(fighters)
 
 
 def row_names(rulesets: Sequence[Ruleset]) -> list[str]:

@@ -14,6 +14,8 @@ SWEEP_CELLS = 200_000
 TRIALS = 1_000_000
 FILE_BYTES = 2_000_000
 ROWS = 2_000
+RUNS = 200
+CELL_SECONDS = 1_800
 
 
 def check(size: int, limit: int, what: str, advice: str) -> None:

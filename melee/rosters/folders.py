@@ -8,6 +8,7 @@ SHIPPED = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAG
 """A wheel holds these files inside the package, and a checkout beside it."""
 PLAN = Path("reports", "plan.toml")
 HOME_VARIABLE = "MELEE_FOLDER"
+PLAN_VARIABLE = "MELEE_PLAN"
 
 
 def home() -> Path | None:
@@ -16,6 +17,14 @@ def home() -> Path | None:
         return Path(named)
     here = Path.cwd()
     return next((folder for folder in (here, *here.parents) if (folder / PLAN).is_file()), None)
+
+
+def own_plan() -> Path | None:
+    """The plan that a command was given, or else that of the designer's folder."""
+    if named := os.environ.get(PLAN_VARIABLE):
+        return Path(named)
+    own = home()
+    return own / PLAN if own and (own / PLAN).is_file() else None
 
 
 def find(*parts: str | Path) -> Path:

@@ -1,0 +1,120 @@
+"""Pieces of a page, which draw themselves in Jupyter. Any plain string that goes into one stays text."""
+
+import base64
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup, escape
+
+from melee.analysis.results import AS_TYPED
+from melee.present.csv_export import as_csv
+
+
+@dataclass(frozen=True, repr=False)
+class Block:
+    html: Markup
+
+    def __html__(self) -> str:
+        return self.html
+
+    def _repr_html_(self) -> str:
+        return str(Markup('<div class="{}">{}</div>').format(AS_TYPED, self.html))
+
+    def __repr__(self) -> str:
+        return Markup(re.sub(r"</(p|li|tr|h\d|dt|dd|summary)>", " ", self.html)).striptags()
+
+
+def tag(template: str, *parts: Any) -> Block:
+    """Our own HTML, with `{}` for each part. A part is text, a block, or a result such as a story."""
+    return Block(Markup(template).format(*map(_as_html, parts)))
+
+
+def _as_html(part: Any) -> Markup:
+    drawn = hasattr(part, "_repr_html_") and not isinstance(part, Block)
+    return Markup(part._repr_html_()) if drawn else escape(part)
+
+
+def stack(*parts: Any) -> Block:
+    """Parts one under another. A string is a paragraph, and an empty one or None is left out."""
+    shown = [tag("<p>{}</p>", part) if isinstance(part, str) else part for part in parts if part not in (None, "")]
+    return Block(Markup("\n").join(map(_as_html, shown)))
+
+
+def answer(headline: str, *parts: Any) -> Block:
+    """The computed answer that opens a page. The index repeats its headline."""
+    return tag('<div class="answer"><p class="headline"><strong>{}</strong></p>{}</div>', headline, stack(*parts))
+
+
+def heading(text: str, level: int = 3) -> Block:
+    return tag(f"<h{level}>{{}}</h{level}>", text)
+
+
+def note(text: str) -> Block:
+    """A caution, or nothing if there is no text."""
+    return tag('<p class="note"><small>{}</small></p>', text) if text else stack()
+
+
+def bullets(items: Iterable[Any]) -> Block:
+    return tag("<ul>{}</ul>", stack(*(tag("<li>{}</li>", item) for item in items)))
+
+
+def definitions(meanings: Mapping[str, Any]) -> Block:
+    return tag("<dl>{}</dl>", stack(*(tag("<dt>{}</dt><dd>{}</dd>", *pair) for pair in meanings.items())))
+
+
+def folded(summary: str, *parts: Any) -> Block:
+    """Parts that a reader opens with a click."""
+    return tag("<details><summary>{}</summary>{}</details>", summary, stack(*parts))
+
+
+def slug(text: str) -> str:
+    """Text as a file name that is safe anywhere."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9]+", "-", plain.lower())[:60].strip("-") or "x"
+
+
+def data_uri(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def download(label: str, name: str, uri: str) -> Block:
+    return tag('<a download="{}" href="{}">{}</a>', name, uri, label)
+
+
+def csv_link(data: pd.DataFrame, name: str) -> Block:
+    return download("CSV", f"{slug(name)}.csv", data_uri("text/csv", as_csv(data, digits=9)))
+
+
+def table(
+    data: pd.DataFrame,
+    caption: str,
+    formats: Mapping[str, Callable[[Any], str]] | None = None,
+    exact: pd.DataFrame | None = None,
+) -> Block:
+    """A table without its index. `formats` words some columns. The CSV holds `exact`, or else `data`, unrounded."""
+    formats = formats or {}
+    figures = [name in formats or pd.api.types.is_numeric_dtype(data[name]) for name in data.columns]
+
+    def row(cell: str, values: Iterable[Any]) -> Block:
+        cells = (
+            tag(f"<{cell}{' class=figure' * figure}>{{}}</{cell}>", value)
+            for figure, value in zip(figures, values, strict=True)
+        )
+        return tag("<tr>{}</tr>", stack(*cells))
+
+    def worded(name: str, value: Any) -> str:
+        return "n/a" if pd.isna(value) else formats.get(name, str)(value)
+
+    rows = (row("td", map(worded, data.columns, values)) for values in data.itertuples(index=False))
+    return tag(
+        '<figure class="table"><figcaption><strong>{}</strong></figcaption><div class="scroll" tabindex="0">'
+        '<table><thead>{}</thead><tbody>{}</tbody></table></div><p class="downloads">Save as {}</p></figure>',
+        caption,
+        row("th", data.columns),
+        stack(*rows),
+        csv_link(data if exact is None else exact, caption),
+    )

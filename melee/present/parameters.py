@@ -1,0 +1,124 @@
+"""Reading a notebook's parameters. Each function refuses a bad value by name, and solves nothing."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, TypeVar
+
+from melee.analysis import fights
+from melee.engine import MeleeError, limits
+from melee.games import registry
+from melee.games.cells import Whole, tidy
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Ruleset
+from melee.rosters.load import load_fighters
+from melee.rosters.roster import Roster
+
+T = TypeVar("T")
+MOST_VALUES = 20
+"""On one axis of a chart."""
+
+
+@contextmanager
+def about(parameter: str) -> Iterator[None]:
+    """Put a parameter's name before any error."""
+    try:
+        yield
+    except MeleeError as error:
+        raise MeleeError(f"{parameter}: {error}") from None
+
+
+def split_values(text: str) -> list[str]:
+    """`1..4`, `2+,3+` or `a, b (x=1, y=2)` as a list. A comma inside brackets splits nothing."""
+    found: list[str] = []
+    for item in re.findall(r"(?:\([^()]*\)|[^,])+", text):
+        if ends := re.fullmatch(r"\s*([+-]?[0-9]{1,9})\+?\s*\.\.\s*([+-]?[0-9]{1,9})\+?\s*", item.replace("−", "-")):
+            first, last = int(ends[1]), int(ends[2])
+            size = len(found) + abs(last - first) + 1
+            limits.check(size, limits.SWEEP_CELLS, "values", "Type a shorter range, such as 1..8.")
+            way = 1 if last >= first else -1
+            found += map(str, range(first, last + way, way))
+        elif item.strip():
+            found.append(item.strip())
+    return found
+
+
+def settings(pairs: Iterable[str], example: str) -> dict[str, str]:
+    """Some `name=value`s."""
+    found: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not (name and equals):
+            raise MeleeError(f'"{pair}" needs a name, an equals sign and a value. Type it like {example}.')
+        if found.setdefault(name, value) != value:
+            raise MeleeError(f'{name} is given twice, as "{found[name]}" and "{value}". Keep one of them.')
+    return found
+
+
+def several(parameter: str, given: Any, read: Callable[[Any], T], most: int = MOST_VALUES) -> list[T]:
+    """A list, a lone value or text such as `1..8`, with each value read and none twice."""
+    with about(parameter):
+        given = split_values(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+        items = list(islice(given, limits.SWEEP_CELLS))
+        limits.check(len(items), most, "values", "Give it fewer.")
+        if not items:
+            raise MeleeError("it has no values. Give it at least one.")
+        return list(dict.fromkeys(map(read, items)))
+
+
+def whole(parameter: str, given: object, low: int = 0, high: int = 2**32) -> int:
+    with about(parameter):
+        return Whole(low, high).read(given)
+
+
+def stats(parameter: str, given: Any, fighter: Fighter, stat: str) -> list[Any]:
+    """Values of one of a fighter's stats."""
+    return several(parameter, given, fighter.locate(stat)[1].cell.read)
+
+
+def option_values(parameter: str, given: Any, rulesets: Iterable[Ruleset], option: str) -> list[Any]:
+    """Values that all the rulesets take for one option."""
+    chosen = list(rulesets)
+    return several(parameter, given, lambda value: [each.option(option).cell.read(value) for each in chosen].pop())
+
+
+def ruleset(given: str | Ruleset) -> Ruleset:
+    """A ruleset, its name, or its name with options as in `batches (first_batch=plain)`."""
+    if isinstance(given, str) and (parts := re.fullmatch(r"([^()]*)\((.*)\)\s*", given, re.DOTALL)):
+        return registry.ruleset(parts[1], **settings(split_values(parts[2]), "batches (first_batch=plain)"))
+    return registry.ruleset(given)
+
+
+def rulesets(given: Any, game: str) -> list[Ruleset]:
+    """Some rulesets of a game. With none given, all of them."""
+    chosen = None if given in (None, "", [], ()) else several("rulesets", given, ruleset, most=12)
+    with about("rulesets"):
+        return fights.listed(chosen, game)
+
+
+def game(given: str) -> str:
+    with about("game"):
+        return registry.game(given).name
+
+
+def roster(given: Any, game: str) -> Roster:
+    """A roster, or the path of one. With none given, the game's own."""
+    registry.refresh()
+    with about("roster"):
+        return fights.roster_of(given, game)
+
+
+def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
+    """A fighter, or its name in a roster or else in the game's own. With none given, the first specialist."""
+    with about(parameter):
+        if isinstance(given, Fighter):
+            fights.rules_for(given, given, registry.rulesets_of(game)[0])
+            return given
+        name = tidy(given)
+        if not name:
+            return (among.with_role("specialist") or list(among.values()))[0]
+        if name in among:
+            return among[name]
+        usual = [each for each in load_fighters(game).values() if each.name not in among]
+        return Roster([*among.values(), *usual])[name]

@@ -1,0 +1,60 @@
+"""The `.py` files of house rules that a plan names. They are run again whenever one has changed."""
+
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from melee.engine.errors import MeleeError
+from melee.games import registry
+from melee.games.cells import key
+from melee.rosters import files, folders
+
+_loaded: dict[Path, str] = {}
+
+
+def named_by(plan: Path) -> list[Path]:
+    """A path is from the plan's folder, the folder above it, or here."""
+    names: Any = next(
+        (value for name, value in files.read_toml(plan).items() if key(name).replace("-", "_") == "house_rules"), []
+    )
+    names = [names] if isinstance(names, str) else names
+    if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+        raise files.cannot_read(plan, 'Write the house rules like house_rules = ["house_rules.py"].')
+    places = (plan.parent, plan.parent.parent, Path())
+    return [next((place / name for place in places if (place / name).is_file()), Path(name)) for name in names]
+
+
+def refresh() -> None:
+    """Bring the rules from files up to date. Those written in a notebook's cells stay."""
+    plan = folders.own_plan()
+    texts = {path: files.read_text(path) for path in (named_by(plan) if plan else [])}
+    if texts == _loaded:
+        return
+    forget()
+    _loaded.update(texts)  # first, because a file may itself look a ruleset up
+    try:
+        for number, (path, text) in enumerate(texts.items()):
+            _run(path, text, f"{__name__}.file{number}")
+    except BaseException:
+        forget()
+        raise
+
+
+def forget() -> None:
+    registry.forget_house_rules(__name__)
+    _loaded.clear()
+
+
+def _run(path: Path, text: str, name: str) -> None:
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    try:
+        exec(compile(text, str(path), "exec"), module.__dict__)
+    except SyntaxError as error:
+        raise files.cannot_read(path, f"line {error.lineno}: {error.msg}. Mend the Python there.") from None
+    except Exception as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
+        raise files.cannot_read(path, f"line {lines[-1] if lines else 1}: {cause}") from None

@@ -1,0 +1,27 @@
+import os
+import shutil
+
+import pytest
+
+from melee.games import registry
+from melee.rosters import folders, house_files
+
+
+@pytest.fixture(autouse=True)
+def no_house_rules_left_behind():
+    yield
+    os.environ.pop(folders.PLAN_VARIABLE, None)
+    house_files.forget()
+    registry.forget_house_rules()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium or Chrome. Playwright's loop must end with the module, or papermill can't run its own."""
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        pytest.skip("Install Chromium to run the browser tests.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

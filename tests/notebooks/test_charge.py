@@ -1,0 +1,64 @@
+"""The charge notebook. The expected odds are those of the reference cases."""
+
+import pytest
+from support import REFERENCE, chart_tables, reference, report
+
+import melee
+from melee import studies
+
+ROSTER = reference("necromunda")
+
+
+def charge(attacker="Ref Stimmer", defender="Ref Stimmer", **parameters):
+    return studies.Charge(attacker=attacker, defender=defender, roster=ROSTER, **parameters)
+
+
+def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
+    page = report(
+        tmp_path,
+        "charge",
+        roster=REFERENCE / "necromunda",
+        attacker="Ref Stimmer",
+        defender="Ref Stimmer",
+        rulesets="batches,opposed",
+        attack_counts="2..3",
+        ws_values="2+,3+",
+        charge_bonuses="1",
+    )
+    assert "Under Batches, the charger wins 77% of the time and loses 19%" in page.select_one(".headline").text
+    outcomes, by_attacks, *_ = chart_tables(page)
+    assert list(outcomes["edge"]) == pytest.approx([0.582, 0.178], abs=5e-4)
+    assert list(by_attacks["both.A"]) == [2, 3, 2, 3]
+    assert "-p attack_counts=2,3" in page.footer.text.replace('"', "")
+    assert str(REFERENCE) not in str(page)
+
+
+def test_the_answer_turns_with_the_fighters():
+    assert "mostly yes" in repr(charge().answer())
+    assert "Not in this fight" in repr(charge(attacker="Ref Juve").answer())
+
+
+def test_a_chart_title_turns_with_the_ruleset():
+    assert "rises" in charge(rulesets="necromunda-2023").edge_chart().title
+    assert "falls" in charge(rulesets="opposed").edge_chart().title
+
+
+def test_what_is_not_modelled_is_said_beside_the_answer():
+    odd = ROSTER["Ref Stimmer"].replace(skills="Moonwalk")
+    assert "Not modelled: Moonwalk" in repr(charge(attacker=odd).answer())
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"attacker": "Ref Stimer"}, 'attacker: .* Did you mean "Ref Stimmer"'),
+        ({"rulesets": ["batchs"]}, 'rulesets: .* Did you mean "batches"'),
+        ({"rulesets": ["batches (first=plain)"]}, '"first_batch"'),
+        ({"ws_values": [1]}, r"ws_values: .*2\+ to 6\+"),
+        ({"charge_bonuses": [-1]}, "charge_bonuses: .*0 to 10"),
+        ({"exchanges": 0}, "exchanges: .*1 to 100"),
+    ],
+)
+def test_a_bad_parameter_is_refused_by_name(given, message):
+    with pytest.raises(melee.MeleeError, match=message):
+        charge(**given)
