@@ -8,15 +8,19 @@ import numpy as np
 
 from melee.engine import limits
 from melee.engine.fight import Play
-from melee.engine.fold import DECISIONS, NO_REPLY, TIE, fold
+from melee.engine.fold import DECISIONS, TIE, fold
 from melee.engine.lanes import NeedsOneValue
 from melee.engine.matrices import Array, Space, as_array, stack, weights
+from melee.engine.memo import Memo
 from melee.engine.position import Holding, ask
-from melee.engine.steps import SIDES, Side
+from melee.engine.steps import SIDES
+from melee.engine.strikes import Effects, effects, play_out
 from melee.engine.turns import Layer, Turns, graph
 
 _NEVER = 1e6  # the cost of a move that can't be made; real values lie in -1..1
 _CHUNK = 4_000_000  # positions times conditions that are held at once, where conditions can be taken apart
+_THREADS = 50_000  # openings times conditions that are played out at once
+_SETTLED = Memo(megabytes=96)
 
 
 class Contest:
@@ -81,17 +85,19 @@ class Contest:
         values[:ends] = self._end_values(pairs, worth[0])
         columns = np.zeros((size, len(pairs)), dtype=np.int8)
         if not self.turns.settle:
-            column_effects, stays, leaves, _ = self._effects
-            felled = leaves @ worth.ravel()
+            found = self._effects
+            strikes = [[each for each in enumerate(row) if each[1]] for row in found.of_column.tolist()]
+            felled = found.leaves @ worth.ravel()
+        countdown = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
         for span, side, children in self.graph.layers:
-            options = values[children]
+            options = values.take(children, axis=0)
             if not self.turns.settle:
-                for column, effect in enumerate(column_effects[side]):
-                    if effect:
-                        after = options[column] @ stays[effect].T + felled[effect]
-                        np.copyto(options[column], after, where=(children[column] < size)[:, None])
+                for column, effect in strikes[side]:
+                    before = found.pull(effect, options[column]) + felled[effect]
+                    np.copyto(options[column], before, where=children[column, :, None] < size)
             values[span] = best = options.min(axis=0) if side else options.max(axis=0)
-            columns[span] = (options <= best + TIE if side else options >= best - TIE).argmax(axis=0)
+            good = options <= best + TIE if side else options >= best - TIE
+            columns[span] = 127 - (good * countdown[: len(good)]).max(axis=0)  # argmax is slow along this axis
         return columns
 
     def _asked(self, policy: Callable[..., Any], layer: Layer, pairs: Array) -> Array:
@@ -117,9 +123,13 @@ class Contest:
         assert self.turns.settle
         found = []
         for side in SIDES:
-            numbers, which = np.unique(self.graph.hand_of[side, : self.graph.ends], return_inverse=True)
-            hands = [self.graph.hands[side][number] for number in numbers]
-            found.append((*stack(hands, self.turns.settle[side], side.other, self.spaces[side.other]), which))
+            hands, which = self.graph.last_hands[side]
+            key = (hands, self.turns.settle[side], side.other, self.spaces[side.other])
+            known = _SETTLED.get(key)
+            if known is None:
+                known = stack(*key)
+                _SETTLED.put(key, known, known[0].nbytes + known[1].nbytes + 200 * len(hands))
+            found.append((*known, which))
         return found
 
     def _end_values(self, pairs: Array, worth: Array) -> Array:
@@ -152,64 +162,18 @@ class Contest:
         return ends.reshape(len(mass), len(pairs), self.joint), tally
 
     @cached_property
-    def _effects(self) -> tuple[list[list[int]], Array, Array, Array]:
-        """The number of each column's effect (0 for none) and, by effect and standing pair: the chance of each
-        standing pair, the chance of each pair with someone down, and the tally."""
-        a, b = np.divmod(self.standing, self.spaces[1].size)
-        still = [self.spaces[0].identity[0, a], self.spaces[1].identity[0, b]]
-        numbers: dict[tuple[Side, Any], int] = {}
-        rows, tallies = [still], [np.zeros((len(a), 4))]
-        by_column: list[list[int]] = [[], []]
-        for side in SIDES:
-            for column in self.graph.columns[side]:
-                effect = self.turns.moves[side][column[0]].effect
-                if effect is not None and (side, effect) not in numbers:
-                    numbers[side, effect] = len(rows)
-                    matrix, tally = stack([effect], lambda step: step, side.other, self.spaces[side.other])
-                    rows.append([matrix[0, a], still[1]] if side else [still[0], matrix[0, b]])
-                    tallies.append(tally[0, a if side else b])
-                by_column[side].append(numbers.get((side, effect), 0))
-        leaves = np.array([(to_a[:, :, None] * to_b[:, None]).reshape(len(a), -1) for to_a, to_b in rows])
-        stays = leaves[:, :, self.standing]
-        leaves[:, :, self.standing] = 0
-        return by_column, stays, leaves, np.array(tallies)
+    def _effects(self) -> Effects:
+        moves, columns = self.turns.moves, self.graph.columns
+        steps = tuple(tuple(moves[side][column[0]].effect for column in columns[side]) for side in SIDES)
+        return effects(steps, self.spaces, self.standing)
 
     def _at_once(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:
-        """Strikes land as they are made, so push the chances through the graph, a move at a time."""
-        from scipy.sparse import csr_matrix
-
-        by_column, stays, leaves, tallies = self._effects
-        count, (size, width), ends = len(stays), columns.shape, self.graph.ends
-        lookup = np.zeros((2, max(1, *map(len, by_column))), dtype=np.int32)
-        for side in SIDES:
-            lookup[side, : len(by_column[side])] = by_column[side]
-        effect = lookup[self.graph.side_of[:, None], columns]
-        effect[:ends] = count  # one more effect, with no way on, stands for the end
-        used = (effect * width + np.arange(width, dtype=np.int32)).ravel()
-        onward = csr_matrix(np.concatenate([stays.reshape(-1, width), np.zeros((width, width))]))[used]
-        targets = onward.indices + np.repeat(following.ravel() * width, np.diff(onward.indptr))
-        onward = csr_matrix((onward.data, targets, onward.indptr), shape=(size * width, size * width))
-
-        lanes, starts = self.weights.shape
-        rows, kinds = lanes * len(pairs), (count + 1) * width
-        entries = self.graph.starts.ravel() * width + np.searchsorted(self.standing, pairs)[:, None]
-        data = np.repeat(self.weights, len(pairs), axis=0).ravel()
-        layout = (data, np.tile(entries.ravel(), lanes), np.arange(rows + 1) * starts)
-        here = csr_matrix(layout, shape=(rows, size * width))
-        uses: list[Any] = []
-        decisions = np.zeros(rows)
-        while here.nnz:
-            row = np.repeat(np.arange(rows), np.diff(here.indptr))
-            uses.append(np.bincount(row * kinds + used[here.indices], here.data, rows * kinds).reshape(rows, kinds))
-            decisions += np.bincount(row, here.data * self.graph.open[here.indices // width], rows)
-            here = here @ onward
-            uses[1:] = [sum(uses[1:])] if uses[1:] else []  # only the first move is needed apart
-
-        leaves = leaves.reshape(-1, self.joint)
-        total = sum(uses[1:], uses[0])
-        out = total[:, :-width] @ leaves
-        out[:, self.standing] += total[:, -width:]
-        tally = total[:, :-width] @ tallies.reshape(-1, 4)
-        tally[:, DECISIONS] += decisions
-        tally[:, NO_REPLY] += uses[0][:, :-width] @ (leaves @ np.tile(self.spaces[1].down, self.spaces[0].size))
-        return out.reshape(lanes, len(pairs), -1), tally.reshape(lanes, len(pairs), 4) + self.rolling[:, None]
+        starts = np.searchsorted(self.standing, pairs)
+        width = max(1, _THREADS // self.weights.size)
+        parts = [
+            play_out(self.graph, self._effects, columns, following, starts[low : low + width], self.weights)
+            for low in range(0, len(pairs), width)
+        ]
+        standing, ends, tally = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
+        ends[:, :, self.standing] = standing
+        return ends, tally + self.rolling[:, None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -134,6 +135,15 @@ class Graph:
     @property
     def size(self) -> int:
         return len(self.open)
+
+    @cached_property
+    def last_hands(self) -> list[tuple[tuple[Hand, ...], Array]]:
+        """For each side: the hands that it can end with, and which of them each end position has."""
+        found = (np.unique(self.hand_of[side, : self.ends], return_inverse=True) for side in SIDES)
+        return [
+            (tuple(hands[number] for number in numbers.tolist()), which)
+            for hands, (numbers, which) in zip(self.hands, found, strict=True)
+        ]
 
 
 def graph(turns: Turns, openings: tuple[tuple[Hand, ...], tuple[Hand, ...]], prune: bool) -> Graph:
