@@ -4,13 +4,22 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from melee.engine.errors import MeleeError, either, nearest
 
-_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
-_NUMBER = re.compile(r"([+-]?) ?([0-9]{1,19})(?:[.,]0+)?")
-_LONGEST = 400
+_LOOK_ALIKES = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("‘’´`", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff")  # invisible, and pasted from web pages
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width
+)
+_NUMBER = re.compile(r"[+-]?[0-9]{1,19}([.,](?![0-9]{3}$)[0-9]{1,19})?(e[+-]?[0-9]{1,2})?")
+"""Three digits after a point or a comma are left out, as 1.000 may be one or a thousand."""
+_NONE = ("", "-", "none")
 
 
 def tidy(value: object) -> str:
@@ -20,18 +29,32 @@ def tidy(value: object) -> str:
 
 def key(name: object) -> str:
     """What two spellings of one name have in common."""
-    text = tidy(name).translate(_DASHES).casefold().replace("’", "'").replace("armor", "armour")
-    return text.rstrip("* ")
+    text = tidy(name).translate(_LOOK_ALIKES).casefold().replace("armor", "armour").strip()
+    return text.rstrip("* ") or text
+
+
+def excerpt(value: object) -> str:
+    """The start of a value for a message, with any control character spelt out."""
+    text = tidy(value)
+    shown = "".join(ascii(letter)[1:-1] if _is_control(letter) else letter for letter in text[:60])
+    return shown + "…" * (len(text) > 60)
+
+
+def _is_control(letter: str) -> bool:
+    return unicodedata.category(letter) in ("Cc", "Cs")
 
 
 def _plain(value: object) -> str:
-    """Text with one kind of dash, and without the apostrophe that keeps a spreadsheet from reading it."""
-    return tidy(value).translate(_DASHES).removeprefix("'")
+    """Lower case with one kind of dash, and without the apostrophe that keeps a spreadsheet from reading it."""
+    return tidy(value).translate(_LOOK_ALIKES).casefold().removeprefix("'").strip()
 
 
 def _integer(text: str) -> int | None:
-    match = _NUMBER.fullmatch(text)
-    return int(match[1] + match[2]) if match else None
+    text = re.sub(r"^([+-]) ", r"\1", text.strip())
+    if not _NUMBER.fullmatch(text):
+        return None
+    number = Decimal(text.replace(",", "."))
+    return int(number) if number == int(number) else None
 
 
 class Cell:
@@ -55,8 +78,7 @@ class Cell:
         return ()
 
     def refuse(self, value: object) -> MeleeError:
-        text = tidy(value)
-        found = f'"{text[:60]}" is not allowed' if text else "it is empty"
+        found = f'"{excerpt(value)}" is not allowed' if tidy(value) else "it is empty"
         return MeleeError(f"{found}. Type {self.hint}.")
 
 
@@ -71,14 +93,18 @@ class Whole(Cell):
     unit: str = ""
 
     def read(self, value: object) -> int:
-        text = _plain(value).removesuffix(self.unit).strip()
-        number = self.none if text in ("", "-") else _integer(text)
-        if number is None or not (self.low <= number <= self.high or (number == self.none and text in ("", "-"))):
+        text = _plain(value)
+        if text in _NONE and self.none is not None:
+            return self.none
+        number = _integer(text.removesuffix(self.unit))
+        if number is None or not self.low <= number <= self.high:
             raise self.refuse(value)
         return number
 
     def show(self, value: int) -> str:
-        return "-" if value == self.none and self.signed else f"{value:+}" if self.signed else str(value)
+        if value == self.none and (self.signed or not self.low <= value <= self.high):
+            return "-"
+        return f"{value:+}" if self.signed else str(value)
 
     @property
     def hint(self) -> str:
@@ -97,7 +123,7 @@ class Target(Cell):
 
     def read(self, value: object) -> int:
         text = _plain(value)
-        number = 7 if text.casefold() in ("", "-", "none") else _integer(text.removesuffix("+").strip())
+        number = 7 if text in _NONE else _integer(text.removesuffix("+"))
         if number is None or number not in self.choices:
             raise self.refuse(value)
         return number
@@ -136,9 +162,9 @@ class WeaponStrength(Cell):
     optional: bool = True
 
     def read(self, value: object) -> Strength:
-        text = _plain(value).casefold().replace(" ", "")
+        text = re.sub(r"^(?:as user|user|str|s) ?", "s", _plain(value))
         added = text.startswith(("s", "+"))
-        amount = 0 if text in ("", "-", "s") else _integer(text.removeprefix("s"))
+        amount = 0 if text in (*_NONE, "s") else _integer(text.removeprefix("s"))
         unsigned = text[:1] == "s" and text[1:2].isdigit()
         if amount is None or unsigned or not (-5 if added else 1 - self.optional) <= amount <= 20:
             raise self.refuse(value)
@@ -157,17 +183,17 @@ class OneOf(Cell):
     blank: str | None = None
 
     def read(self, value: object) -> str:
-        text = key(value).replace("_", "-").replace(" ", "-")
-        if text in ("", "-") and self.blank is not None:
+        words = {_bare(word): word for word in self.words}
+        if _bare(value) in words:
+            return words[_bare(value)]
+        if key(value) in ("", "-") and self.blank is not None:
             return self.blank
-        if text in self.words:
-            return text
-        close = nearest(text, self.words) if text else []
+        close = nearest(key(value), self.words)
         raise MeleeError(f"{self.refuse(value)} Did you mean {either(close[:1])}?") if close else self.refuse(value)
 
     @property
     def hint(self) -> str:
-        return either(self.words)
+        return either(self.words) + ", or leave it empty" * (self.blank is not None)
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -181,10 +207,10 @@ class YesNo(Cell):
     optional: bool = False
 
     def read(self, value: object) -> bool:
-        text = _plain(value).casefold()
-        if text in ("yes", "y", "true", "on", "1"):
+        text = _plain(value)
+        if text in ("yes", "y", "true", "on") or _integer(text) == 1:
             return True
-        if text in ("no", "n", "false", "off", "0") or (self.optional and text in ("", "-")):
+        if text in ("no", "n", "false", "off") or _integer(text) == 0 or (self.optional and text in _NONE):
             return False
         raise self.refuse(value)
 
@@ -206,24 +232,25 @@ class Name(Cell):
 
     def read(self, value: object) -> str:
         text = tidy(value)
-        if not text or len(text) > 120 or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+        if not key(text) or len(text) > 120 or any(map(_is_control, text)):
             raise self.refuse(value)
         return text
 
     @property
     def hint(self) -> str:
-        return "a name of up to 120 letters"
+        return "a name of up to 120 printable characters"
 
 
 def split(value: object) -> list[str]:
     """The items of a list, typed with commas, semicolons or line breaks."""
     listed = isinstance(value, Iterable) and not isinstance(value, str)
     items: Any = value if listed else re.split(r"[,;\r\n]", str(value))
-    return [tidy(item) for item in items if key(item) not in ("", "-", "none")]
+    return [tidy(item) for item in items if key(item) not in _NONE]
 
 
-def _bare(name: str) -> str:
-    return re.sub(r"[\s\-()]", "", key(name))
+def _bare(name: object) -> str:
+    """A name's key without its spaces and brackets, or a hyphen that is no minus sign."""
+    return re.sub(r"[\s_()]|-(?![0-9])", "", key(name))
 
 
 @dataclass(frozen=True)
@@ -237,7 +264,7 @@ class Names(Cell):
 
     def read(self, value: object) -> tuple[str, ...]:
         items = split(value)
-        if len(items) > 40 or any(len(item) > _LONGEST for item in items):
+        if len(items) > 40 or any(len(item) > 120 or any(map(_is_control, item)) for item in items):
             raise self.refuse(value)
         names = tuple(dict.fromkeys(map(self._spell, items)))
         patterns = [pattern(name) for name in names if pattern(name) in self.known]
@@ -245,20 +272,32 @@ class Names(Cell):
             raise MeleeError(f'"{", ".join(names)}" gives one trait two numbers. Keep one of them.')
         return names
 
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_bare(name): name for name in self.known if not name.endswith((" x", " x+"))}
+
+    @cached_property
+    def _numbered(self) -> dict[str, str]:
+        return {_bare(name.rpartition(" ")[0]): name for name in self.known if name.endswith((" x", " x+"))}
+
     def _spell(self, item: str) -> str:
-        typed = _bare(item)
-        for name in self.known:
-            stem, _, rest = name.rpartition(" ")
-            if rest not in ("x", "x+"):
-                if typed == _bare(name):
-                    return name
-            elif match := re.fullmatch(re.escape(_bare(stem)) + r"([0-9]{0,9})\+?", typed):
-                low, high = (2, 6) if rest == "x+" else (1, 10)
-                if not match[1] or not low <= int(match[1]) <= high:
-                    example = f"{stem} {rest.replace('x', '2')}"
+        typed = _bare(item).removesuffix(".")
+        if typed in self._spellings:
+            return self._spellings[typed]
+        for start, name in self._numbered.items():
+            if match := re.fullmatch(re.escape(start) + r"[:x]?(-?[0-9]*)\+?", typed):
+                stem, _, form = name.rpartition(" ")
+                low, high = (2, 6) if form == "x+" else (1, 10)
+                number = _integer(match[1])
+                if number is None or not low <= number <= high:
+                    example = f"{stem} {form.replace('x', '2')}"
                     raise MeleeError(f'"{item}" needs a number from {low} to {high}. Type it like "{example}".')
-                return f"{stem} {rest.replace('x', str(int(match[1])))}"
+                return f"{stem} {form.replace('x', str(number))}"
         return item
+
+    def knows(self, name: str) -> bool:
+        """Whether a name, as `read` gives it, is a known one."""
+        return name in self.known or pattern(name) in self.known
 
     def show(self, value: tuple[str, ...]) -> str:
         return ", ".join(value)

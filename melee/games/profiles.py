@@ -1,13 +1,14 @@
 """What the fighters and the weapons of every game have in common. A game's dataclass declares its roster's columns."""
 
 import dataclasses
+import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, dataclass, field
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 from melee.engine.errors import MeleeError, unknown
-from melee.games.cells import Cell, Name, OneOf, key, split, tidy
+from melee.games.cells import Cell, Name, OneOf, excerpt, key, split
 
 ROLES = ("novice", "regular", "specialist")
 
@@ -33,11 +34,10 @@ def columns(kind: type) -> dict[str, Column]:
 
 @cache
 def _columns(kind: Any) -> dict[str, Column]:
-    found = (
-        Column(each.metadata["header"] or each.name, each.name, each.metadata["cell"], each.metadata["required"])
-        for each in dataclasses.fields(kind)
-        if each.metadata
-    )
+    fields = {each.name: each.metadata for each in dataclasses.fields(kind) if each.metadata}
+    for name in (name for base in reversed(kind.__mro__) for name in inspect.get_annotations(base) if name in fields):
+        fields[name] = fields.pop(name)  # a field that a game declares again stands where the game puts it
+    found = (Column(each["header"] or name, name, each["cell"], each["required"]) for name, each in fields.items())
     return {each.header: each for each in found}
 
 
@@ -85,17 +85,22 @@ class Carried(Cell):
     least: int
     most: int
 
+    def read(self, value: object) -> tuple[Any, ...]:
+        return self.among(value, Armoury())
+
     def among(self, value: object, armoury: Armoury) -> tuple[Any, ...]:
-        given = [value] if isinstance(value, Weapon) else value
-        if not isinstance(given, list | tuple):
-            given = [given] if tidy(given) in armoury else split(given)
-        missing = [
-            unknown("weapon", item, armoury) for item in given if not (isinstance(item, Weapon) or item in armoury)
-        ]
-        if missing:
-            raise MeleeError(" ".join(missing[:5]))
+        """The weapons themselves, for a weapon, a name or a list of them."""
+        if isinstance(value, list | tuple):
+            given = list(value)
+        else:
+            given = [value] if isinstance(value, Weapon) or value in armoury else list(split(value))
         if not self.least <= len(given) <= self.most:
-            raise MeleeError(f"it lists {len(given)} weapons. Type {self.hint}.")
+            found = f"it lists {len(given)} weapons" if given else "it is empty"
+            raise MeleeError(f"{found}. Type {self.hint}.")
+        missing = dict.fromkeys(excerpt(item) for item in given if not (isinstance(item, Weapon) or item in armoury))
+        if missing:
+            offers = " ".join(unknown("weapon", name, armoury) for name in missing)
+            raise MeleeError(f"{offers} A weapon of your own goes in weapons.csv, beside the fighters.")
         return tuple(item if isinstance(item, Weapon) else armoury[str(item)] for item in given)
 
     def show(self, value: tuple[Weapon, ...]) -> str:
@@ -106,6 +111,11 @@ class Carried(Cell):
         if self.most == 1:
             return "one weapon's name" + ("" if self.least else ", or nothing")
         return f"up to {self.most} weapons' names, with commas between them"
+
+
+def read_cell(cell: Cell, value: object, armoury: Armoury) -> Any:
+    """The value of any column, with weapons taken from `armoury`."""
+    return cell.among(value, armoury) if isinstance(cell, Carried) else cell.read(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,15 +155,14 @@ class Fighter(Profile):
             raise MeleeError(f"{self.name} has no weapon, so {stat} can't be changed. Give it a weapon first.")
         return self.weapons[0]
 
-    def replace(self, **changes: object) -> Self:
+    def replace(self, /, **changes: object) -> Self:
         """A copy with other stats, named and typed as in the roster. A weapon's stat changes the first weapon."""
         own: dict[str, Any] = {}
         weapon: dict[str, Any] = {}
         for name, value in changes.items():
             is_own, found = self.locate(name)
             try:
-                cell = found.cell
-                read = cell.among(value, self.armoury) if isinstance(cell, Carried) else cell.read(value)
+                read = read_cell(found.cell, value, self.armoury)
             except MeleeError as error:
                 raise MeleeError(f"{self.name}, {name}: {error}") from None
             (own if is_own else weapon)[found.attribute] = read

@@ -1,19 +1,24 @@
 """Loading a roster: shipped, or from a user's folder or file."""
 
 import os
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from melee.engine import limits
 from melee.engine.errors import MeleeError
 from melee.games import registry
-from melee.games.profiles import Armoury, Profile
+from melee.games.cells import key
+from melee.games.profiles import Armoury, Profile, columns
 from melee.games.ruleset import Game
-from melee.rosters import files, folders, tables
+from melee.rosters import files, folders
+from melee.rosters.checking import Checker, Findings
 from melee.rosters.roster import Roster
-from melee.rosters.tables import Table
+from melee.rosters.sheets import Sheet, split_text
+from melee.rosters.tables import find_table
 
 _TEXT, _WORKBOOKS = (".csv", ".tsv", ".txt"), (".xlsx", ".xlsm")
+_UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".gsheet", ".pdf", ".docx")
 
 
 def load_fighters(game: str = "necromunda", path: str | os.PathLike[str] | None = None) -> Roster:
@@ -24,38 +29,44 @@ def load_fighters(game: str = "necromunda", path: str | os.PathLike[str] | None 
     """
     rules = registry.game(game)
     usual = folders.find("data", rules.name)
-    if not isinstance(path, str | os.PathLike | None):
-        raise MeleeError(f'{path!r} is not a path. Type it in quotes, such as "my-gang/fighters.csv".')
-    given = usual if path is None else folders.locate(path)
-    source = _named(given, "fighters", (".json",)) if given.is_dir() else given
-    if source is None:
-        raise files.cannot_read(given, "It has no fighters.csv or fighters.xlsx. Add one, or name the file itself.")
-
+    source = _source(usual if path is None else path)
     reader = _Reader(rules)
-    places = dict.fromkeys(folder.resolve() for folder in (folders.SHIPPED / "data" / rules.name, usual))
-    for folder in [*(place for place in places if place != source.parent.resolve()), source.parent]:
-        if weapons := _named(folder, "weapons"):
-            reader.add_weapons(weapons)
-    fighters = reader.fighters(source)
+    places = [folders.SHIPPED / "data" / rules.name, usual, source.parent]
+    for folder in {place.resolve(): place for place in places}.values():
+        if (weapons := _named(folder, "weapons")) and weapons != source:
+            reader.read(weapons, "weapons")
+    reader.read(source, "fighters")
     if reader.errors:
         raise MeleeError("\n".join(reader.errors))
-    if not fighters:
+    if not reader.fighters:
         raise files.cannot_read(source, "It has no fighters that can fight. Add a row for each.", *reader.notes)
-    return Roster(fighters, reader.notes)
+    return Roster(reader.fighters, dict.fromkeys(reader.notes))
 
 
-def _named(folder: Path, stem: str, also: tuple[str, ...] = ()) -> Path | None:
-    """The file of this name, in any letter case and any format that we read."""
-    suffixes = (*_TEXT, *_WORKBOOKS, *also)
+def _source(path: object) -> Path:
+    """The file that holds the fighters."""
+    if not isinstance(path, str | os.PathLike):
+        raise MeleeError(f'{path!r} is not a path. Type it in quotes, such as "my-gang/fighters.csv".')
     try:
-        found = sorted(
-            each for each in folder.iterdir() if each.stem.casefold() == stem and each.suffix.casefold() in suffixes
-        )
-    except OSError:
+        given = folders.locate(path)
+        source = _named(given, "fighters", ".json") if given.is_dir() else given
+    except (OSError, RuntimeError) as error:
+        raise files.cannot_read(str(path), f"{getattr(error, 'strerror', error)}. Check the file's name.") from None
+    if source is None:
+        raise files.cannot_read(given, "It has no fighters.csv or fighters.xlsx. Add one, or name the file itself.")
+    return source
+
+
+def _named(folder: Path, stem: str, *also: str) -> Path | None:
+    """The file of this name, in any letter case and format. Windows hides the end of `weapons.csv.txt`."""
+    try:
+        named = sorted(each for each in folder.iterdir() if each.stem.casefold() in (stem, f"{stem}.csv"))
+    except (OSError, ValueError):
         return None
+    found = [each for each in named if each.suffix.casefold() in (*_TEXT, *_WORKBOOKS, *also)]
     if len(found) > 1:
         raise files.cannot_read(folder, f"It has both {found[0].name} and {found[1].name}. Rename or move one.")
-    return found[0] if found else None
+    return next((each for each in named if each in found or (not found and each.suffix.casefold() in _UNREAD)), None)
 
 
 class _Reader:
@@ -63,71 +74,82 @@ class _Reader:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self.kinds: dict[str, type[Profile]] = {"weapons": game.fighter.weapon_type, "fighters": game.fighter}
         self.armoury = Armoury()
+        self.fighters: list[Any] = []
         self.errors: list[str] = []
         self.notes: list[str] = []
 
-    def add_weapons(self, path: Path) -> None:
-        self._add_weapons(*self._table(path, self._sheets(path), self.game.fighter.weapon_type))
-
-    def _add_weapons(self, label: str, table: Table | None) -> None:
-        self.armoury = Armoury(*self.armoury.values(), *self._build(label, table, self.game.fighter.weapon_type))
-
-    def fighters(self, path: Path) -> list[Any]:
-        if path.suffix.casefold() == ".json":
-            return self._gang(path)
-        kind, weapon = self.game.fighter, self.game.fighter.weapon_type
-        sheets = self._sheets(path)
-        weapons = self._table(path, sheets, weapon)
-        if (
-            tables.is_whole(weapons[1], weapon)
-            and len(sheets) > 1
-            and not tables.is_whole(weapons[1] and tables.find_table([weapons[1].grid], kind), kind)
-        ):
-            self._add_weapons(*weapons)
-        return self._build(*self._table(path, sheets, kind), kind)
-
-    def _sheets(self, path: Path) -> dict[str, list[files.Grid]]:
+    def read(self, path: Path, what: str) -> None:
+        """Add a file's "fighters" or its "weapons"."""
         suffix = path.suffix.casefold()
-        if suffix in _WORKBOOKS:
-            return {name: [grid] for name, grid in files.read_xlsx(path).items()}
-        if suffix in (".xls", ".ods", ".numbers", ".pdf", ".docx"):
-            raise files.cannot_read(path, f"We don't read {suffix} files. Save it as .xlsx or .csv.")
-        return {"": files.read_csv(path)}
+        try:
+            if suffix in _UNREAD:
+                raise files.cannot_read(path, f"We don't read {suffix} files. Save it as .xlsx or .csv.")
+            if suffix in _WORKBOOKS:
+                self._workbook(path, what)
+                return
+            text = files.read_text(path)
+            if what == "fighters" and (suffix == ".json" or re.match(r'\s*\{\s*"', text)):
+                self._gang(path)
+            elif text.count("\0") > len(text) / 100:
+                raise files.cannot_read(path, 'It is not text that we can read. Save it as "CSV UTF-8" or as .xlsx.')
+            else:
+                self._table(path, split_text(text), what)
+        except MeleeError as error:
+            self.errors.append(str(error))
 
-    def _table(self, path: Path, sheets: dict[str, list[files.Grid]], kind: type[Profile]) -> tuple[str, Table | None]:
-        """The one sheet that holds this kind of table, or failing that the nearest."""
-        found = {name: table for name, grids in sheets.items() if (table := tables.find_table(grids, kind))}
-        whole = [name for name, table in found.items() if tables.is_whole(table, kind)]
-        what = "fighters" if kind is self.game.fighter else "weapons"
-        whole = [name for name in whole if name.strip().casefold() == what] or whole
-        if len(whole) > 1:
-            both = f'The sheets "{whole[0]}" and "{whole[1]}" both hold {what}.'
-            raise files.cannot_read(path, f'{both} Name the one to read "{what}".')
-        name = whole[0] if whole else max(found, key=lambda each: len(found[each].places), default="")
-        return f'{path}, sheet "{name}"' if name else str(path), found.get(name)
+    def _workbook(self, path: Path, what: str) -> None:
+        from melee.rosters.workbooks import read_workbook  # openpyxl is slow to import
 
-    def _build(self, label: str, table: Table | None, kind: type[Profile]) -> list[Any]:
-        problems: list[str] = []
-        built = tables.build(tables.rows_of(table, kind, problems, self.notes), kind, self.armoury, problems)
-        if problems:
-            self.errors.append(str(files.cannot_read(label, *problems)))
-        return built
+        sheets = read_workbook(path)
+        holding = {sheet.name: self._holds(sheet) for sheet in sheets}
+        chosen = {}
+        for each in dict.fromkeys(("weapons", what)):
+            found = [sheet for sheet in sheets if holding[sheet.name] == each]
+            chosen[each] = [sheet for sheet in found if key(sheet.name) == each] or found
+            if len(chosen[each]) > 1:
+                both = f'The sheets "{found[0].name}" and "{found[1].name}" both hold {each}.'
+                raise files.cannot_read(path, f'{both} Name the one to read "{each}".')
+            self.notes += [f'The sheet "{sheet.name}" is not read.' for sheet in found if sheet not in chosen[each]]
+        if what == "fighters" and chosen["weapons"] and len(sheets) > 1:
+            self._table(path, chosen["weapons"], "weapons")
+        self._table(path, chosen[what] or sheets, what)
 
-    def _gang(self, path: Path) -> list[Any]:
+    def _holds(self, sheet: Sheet) -> str | None:
+        """Whether a sheet is one of "fighters" or "weapons": by its name, or else by most of their columns."""
+        fits = {what: table.fit for what, kind in self.kinds.items() if (table := find_table([sheet], kind))}
+        if key(sheet.name) in fits:
+            return key(sheet.name)
+        return max((what for what in reversed(fits) if fits[what] > 0.7), key=fits.__getitem__, default=None)
+
+    def _table(self, path: Path, sheets: list[Sheet], what: str) -> None:
+        table = find_table(sheets, self.kinds[what])
+        if table is None:
+            header = f"No row names the columns. Put this row above the data: {', '.join(columns(self.kinds[what]))}."
+            raise files.cannot_read(path, header, *(sheet.fault for sheet in sheets[:1] if sheet.fault))
+        findings = Findings()
+        label = f'{path}, sheet "{table.sheet.name}"' if table.sheet.name else str(path)
+        self._add(label, table.rows(findings), what, findings)
+
+    def _gang(self, path: Path) -> None:
         if self.game.read_gang is None:
             raise files.cannot_read(path, f"{self.game.name} has no gang export. Use a CSV file or a workbook.")
         export = files.read_json(path)
         try:
             rows, notes = self.game.read_gang(export, self.armoury)
-            limits.check(len(rows), limits.ROWS, "fighters", "Split the gang.")
         except MeleeError as error:
             raise files.cannot_read(path, str(error)) from None
-        self.notes += notes
-        problems: list[str] = []
-        built = tables.build(
-            (("fighter " + str(n), row) for n, row in enumerate(rows, 1)), self.game.fighter, self.armoury, problems
-        )
-        if problems:
-            raise files.cannot_read(path, *problems)
-        return built
+        self._add(str(path), rows.items(), "fighters", Findings(notes=notes))
+
+    def _add(self, label: str, rows: Iterable[tuple[str, Mapping[str, Any]]], what: str, findings: Findings) -> None:
+        made = Checker(self.kinds[what], self.armoury, findings).profiles(rows)
+        self.notes += findings.notes
+        if findings.problems:
+            self.errors.append(str(files.cannot_read(label, *findings.problems)))
+        if what == "fighters":
+            self.fighters += made
+            return
+        if changed := [each.name for each in made if self.armoury.get(each.name, each) != each]:
+            self.notes.append(f"Your own profile takes the place of the usual one for: {', '.join(changed)}.")
+        self.armoury = Armoury(*self.armoury.values(), *made)

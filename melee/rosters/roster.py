@@ -32,6 +32,9 @@ class Roster(Mapping[str, Fighter]):
             raise UnknownFighter(unknown("fighter", name, self))
         return self._fighters[key(name)]
 
+    def __contains__(self, name: object) -> bool:
+        return key(name) in self._fighters
+
     def __iter__(self) -> Iterator[str]:
         return (fighter.name for fighter in self._fighters.values())
 
@@ -39,7 +42,7 @@ class Roster(Mapping[str, Fighter]):
         return len(self._fighters)
 
     def with_role(self, role: str) -> list[Fighter]:
-        return [fighter for fighter in self._fighters.values() if fighter.role == role]
+        return [fighter for fighter in self._fighters.values() if fighter.role == key(role)]
 
     def table(self) -> "pd.DataFrame":
         """The roster as it would be typed."""
