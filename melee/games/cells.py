@@ -78,7 +78,7 @@ class Cell:
         return ()
 
     def refuse(self, value: object) -> MeleeError:
-        found = f'"{excerpt(value)}" is not allowed' if tidy(value) else "it is empty"
+        found = f'"{excerpt(value)}" is not allowed' if key(value) else "it is empty"
         return MeleeError(f"{found}. Type {self.hint}.")
 
 

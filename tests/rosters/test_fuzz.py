@@ -1,0 +1,106 @@
+"""Any text gives a value or a `MeleeError`."""
+
+import contextlib
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from strategies import seeded
+
+import melee
+from melee.games import registry
+from melee.games.profiles import columns, read_cell
+
+PIECES = [*"0123456789+-–−.,;()%'\"xSe \n\t*", "none", "1e9", "²", "٣", "\0", "\ud800"]
+GANG = (Path(__file__).parent / "yaktribe-gang.json").read_text(encoding="utf-8")
+
+
+def near(words=()):
+    """Text that is often nearly right, and the other values that a workbook or a TOML file can hold."""
+    pieces = st.sampled_from(PIECES) | st.sampled_from([*map(str, words), ""])
+    others = st.none() | st.booleans() | st.integers() | st.floats() | st.dates() | st.lists(st.text(max_size=3))
+    return st.one_of(st.lists(pieces, max_size=4).map("".join), st.text(), others)
+
+
+def every_cell():
+    cells = {}
+    for name, game in registry.games().items():
+        for kind in (game.fighter, game.fighter.weapon_type):
+            cells |= {(name, each.cell): f"{name} {kind.__name__} {header}" for header, each in columns(kind).items()}
+    for rules in registry.shipped().values():
+        cells |= {(rules.game.name, option.cell): f"{rules.name} {option.name}" for option in rules.declared}
+    distinct = {cell: pytest.param(game, cell, id=label) for (game, cell), label in cells.items()}
+    return list(distinct.values())
+
+
+@pytest.mark.parametrize(("game", "cell"), every_cell())
+def test_a_cell_reads_back_what_it_shows_or_refuses(game, cell):
+    armoury = next(iter(melee.load_fighters(game).values())).armoury
+    words = [word.removesuffix("x+").removesuffix("x") for word in getattr(cell, "known", ())]
+
+    @seeded(30)
+    @given(near([*words, *cell.choices, *list(armoury)[:3]]))
+    def check(typed):
+        try:
+            value = read_cell(cell, typed, armoury)
+        except melee.MeleeError as error:
+            assert str(error).encode()
+        else:
+            if value is not None and not isinstance(typed, list):
+                assert read_cell(cell, cell.show(value), armoury) == value
+
+    check()
+
+
+@pytest.mark.parametrize("game", registry.games())
+def test_any_change_to_a_fighter_or_a_ruleset(game):
+    fighter = next(each for each in melee.load_fighters(game).values() if each.weapons)
+    stats = [*columns(type(fighter)), *columns(fighter.weapon_type), "A", "WS"]
+    options = [(rules, option.name) for rules in registry.rulesets_of(game) for option in rules.declared]
+
+    @seeded(40)
+    @given(st.sampled_from([*((fighter, stat) for stat in stats), *options]), near())
+    def check(target, typed):
+        with contextlib.suppress(melee.MeleeError):
+            assert type(target[0].replace(**{target[1]: typed})) is type(target[0])
+
+    check()
+
+
+def reuses_files(test):
+    return settings(seeded(60), suppress_health_check=list(HealthCheck))(test)
+
+
+@reuses_files
+@given(
+    edits=st.lists(
+        st.tuples(
+            st.integers(0, 110), st.integers(0, 4), st.binary(max_size=2) | st.sampled_from(PIECES[:-1]).map(str.encode)
+        ),
+        max_size=4,
+    )
+)
+def test_a_damaged_csv_file(load, edits):
+    data = b'name,WS,S,T,W,I,A,save,weapons,skills\nAsh,3+,3,3,1,4+,1,-,"Sword, Axe",Dodge\nBo,4+,3,3,1,4+,1,6+,,\n'
+    for at, length, new in edits:
+        data = data[:at] + new + data[at + length :]
+    with contextlib.suppress(melee.MeleeError):
+        assert all(2 <= fighter.WS <= 6 for fighter in load(data).values())
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["name", "qty"]), inner),
+    max_leaves=4,
+)
+
+
+@reuses_files
+@given(field=st.sampled_from(["name", "ws", "s", "a", "status", "equipment", "skills", "injuries"]), value=JSON)
+def test_a_damaged_gang_export(load, field, value):
+    export = json.loads(GANG)
+    export["gang"]["gangers"][0][field] = value
+    with contextlib.suppress(melee.MeleeError):
+        assert "Mulch" in load(json.dumps(export), name="gang.json")
