@@ -1,7 +1,9 @@
 """Exact odds for tabletop close combat. The names in `__all__`, and `melee.steps`, are the public interface."""
 
+from melee.analysis.advise import advise
 from melee.analysis.duel import compare, duel, rulesets
 from melee.analysis.play import narrate, simulate
+from melee.analysis.scorecard import scorecard
 from melee.analysis.sweep import sweep
 from melee.engine.errors import MeleeError
 from melee.games import registry as _registry
@@ -14,12 +16,14 @@ _registry.loaders.append(_house_files.refresh)
 
 __all__ = [
     "MeleeError",
+    "advise",
     "compare",
     "duel",
     "load_fighters",
     "narrate",
     "ruleset",
     "rulesets",
+    "scorecard",
     "simulate",
     "sweep",
 ]

@@ -1,7 +1,7 @@
 """What a game hands to the engine: one fight, ready to solve or to play."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from melee.engine.steps import Step
@@ -32,5 +32,3 @@ class Fight:
     plays: tuple[Play, Play] = ("best", "best")
     hurt: Callable[[Any, Any], bool] = lambda now, start: now != start
     """Whether a condition is worse than the one that the fighter began with."""
-    read: Mapping[str, Any] = field(default_factory=dict)
-    """The options that the rule has asked for so far. No other option can have changed the result."""

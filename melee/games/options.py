@@ -28,12 +28,12 @@ class Option:
 class Values(Mapping[str, Any]):
     """The value of each option, as an attribute or by name. `read` notes the options that a rule has asked for."""
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
+    def __init__(self, values: Mapping[str, Any], read: dict[str, Any] | None = None) -> None:
         self._values = dict(values)
-        self.read: dict[str, Any] = {}
+        self._read = {} if read is None else read
 
     def __getitem__(self, name: str) -> Any:
-        value = self.read[name] = self._values[name]
+        value = self._read[name] = self._values[name]
         return value
 
     def __getattr__(self, name: str) -> Any:

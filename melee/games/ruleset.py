@@ -98,10 +98,12 @@ class Ruleset:
     house: bool = False
     changed: tuple[tuple[str, Any], ...] = field(default=())
     """The options that differ from their defaults."""
+    read: dict[str, Any] | None = field(default=None, compare=False)
+    """If given, it notes each option that a fight asks for. No other option can have changed the result."""
 
     @property
     def options(self) -> Values:
-        return Values({option.name: option.default for option in self.declared} | dict(self.changed))
+        return Values({option.name: option.default for option in self.declared} | dict(self.changed), self.read)
 
     def has(self, option: str) -> bool:
         return any(each.name == key(option).replace("-", "_") for each in self.declared)
@@ -160,7 +162,7 @@ class Ruleset:
         def later() -> list[Step[Any]]:
             return [build(side, False) for side in order]
 
-        return Fight(build(ATTACKER, True), later, start, conditions, plays(options), read=options.read, **more)
+        return Fight(build(ATTACKER, True), later, start, conditions, plays(options), **more)
 
     def __repr__(self) -> str:
         return f"<ruleset {self.label}>"

@@ -152,7 +152,7 @@ def draw_lines(
         rows = data[data[by] == name]
         values = rows[y].to_numpy()
         hidden = sum(len(each) == len(values) and np.allclose(each, values, atol=1e-3) for each in drawn)
-        broken = {"ls": (0, (3, 3 * hidden))} if hidden else {}
+        broken: dict[str, Any] = {"ls": (0, (3, 3 * hidden))} if hidden else {}
         ax.plot([places[value] for value in rows[x]], values, **(mark(look) | broken), clip_on=False)
         drawn.append(values)
     shown = list(places)[:: -(-len(places) // 10)]
