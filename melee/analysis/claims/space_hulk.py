@@ -1,6 +1,7 @@
 """What the Space Hulk: XT article and the Math Hulk blog say, against the dice."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from melee.analysis.claims.ledger import Claim, verdict
@@ -93,10 +94,14 @@ def _step_up() -> Claim:
     drops = {who: steps_down(path) for who, path in paths.items()}
     figures = [f"{who} gains at every step." for who, found in drops.items() if not found] + [
         f"{who} goes from {old} (average score {mean_score(old):.2f}) up to {new} ({mean_score(new):.2f}), which "
-        f"wins {percent(beats(new, old))} of fights against {old}."
+        f"wins {percent(beats(new, old))} of fights against {old}. Its chance against a Genestealer goes from "
+        f"{percent(beats(old, GENESTEALER))} to {percent(beats(new, GENESTEALER))}."
         for who, found in drops.items()
         for old, new in found
     ]
+    on_genestealers = (
+        all(beats(new, GENESTEALER) > beats(old, GENESTEALER) for old, new in pairwise(path)) for path in paths.values()
+    )
     return Claim(
         AUTHOR,
         "A higher rung of the ladder is a better fighter.",
@@ -104,7 +109,10 @@ def _step_up() -> Claim:
         tuple(figures),
         verdict(*(not found for found in drops.values())),
         rests_on="Our rule for who trades how often.",
-        readings=(("A player may always refuse a trade.", verdict(not steps_down(next(iter(paths.values()))))),),
+        readings=(
+            ("A player may always refuse a trade.", verdict(not steps_down(next(iter(paths.values()))))),
+            ("Each step improves its chance against a Genestealer.", verdict(*on_genestealers)),
+        ),
     )
 
 

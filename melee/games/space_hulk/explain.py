@@ -18,6 +18,8 @@ class Explanation:
 
     heading: str
     steps: Build
+    special_rules: tuple[str, ...]
+    """The traits and psi that count under this ruleset."""
     notes: tuple[str, ...]
     """What else the model has, and whether it counts."""
 
@@ -56,4 +58,4 @@ def explain(fighter: Fighter, ruleset: str | Ruleset) -> Explanation:
     notes = [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
     if "Front" in fighter.traits:
         notes.append(f"Attacked from the side or rear, it has {Dice(fighter.dice, fighter.rank)}.")
-    return Explanation(f"{fighter.name} fights with {steps[-1].dice}: {rules.label}", steps, tuple(notes))
+    return Explanation(f"{fighter.name} fights with {steps[-1].dice}: {rules.label}", steps, tuple(used), tuple(notes))

@@ -1,0 +1,82 @@
+"""The space-hulk notebook. The expected odds are worked by hand."""
+
+import pytest
+from support import REFERENCE, chart_tables, reference, report
+
+import melee
+from melee import studies
+from melee.rosters.roster import Roster
+
+MODELS = melee.load_fighters("space-hulk")
+
+
+def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
+    given = {"model": "Ref Captain", "enemy": "Ref Terminator", "models": "Ref Sergeant,Ref Terminator"}
+    page = report(tmp_path, "space-hulk", roster=REFERENCE / "space-hulk", top_bonus=2, even_within=20, **given)
+    # 1d6+2 against 2d6 wins 126 and loses 58 ways in 216: 126 / 184 is 68%.
+    assert page.select_one(".headline").text.startswith("Near enough. 1d6+2 beats 2d6 in 68% of fights")
+    assert "Ref Captain fights with 2d6+3" in page.text
+    one_roll, _, enemy, *_, models = chart_tables(page)
+    assert one_roll.loc[0, ["wins", "ties", "loses"]].tolist() == pytest.approx([126 / 216, 32 / 216, 58 / 216])
+    assert enemy.set_index("dice").loc["1d6+1", "wins"] == pytest.approx(21 / 31)
+    assert list(models["attacker_wins"]) == pytest.approx([0.5, 21 / 31, 10 / 31, 0.5])
+
+
+def test_the_answer_turns_with_what_counts_as_even():
+    assert repr(studies.SpaceHulk().answer()).startswith("No. At the widest gap, 1d6+4 beats 3d6 in 92%")
+    assert repr(studies.SpaceHulk(even_within=20).answer()).startswith("Only some of them")
+    assert "The rungs above it are ours" in repr(studies.SpaceHulk(top_bonus=5).answer())
+
+
+def test_the_true_order():
+    chart = studies.SpaceHulk().true_order_chart()
+    # 1d6+2 beats 3d6 in 656 ways of 1,296 and ties in 208, which leaves 432: 656 / 1,088 is 60.3%.
+    assert chart.title == "3d6 is on rung 7, yet 1d6+2 from rung 5 beats it in 60.3% of fights"
+    order = list(chart.data["dice"])
+    assert (len(order), order[0], order[-1]) == (11, "1d6+4", "1d6−2")
+    assert order.index("1d6+2") < order.index("3d6")
+
+
+def test_a_die_against_a_bonus():
+    wins = studies.SpaceHulk().die_chart().data.set_index(["dice", "gain"])["wins"]
+    # 2d6 against 1d6 wins 125 and loses 55 ways in 216.
+    assert wins["1d6"].tolist() == pytest.approx([125 / 180, 21 / 31, 26 / 32])
+
+
+def test_the_best_model_turns_with_the_ruleset():
+    models = ["Terminator with lightning claws", "Terminator Librarian"]
+    assert "average: Terminator with lightning claws" in studies.SpaceHulk(models=models).models_chart().title
+    assert (
+        "average: Terminator Librarian"
+        in studies.SpaceHulk(models=models, ruleset="space-hulk-3e").models_chart().title
+    )
+
+
+@pytest.mark.parametrize("rules", [("space-hulk-3e", {"guard": True}), ("space-hulk-1e", {"parries": True})])
+def test_models_share_a_column_only_if_they_fight_alike(rules):
+    rules = melee.ruleset(rules[0], facing="side", **rules[1])
+    for own, other, wins in studies.SpaceHulk(ruleset=rules).model_against_model.itertuples(index=False):
+        assert wins == pytest.approx(melee.duel(MODELS[own], MODELS[other], rules, "finish").attacker_wins)
+
+
+def test_names_stay_text_and_what_is_not_modelled_is_said():
+    odd = reference("space-hulk")["Ref Claws"].replace(name="<script>$5_{x}$", traits="Acid")
+    study = studies.SpaceHulk(model=odd, enemy=odd, models=[odd])
+    assert "Not modelled: Acid" in repr(study.building())
+    for block in (study.building(), study.models_chart(), study.models_table()):
+        assert "&lt;script&gt;$5_{x}$" in block.html and "<script>" not in block.html
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"enemy": "Brodlord"}, 'enemy: .* Did you mean "Broodlord"'),
+        ({"models": ["Terminatr"]}, 'models: .* Did you mean "Terminator"'),
+        ({"ruleset": "batches"}, "ruleset: batches is a ruleset of necromunda"),
+        ({"top_bonus": 1}, "top_bonus: .*2 to 8"),
+        ({"roster": Roster(MODELS["Terminator"].replace(name=n) for n in range(41))}, "models: .*limit is 40"),
+    ],
+)
+def test_a_bad_parameter_is_refused_by_name(given, message):
+    with pytest.raises(melee.MeleeError, match=message):
+        studies.SpaceHulk(**given)
