@@ -24,7 +24,10 @@ class Equilibrium(NamedTuple):
 
 
 def equilibrium(payoffs: ArrayLike) -> Equilibrium:
-    """One equilibrium. If there are several they share its value. Of options that are alike, it uses the first."""
+    """One equilibrium. If there are several they share its value.
+
+    It uses no dominated option and, of options that are alike, only the first.
+    """
     table = _table(payoffs)
     rows, columns = _safest(table), _safest(-table.T)
     return Equilibrium(float(rows @ table @ columns), rows, columns)
@@ -64,7 +67,7 @@ def _table(payoffs: ArrayLike) -> Array:
 
 def _safest(table: Array) -> Array:
     """The mix of rows whose worst column is best."""
-    distinct = sorted(set(alike(table)))
+    distinct = sorted(set(alike(table)) - set(dominated(table)))
     floor_last = np.column_stack([-table[distinct].T, np.ones(table.shape[1])])
     mix = np.zeros(len(table))
     mix[distinct] = _best_mix(np.append(np.zeros(len(distinct)), -1), floor_last, len(distinct))
@@ -73,6 +76,8 @@ def _safest(table: Array) -> Array:
 
 def _best_mix(costs: Array, limits: Array, shares: int) -> Array:
     """Minimise `costs @ x` with `limits @ x <= 0`. The first `shares` of `x` are a mix, and the rest are free."""
+    if shares == 1:
+        return np.ones(1)
     from scipy.optimize import linprog
 
     free = len(costs) - shares

@@ -1,8 +1,10 @@
 """MechWarrior's tactics against each other."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,11 +13,16 @@ from melee.analysis.equilibrium import TIE, Equilibrium, equilibrium
 from melee.engine import Exchanges
 from melee.engine.matrices import Array
 from melee.games.mechwarrior.manoeuvres import TACTICS
+from melee.games.mechwarrior.options import ASSUMED, SECTIONS
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 NAMES = tuple(TACTICS)
 PLAIN = "plain"
+_STEPS = {"target_number": 2, "test_number": 2, "wound_step": 1, "armour_step": 1, "prone_bonus": 2, "critical_on": 4}
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,9 @@ class Match:
     def best(self) -> Equilibrium:
         return equilibrium(self.payoffs)
 
+    def under(self, **options: object) -> "Match":
+        return replace(self, rules=self.rules.replace(**options))
+
     def gain(self, tactic: str) -> float:
         """What the attacker gains by this tactic in place of Plain, if the defender keeps to Plain."""
         return self.edge(tactic) - self.edge()
@@ -85,6 +95,34 @@ class Match:
             columns = [name for name in NAMES if name in (*columns, *new_columns)]
 
 
-def mix(shares: Array, names: tuple[str, ...] | list[str] = NAMES) -> dict[str, float]:
+def mix(shares: Array, names: Sequence[str] = NAMES) -> dict[str, float]:
     """The tactics that are used, with their shares."""
     return {name: float(share) for name, share in zip(names, shares, strict=True) if share > 0}
+
+
+def nearby(rules: Ruleset) -> list[tuple[str, int]]:
+    """Each assumed constant a step down and a step up, where it can go."""
+    return [
+        (option.name, value)
+        for option in ASSUMED
+        for way in (-1, 1)
+        if (value := rules.options[option.name] + way * _STEPS[option.name]) in option.cell.choices
+    ]
+
+
+def section_shifts(fighters: Sequence[Fighter], rules: Ruleset, exchanges: Exchanges, tactic: str) -> "pd.DataFrame":
+    """The attacker's edge with no section, and with each one alone, for each pairing of different fighters.
+
+    The manoeuvres change nothing unless they are used, so with them the attacker uses `tactic`.
+    """
+    import pandas as pd
+
+    bare = rules.replace(**{section.name: False for section in SECTIONS})
+    rows = []
+    for section in SECTIONS:
+        alone = bare.replace(**{section.name: True})
+        for a, b in permutations(fighters, 2):
+            before = Match(a, b, bare, exchanges).edge()
+            after = Match(a, b, alone, exchanges).edge(tactic if section.name == "manoeuvres" else PLAIN)
+            rows.append((section.name, a.name, b.name, before, after, after - before))
+    return pd.DataFrame(rows, columns=["section", "attacker", "defender", "edge_without", "edge_with", "shift"])

@@ -1,8 +1,9 @@
 """Finding the states of a fight that is written `in_stages`, a whole exchange's worth of new states at a time."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import islice
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,16 +24,16 @@ class _Numbers:
     """Values, numbered as they are met."""
 
     def __init__(self) -> None:
-        self._number: dict[Any, int] = {}
+        self._number: dict[Any, int] = defaultdict(count().__next__)
         self._values: list[Any] = []
 
     def of(self, values: Iterable[Any]) -> list[int]:
-        number = self._number
-        return [number.setdefault(value, len(number)) for value in values]
+        return list(map(self._number.__getitem__, values))
 
     @property
     def values(self) -> list[Any]:
-        self._values.extend(islice(self._number, len(self._values), None))
+        if len(self._values) < len(self._number):
+            self._values = list(self._number)
         return self._values
 
     def __len__(self) -> int:
@@ -121,7 +122,7 @@ class _Rolls:
             self.chances.extend(chances.values())
             self.tallies.append(tally)
             ends.append(len(self.chances))
-        numbered = [self.changes[side].of([outcome[side] for outcome in outcomes]) for side in SIDES]
+        numbered = [self.changes[side].of(each) for side, each in enumerate(zip(*outcomes, strict=True))]
         self.outcomes = np.concatenate([self.outcomes, numbered], axis=1, dtype=np.int32)
         self.ends = np.concatenate([self.ends, ends], dtype=np.int32)
         return np.arange(known, len(self.tallies))

@@ -30,6 +30,10 @@ def test_a_saddle_point_and_options_that_are_alike():
     assert {row: list(mix) for row, mix in dominated(table).items()} == {0: [0, 1, 0]}
 
 
+def test_a_dominated_row_is_left_out_though_it_is_as_safe():
+    assert list(equilibrium([[0, 0], [0, 1]]).rows) == [0, 1]
+
+
 def test_a_row_that_only_a_mix_dominates():
     table = np.array([[3, 0], [0, 3], [1, 1]])
     (row, mix), *others = dominated(table).items()
