@@ -4,6 +4,7 @@ from melee.analysis.advise import advise
 from melee.analysis.duel import compare, duel, rulesets
 from melee.analysis.play import narrate, simulate
 from melee.analysis.scorecard import scorecard
+from melee.analysis.search import search
 from melee.analysis.sweep import sweep
 from melee.engine.errors import MeleeError
 from melee.games import registry as _registry
@@ -24,6 +25,7 @@ __all__ = [
     "ruleset",
     "rulesets",
     "scorecard",
+    "search",
     "simulate",
     "sweep",
 ]

@@ -81,7 +81,8 @@ def row_names(rulesets: Sequence[Ruleset]) -> list[str]:
 
 
 def not_modelled(rules: Ruleset, *fighters: Fighter) -> tuple[str, ...]:
-    return tuple(sorted({name for fighter in fighters for name in rules.game.not_modelled(rules, fighter)}))
+    found = ((*rules.game.not_modelled(rules, fighter), *rules.leaves_out(fighter)) for fighter in fighters)
+    return tuple(sorted({name for names in found for name in names}))
 
 
 def written_by_user(rules: Ruleset, *fighters: Fighter) -> bool:

@@ -77,6 +77,11 @@ class Bench:
             self._measured[rules] = Measures(self, rules)
         return self._measured[rules]
 
+    def forget(self, rules: Ruleset) -> None:
+        """Free the measures of a variant that is no longer wanted."""
+        if rules.changed:
+            self._measured.pop(rules, None)
+
     def pairings(self, attacker: str | None = None, defender: str | None = None) -> list[Pair]:
         """By role, as in `Average`."""
         first = self.roster.with_role(attacker) if attacker else self.fighters

@@ -44,6 +44,6 @@ def run_race(step: Race, spaces: tuple[Space, Space], pairs: Array) -> tuple[Arr
         not_beaten = (below(spared[enemy]) + spared[enemy]).sum(axis=3, keepdims=True)
         replies = survives.sum(axis=3, keepdims=True) * below(tallies[enemy])
         tally = tally + (tallies[side] * not_beaten + replies).sum(axis=2)
-        if not side:
+        if step.opening and not side:
             tally[:, :, NO_REPLY] += felled.sum(axis=(2, 3))
     return ends.reshape(len(ends), len(pairs), -1), tally

@@ -130,6 +130,8 @@ class Loop(Step[None]):
 class Race(Step[None]):
     rolls: tuple[Step[Any], Step[Any]]
     lands: tuple[Callable[[Any], Any], Callable[[Any], Any]]
+    opening: bool = True
+    """Whether the defender has had no turn before it."""
 
 
 @dataclass(slots=True, eq=False)

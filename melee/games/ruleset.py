@@ -95,6 +95,8 @@ class Ruleset:
     """Said beside every result."""
     also_models: Callable[[Values], Collection[str]] = lambda options: ()
     """Traits and skills that it gives a meaning to, beyond those of its game."""
+    leaves_out: Callable[[Any], Collection[str]] = lambda fighter: ()
+    """Those of a fighter's traits and skills that its game models and it does not."""
     house: bool = False
     changed: tuple[tuple[str, Any], ...] = field(default=())
     """The options that differ from their defaults."""

@@ -12,7 +12,7 @@ from melee.publish.output import write_all
 from melee.rosters import folders
 
 START = Path("notebooks", "start-here.ipynb")
-_EXAMPLE = Path(__file__).parent / "templates" / "house_rules.py"
+_EXAMPLE = folders.SHIPPED / "examples" / "house_rules.py"
 
 
 def _starter_files() -> dict[Path, bytes]:

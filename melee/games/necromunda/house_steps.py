@@ -1,0 +1,143 @@
+"""Pool, roll, parry and land: the steps that a designer's own ruleset is made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from math import comb
+from numbers import Real
+from typing import Any
+
+from melee.engine import SIDES, MeleeError, Side, Step, count, limits, race, step
+from melee.games.necromunda import attack as attacking
+from melee.games.necromunda import hit_roll
+from melee.games.necromunda import pool as pools
+from melee.games.necromunda.fighter import Fighter
+from melee.games.necromunda.hit_roll import GRADES, Counts, Die
+from melee.games.necromunda.pool import Pool
+from melee.games.ruleset import Bout
+
+Score = Callable[[tuple[int, ...]], Any]
+REACTION_RULES = ("Counter-attack", "Disarm", "Entangle", "Scrap Shield")
+"""These act on a reaction, which only `strike_and_react` has."""
+
+
+@dataclass(frozen=True)
+class Hits:
+    """What a pool rolled."""
+
+    score: Any
+    _pool: Pool = field(repr=False)
+    _counts: Counts = field(repr=False)
+    _final: Counts = field(default=(), repr=False)
+
+    @property
+    def side(self) -> Side:
+        """Who rolled them."""
+        return self._pool.side
+
+    @property
+    def count(self) -> int:
+        return sum(self._counts)
+
+    def keep(self, number: int) -> "Hits":
+        """At most this many, the first in weapon order."""
+        kept: list[int] = []
+        for each in self._counts:
+            kept.append(max(min(each, number - sum(kept)), 0))
+        return replace(self, _counts=tuple(kept), _final=tuple(map(min, self._final, kept)))
+
+
+def _expect(value: object, kind: type, step: str, example: str) -> None:
+    if not isinstance(value, kind):
+        found = "a step" if isinstance(value, Step) else f"a {type(value).__name__}"
+        raise MeleeError(f"{step}() was given {found}. Write it like {example}.")
+
+
+def pool(bout: Bout[Fighter], side: Side, extra: int = 0, to_hit: int = 0) -> Pool:
+    """A fighter's dice as the 2023 rules count them, with `extra` more (or fewer) and a modifier `to_hit`."""
+    return pools.pool(bout, side, extra).modified(to_hit)
+
+
+@lru_cache(maxsize=64)
+def _scores(score: Score, number: int) -> tuple[Any, ...]:
+    """The score of each way that the dice can fall. Results are remembered by this table, and so never stale."""
+    limits.check(comb(number + 5, 5), limits.STATES, "ways for the dice to fall", "Score fewer dice.")
+    found = tuple(map(score, combinations_with_replacement(range(6, 0, -1), number)))
+    if not (all(isinstance(each, Real) for each in set(found)) or all(isinstance(each, tuple) for each in set(found))):
+        raise MeleeError(f"A score came out as {found[-1]!r}. Always return a number, or always a tuple of numbers.")
+    return found
+
+
+def forget_scores() -> None:
+    """Call before each fight, because a function may depend on a value that has been edited since."""
+    _scores.cache_clear()
+
+
+@step
+def _scored(dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], scores: tuple[Any, ...]) -> Any:
+    size = GRADES * len(dice)
+    if not size:
+        return scores[0], hit_roll.Rolled((), (), rerolls)
+    ways = combinations_with_replacement(range(6, 0, -1), sum(numbers))
+    score_of = {tuple(map(faces.count, range(1, 7))): score for faces, score in zip(ways, scores, strict=True)}
+    thrown = []
+    for weapon, (die, number) in enumerate(zip(dice, numbers, strict=True)):
+        grades = [hit_roll._grade(face, die, ws) for face in range(1, 7)]
+        places = [None if grade is None else GRADES * weapon + grade for grade in grades]
+        thrown += [
+            tuple((*hit_roll._unit(size, at), *hit_roll._unit(6, face)) for face, at in enumerate(places))
+        ] * number
+
+    def tell(counts: Counts) -> str:
+        return f"{hit_roll._tell(dice, (), (*counts[:size], 0))}, score {score_of[counts[size:]]}"
+
+    def again(found: tuple[Any, Counts]) -> Any:
+        return hit_roll._master_crafted(dice, numbers, ws, rerolls, found[1]).then(lambda rolled: (found[0], rolled))
+
+    first = count(f"To hit ({hit_roll._needs(dice, numbers, ws)})", thrown, tell)
+    return first.then(lambda counts: (score_of[counts[size:]], counts[:size])).then(again)
+
+
+def roll(dice: Pool, score: Score | None = None) -> Step[Hits]:
+    """Roll a pool to hit. `score(faces)` gets the dice as first rolled, highest first, and gives the `Hits` a score."""
+    _expect(dice, Pool, "roll", "roll(pool(bout, side))")
+    pooled = (dice.dice, dice.numbers, dice.ws, dice.rerolls)
+    rolled = _scored(*pooled, _scores(score, dice.size)) if score else hit_roll.roll(*pooled, False)
+    return attacking.announce(dice).before(rolled).then(lambda found: Hits(found[0], dice, *found[1][:2]))
+
+
+def parry(hits: Hits) -> Step[Hits]:
+    """The target uses its parries and Step Aside on these hits."""
+    _expect(hits, Hits, "parry", "roll(dice).then(parry)")
+    dice = hits._pool
+    defended = hit_roll.defend(dice.dice, dice.ws, hits._counts, hits._final, dice.guard)
+    return defended.then(lambda found: Hits(hits.score, dice, found[0]))
+
+
+def land(hits: Hits) -> Step[None]:
+    """Wound rolls, saves, damage and injuries, one hit at a time. They land even if their fighter is down."""
+    _expect(hits, Hits, "land", "roll(dice).then(parry).then(land)")
+    return attacking.land(hits.side.other, hits._pool.body, hits._pool.arms, hits._counts)
+
+
+def attack(dice: Pool) -> Step[None]:
+    """Roll, parry and land."""
+    _expect(dice, Pool, "attack", "attack(pool(bout, side))")
+    return attacking.attack(dice).before(None)
+
+
+def highest_first(attacker: Step[Hits], defender: Step[Hits]) -> Step[None]:
+    """Both roll, and the higher score lands first. A fighter that it puts down lands nothing. In a tie, both land."""
+
+    def scored(side: Side, rolling: Step[Hits]) -> Step[Any]:
+        def split(hits: Hits) -> tuple[Any, Hits]:
+            if not (isinstance(hits, Hits) and hits.side == side):
+                raise MeleeError("highest_first() takes the attacker's roll and then the defender's, before they land.")
+            return hits.score, Hits(0, hits._pool, hits._counts)
+
+        _expect(rolling, Step, "highest_first", "highest_first(roll(dice, score), roll(other_dice, score))")
+        return rolling.then(split)
+
+    first, second = map(scored, SIDES, (attacker, defender))
+    return race((first, second), (land, land))
