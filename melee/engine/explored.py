@@ -1,8 +1,7 @@
 """Finding the states of a fight that is written `in_stages`, a whole exchange's worth of new states at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -68,7 +67,7 @@ class _Table:
         return cells.take(places)
 
 
-class _Pairs:
+class _Pairs(Sequence[tuple[Any, Any]]):
     """Pairs of conditions, numbered as they are met."""
 
     def __init__(self) -> None:
@@ -90,6 +89,10 @@ class _Pairs:
         """`test(side, condition)` by side and pair."""
         each = [np.array([test(side, one) for one in self.conditions[side].values], dtype=float) for side in SIDES]
         return np.array([each[side][self.members[side]] for side in SIDES])
+
+    def __getitem__(self, number: Any) -> Any:
+        a, b = self.members[:, number].tolist()
+        return self.conditions[0].values[a], self.conditions[1].values[b]
 
     def __len__(self) -> int:
         return self.members.shape[1]
@@ -225,14 +228,9 @@ class Explored(Board):
             for pipeline in rest:
                 pipeline.extend(new)
         self.hurt = pairs.flags(lambda side, condition: fight.hurt(condition, fight.start[side]))
-        self._pairs = pairs
+        self.states = pairs
         self._opening = first.matrix(1)
         self._later = [pipeline.matrix(len(self.standing)) for pipeline in rest]
-
-    @cached_property
-    def states(self) -> list[tuple[Any, Any]]:  # type: ignore[override]
-        a, b = (conditions.values for conditions in self._pairs.conditions)
-        return [(a[one], b[other]) for one, other in self._pairs.members.T.tolist()]
 
     def opening(self, future: Future) -> tuple[Array, Array]:
         return self._opening[0].toarray(), self._opening[1]

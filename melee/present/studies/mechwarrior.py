@@ -111,7 +111,7 @@ class Mechwarrior:
 
         self._match = Match(a, b, rules, fights.length(exchanges))
         self._cautions = study.cautions([rules], self._cast)
-        self._how = words.for_how_long(self._match.exchanges) + f" ({rules.settings})" * bool(rules.changed)
+        self._how = words.for_how_long(self._match.exchanges) + f", with {rules.settings}" * bool(rules.changed)
         self._fight = f"{a.name} against {'its twin' if a == b else b.name}, {self._how}"
 
     @cached_property
