@@ -4,7 +4,7 @@ import os
 import re
 from functools import cache
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 import melee
@@ -23,6 +23,7 @@ def seeded(examples):
         derandomize=True,
         database=None,
         deadline=None,
+        phases=[Phase.generate, Phase.shrink],
         suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much],
     )
 
@@ -67,7 +68,8 @@ def _is_legal(profile):
 
 @cache
 def profiles(kind):
-    return st.builds(kind, **{each.attribute: values(kind, each) for each in columns(kind).values()}).filter(_is_legal)
+    cells = st.fixed_dictionaries({each.attribute: values(kind, each) for each in columns(kind).values()})
+    return cells.map(lambda drawn: kind(**drawn)).filter(_is_legal)
 
 
 @st.composite
@@ -81,8 +83,15 @@ def option_values(option):
     return option.searched if len(option.searched) > 1 else option.cell.choices or option.searched
 
 
+class Fight(tuple):
+    """The arguments of a duel. A failing example prints as the rows of a roster."""
+
+    def _repr_pretty_(self, printer, _):
+        rows = [each.as_row() for fighter in self[:2] for each in (fighter, *fighter.weapons)]
+        printer.text("\n".join(map(str, [*rows, *self[2:]])))
+
+
 def fights(game, lengths=(1, 2, "finish"), rulesets=None):
-    """The arguments of a duel."""
     fighters = profiles(registry.game(game).fighter)
     rules = st.sampled_from(rulesets or [each for each in registry.shipped().values() if each.game.name == game])
-    return st.tuples(fighters, fighters, rules.flatmap(variants), st.sampled_from(lengths))
+    return st.tuples(fighters, fighters, rules.flatmap(variants), st.sampled_from(lengths)).map(Fight)

@@ -1,6 +1,7 @@
 """An Excel workbook's sheets, with each cell as its owner sees it."""
 
 import io
+import re
 import warnings
 import zipfile
 from pathlib import Path
@@ -16,16 +17,14 @@ from melee.rosters import files
 from melee.rosters.sheets import COLUMNS, Formula, Sheet, collect
 
 UNPACKED_BYTES = 2 * limits.FILE_BYTES
+CELLS = 40_000
 
 
 def read_workbook(path: Path) -> list[Sheet]:
     """Each visible sheet."""
     data = io.BytesIO(files.read_bytes(path))
     try:
-        parts = [part for part in zipfile.ZipFile(data).infolist() if "/media/" not in part.filename]
-        if sum(part.file_size for part in parts) > UNPACKED_BYTES:
-            limit = f"It unpacks to more than the limit of {UNPACKED_BYTES // 10**6} MB."
-            raise files.cannot_read(path, f"{limit} Copy the roster to a workbook of its own.")
+        _check_size(path, zipfile.ZipFile(data))
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(data, read_only=True, keep_links=False)
             return [_Parser(page).sheet() for page in book.worksheets if page.sheet_state == "visible"]
@@ -34,6 +33,16 @@ def read_workbook(path: Path) -> list[Sheet]:
     except Exception:  # openpyxl has no one error for a damaged workbook
         damaged = "It is not an Excel workbook, or it is damaged or has a password."
         raise files.cannot_read(path, f"{damaged} Save it again as .xlsx.") from None
+
+
+def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
+    """Counting bytes is far faster than parsing them."""
+    parts = [part for part in archive.infolist() if "/media/" not in part.filename]
+    advice = "Copy the roster to a workbook of its own."
+    if sum(part.file_size for part in parts) > UNPACKED_BYTES:
+        raise files.cannot_read(path, f"It unpacks to more than the limit of {UNPACKED_BYTES // 10**6} MB. {advice}")
+    if sum(len(re.findall(rb"</(?:\w+:)?c>", archive.open(part).read(UNPACKED_BYTES))) for part in parts) > CELLS:
+        raise files.cannot_read(path, f"It has more than the limit of {CELLS:,} filled cells. {advice}")
 
 
 class _Parser(WorkSheetParser):

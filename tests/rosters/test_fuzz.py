@@ -11,7 +11,9 @@ from strategies import seeded
 
 import melee
 from melee.games import registry
+from melee.games.cells import Whole
 from melee.games.profiles import columns, read_cell
+from melee.present import parameters
 
 PIECES = [*"0123456789+-–−.,;()%'\"xSe \n\t*", "none", "1e9", "²", "٣", "\0", "\ud800"]
 GANG = (Path(__file__).parent / "yaktribe-gang.json").read_text(encoding="utf-8")
@@ -67,6 +69,22 @@ def test_any_change_to_a_fighter_or_a_ruleset(game):
             assert type(target[0].replace(**{target[1]: typed})) is type(target[0])
 
     check()
+
+
+@seeded(150)
+@given(st.lists(st.sampled_from([*PIECES, "..", "=", "batches", "charge_bonus", "999999999"]), max_size=7).map("".join))
+def test_any_range_or_ruleset_as_a_command_takes_it(typed):
+    with contextlib.suppress(melee.MeleeError):
+        assert set(parameters.several("attacks", typed, Whole(1, 16).read)) <= set(range(1, 17))
+    with contextlib.suppress(melee.MeleeError):
+        assert parameters.ruleset(f"batches ({typed})").name == "batches"
+
+
+@seeded(20)
+@given(st.integers(-9, 9), st.integers(-9, 9))
+def test_a_range_holds_both_its_ends_and_all_between(first, last):
+    found = [int(each) for each in parameters.split_values(f"{first}..{last}")]
+    assert (found[0], sorted(found)) == (first, list(range(min(first, last), max(first, last) + 1)))
 
 
 def reuses_files(test):

@@ -49,11 +49,12 @@ def test_bytes(refusal, name):
     assert "limit of 2 MB" in refusal(b" " * (limits.FILE_BYTES + 1), name=name)
 
 
-def test_a_small_workbook_that_unpacks_to_a_huge_one(refusal):
+@pytest.mark.parametrize(("xml", "times", "limit"), [("<row/>", 10**6, "4 MB"), ("<c><v>1</v></c>", 40_001, "40,000")])
+def test_a_small_workbook_that_unpacks_to_a_huge_one(refusal, xml, times, limit):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", "<row/>" * 1_000_000)
-    assert "limit of 4 MB" in refusal(data.getvalue(), name="gang.xlsx")
+        archive.writestr("xl/worksheets/sheet1.xml", xml * times)
+    assert f"limit of {limit}" in refusal(data.getvalue(), name="gang.xlsx")
 
 
 def test_a_gang(refusal):
