@@ -51,6 +51,9 @@ class Checker:
                 values[column.attribute] = self._read(column, value, name)
             except MeleeError as error:
                 problems.append(f"{label}, {header}: {error}")
+        if problems and key(name).rstrip(":") in ("total", "totals"):
+            self.findings.notes.append(f"{where.capitalize()} is taken as a row of totals.")
+            return None
         if name and self._named_at.setdefault(key(name), where) != where:
             problems.append(f"{label}, name: {self._named_at[key(name)]} has this name too. Give each its own.")
         self.findings.problems += problems

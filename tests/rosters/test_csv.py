@@ -58,6 +58,7 @@ FORMS = {
     ),
     "reversed": lambda rows: written(row[::-1] for row in rows),
     "header again": lambda rows: written([*rows[:2], rows[0], *rows[2:]]),
+    "totals": lambda rows: written([*rows, ["Total", "", "570"]]),
     "heading": lambda rows: written([*rows[:2], ["Juves"], *rows[2:], ["* from memory"]]),
     "typeset": lambda rows: written(
         [[c if c[:1].isalpha() else c.replace("-", "–").strip("+") for c in row] for row in rows]
