@@ -6,18 +6,15 @@ from contextlib import contextmanager
 from operator import add, le
 from typing import TYPE_CHECKING, Any
 
-from melee.analysis import fights
+from melee.analysis import choices, fights
 from melee.analysis.fights import Rules
 from melee.analysis.typed_hits import read_hits
 from melee.engine import SIDES, Exchanges, Fight, Hand, MeleeError, Side, Turns, limits
-from melee.engine.errors import either
 from melee.engine.fold import chances
 from melee.engine.position import Hits
 from melee.engine.solver import FIELDS, Solver
-from melee.games import registry
 from melee.games.cells import OneOf, Whole
 from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,11 +50,18 @@ def advise(
     import pandas as pd
 
     rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
+    choices.check(rules)
     with _reading("earlier_exchanges"):
         earlier = Whole(0, limits.EXCHANGES).read(earlier_exchanges)
     with fights.running(rules, attacker, defender):
         fight = _from_exchange(fights.set_up(rules, attacker, defender), earlier)
-        turns = _choice_in(fight, rules)
+        offered = choices.in_opening(fight)
+        if not offered:
+            raise MeleeError(
+                f"Under {rules.label} nobody chooses to strike or block in this exchange, as after a charge from "
+                "behind or into a Versatile weapon. For the next exchange, add 1 to earlier_exchanges."
+            )
+        turns = offered[0]
         typed = (attacker_hits, attacker_strikes), (defender_hits, defender_strikes)
         a, b = (_hand(turns, side, *typed[side]) for side in SIDES)
         side = _to_move(turn, turns.first, (a, b))
@@ -92,30 +96,6 @@ def _from_exchange(fight: Fight, earlier: int) -> Fight:
     cycle = list(fight.later())
     at = earlier % len(cycle)
     return dataclasses.replace(fight, opening=cycle[at - 1], later=lambda: cycle[at:] + cycle[:at])
-
-
-def _choice_in(fight: Fight, rules: Ruleset) -> Turns:
-    """The striking and blocking of the opening exchange. Where a roll sets the number of dice, that with the most."""
-    offering = [each.name for each in registry.shipped().values() if _offers_blocks(each)]
-    if rules.house or rules.name not in offering:
-        raise MeleeError(f"{rules.name} has no choice of strike or block to advise on. Ask under {either(offering)}.")
-    found: list[Turns] = []
-
-    def note(turns: Turns) -> Turns:
-        found.append(turns)
-        return dataclasses.replace(turns, hands=tuple(min(chances(hand)) for hand in turns.hands))
-
-    Solver(dataclasses.replace(fight, plays=("strike", "strike")), 1, effort=False, rewrite=note).solve()
-    if not found:
-        raise MeleeError(
-            f"Under {rules.label} nobody chooses to strike or block in this exchange, as after a charge from behind or "
-            "into a Versatile weapon. For the next exchange, add 1 to earlier_exchanges."
-        )
-    return max(found, key=lambda turns: sum(max(sum(hand.unspent) for hand in chances(roll)) for roll in turns.hands))
-
-
-def _offers_blocks(rules: Ruleset) -> bool:
-    return rules.has("play") and "block" in rules.option("play").cell.choices
 
 
 def _hand(turns: Turns, side: Side, hits: object, strikes: object) -> Hand:

@@ -13,13 +13,14 @@ from melee.engine.lanes import NeedsOneValue
 from melee.engine.matrices import Array, Space, as_array, stack, weights
 from melee.engine.memo import Memo
 from melee.engine.position import Holding, ask
-from melee.engine.steps import SIDES
+from melee.engine.steps import SIDES, Side
 from melee.engine.strikes import Effects, effects, play_out
 from melee.engine.turns import Layer, Turns, graph
 
 _NEVER = 1e6  # the cost of a move that can't be made; real values lie in -1..1
 _CHUNK = 4_000_000  # positions times conditions that are held at once, where conditions can be taken apart
 _THREADS = 50_000  # openings times conditions that are played out at once
+_COUNTDOWN = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
 _SETTLED = Memo(megabytes=96)
 
 
@@ -37,6 +38,7 @@ class Contest:
         self.graph = graph(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
         self.joint = spaces[0].size * spaces[1].size
         self.standing = np.flatnonzero(np.outer(spaces[0].up, spaces[1].up))
+        self._holdings: dict[tuple[Side, int], Holding] = {}
         if not turns.settle:
             size = self.graph.size * len(self.standing)
             limits.check(size, limits.POSITIONS // 4, "positions to weigh", "Lower the attacks or the Wounds.")
@@ -57,16 +59,19 @@ class Contest:
     def decide(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         """The column that the side to move takes, and the position that follows, by position and pair."""
         size, ends = self.graph.size, self.graph.ends
-        solved = {play: self._minimax(pairs, worth(play)) for play in ("best", "greedy") if play in self.plays}
+        solved = {play: self._minimax(pairs, worth(play))[0] for play in ("best", "greedy") if play in self.plays}
         columns = np.zeros((size, len(pairs)), dtype=np.int8)
         following = np.empty((size, len(pairs)), dtype=np.int32)
         following[:ends] = np.arange(ends)[:, None]
-        for layer in self.graph.layers:
+        # A user's function is slow, so it is asked only about the positions that the play so far can lead to.
+        asking, reached = any(map(callable, self.plays)), np.zeros(size, dtype=bool)
+        reached[self.graph.starts] = True
+        for layer in reversed(self.graph.layers):
             play = self.plays[layer.side]
             if self.turns.forced and layer.span.start <= self.graph.starts.item() < layer.span.stop:
                 columns[layer.span] = self.turns.moves[layer.side].index(self.turns.forced)
             elif callable(play):
-                columns[layer.span] = self._asked(play, layer, pairs)
+                columns[layer.span] = self._asked(play, layer, pairs, reached[layer.span])
             elif play in solved:
                 columns[layer.span] = solved[play][layer.span]
             else:
@@ -74,48 +79,72 @@ class Contest:
                 wanted = np.array([1 + (moves[column[0]].kind == play) for column in self.graph.columns[layer.side]])
                 columns[layer.span] = ((layer.children < size) * wanted[:, None]).argmax(axis=0)[:, None]
             following[layer.span] = layer.children[columns[layer.span], np.arange(layer.children.shape[1])[:, None]]
+            if asking:
+                reached[following[layer.span][reached[layer.span]]] = True
         return columns, following
 
-    def _minimax(self, pairs: Array, worth: Array) -> Array:
+    def first_moves(self, pair: int, worth: Array) -> Array:
+        """The attacker's value, with best play after it, of each column of the side that is first: by column and the
+        two openings. It is NaN where the move can't be made."""
+        pairs = np.array([pair]) if self.turns.settle else self.standing
+        values, starts = self._minimax(pairs, worth)[1], self.graph.starts
+        found = np.full((len(self.graph.columns[self.turns.first]), *starts.shape), np.nan)
+        for layer in self.graph.layers:
+            here = (layer.span.start <= starts) & (starts < layer.span.stop)
+            if layer.side == self.turns.first and here.any():
+                options = self._options(layer, values, self._felled(worth))
+                found[:, here] = options[:, starts[here] - layer.span.start, np.searchsorted(pairs, pair)]
+        return np.where(np.abs(found) < _NEVER, found, np.nan)
+
+    def _minimax(self, pairs: Array, worth: Array) -> tuple[Array, Array]:
+        """The best column and the attacker's value, by position and pair."""
         if len(worth) > 1:
             raise NeedsOneValue
-        size, ends = self.graph.size, self.graph.ends
+        size, felled = self.graph.size, self._felled(worth)
         values = np.empty((size + 2, len(pairs)))
         values[size], values[size + 1] = -_NEVER, _NEVER
-        values[:ends] = self._end_values(pairs, worth[0])
+        values[: self.graph.ends] = self._end_values(pairs, worth[0])
         columns = np.zeros((size, len(pairs)), dtype=np.int8)
-        if not self.turns.settle:
-            found = self._effects
-            strikes = [[each for each in enumerate(row) if each[1]] for row in found.of_column.tolist()]
-            felled = found.leaves @ worth.ravel()
-        countdown = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
-        for span, side, children in self.graph.layers:
-            options = values.take(children, axis=0)
-            if not self.turns.settle:
-                for column, effect in strikes[side]:
-                    before = found.pull(effect, options[column]) + felled[effect]
-                    np.copyto(options[column], before, where=children[column, :, None] < size)
-            values[span] = best = options.min(axis=0) if side else options.max(axis=0)
-            good = options <= best + TIE if side else options >= best - TIE
-            columns[span] = 127 - (good * countdown[: len(good)]).max(axis=0)  # argmax is slow along this axis
-        return columns
+        for layer in self.graph.layers:
+            options = self._options(layer, values, felled)
+            values[layer.span] = best = options.min(axis=0) if layer.side else options.max(axis=0)
+            good = options <= best + TIE if layer.side else options >= best - TIE
+            columns[layer.span] = 127 - (good * _COUNTDOWN[: len(good)]).max(axis=0)  # argmax is slow on this axis
+        return columns, values
 
-    def _asked(self, policy: Callable[..., Any], layer: Layer, pairs: Array) -> Array:
+    def _felled(self, worth: Array) -> Array | None:
+        """By effect and standing pair, the value that comes from putting someone down. None where strikes wait."""
+        return None if self.turns.settle else self._effects.leaves @ worth.ravel()
+
+    def _options(self, layer: Layer, values: Array, felled: Array | None) -> Array:
+        """The value of each move, by column, position and pair."""
+        options = values.take(layer.children, axis=0)
+        if felled is not None:
+            for column, effect in enumerate(self._effects.of_column[layer.side].tolist()):
+                if effect:
+                    before = self._effects.pull(effect, options[column]) + felled[effect]
+                    np.copyto(options[column], before, where=layer.children[column, :, None] < self.graph.size)
+        return options
+
+    def _asked(self, policy: Callable[..., Any], layer: Layer, pairs: Array, reached: Array) -> Array:
         legal = self.graph.size > layer.children.T
         columns = np.repeat(legal.argmax(axis=1)[:, None], len(pairs), axis=1)
         a, b = (space.conditions for space in self.spaces)
         conditions = [(a[pair // len(b)], b[pair % len(b)]) for pair in pairs.tolist()]
-        moves, held = self.turns.moves[layer.side], self.graph.hand_of[:, layer.span].T.tolist()
-        for row in np.flatnonzero(self.graph.open[layer.span]).tolist():
-            offered = np.flatnonzero(legal[row])
-            holdings = [self._holdings[side][held[row][side]] for side in SIDES]
-            columns[row] = offered[ask(policy, layer.side, [moves[i] for i in offered], conditions, holdings)]
+        moves, rows = self.turns.moves[layer.side], np.flatnonzero(self.graph.open[layer.span] & reached)
+        held = self.graph.hand_of[:, layer.span][:, rows].T.tolist()
+        for row, hands, allowed in zip(rows.tolist(), held, legal[rows].tolist(), strict=True):
+            offered = [column for column, can in enumerate(allowed) if can]
+            holdings = [self._holding(side, hands[side]) for side in SIDES]
+            answers = ask(policy, layer.side, [moves[column] for column in offered], conditions, holdings)
+            columns[row] = [offered[answer] for answer in answers]
         return columns
 
-    @cached_property
-    def _holdings(self) -> list[list[Holding]]:
-        hits, marks, delayed = self.turns.hits, self.turns.marks, self.turns.settle is not None
-        return [[Holding(hits[side], hand, delayed, marks[side]) for hand in self.graph.hands[side]] for side in SIDES]
+    def _holding(self, side: Side, number: int) -> Holding:
+        if (side, number) not in self._holdings:
+            turns, hand = self.turns, self.graph.hands[side][number]
+            self._holdings[side, number] = Holding(turns.hits[side], hand, bool(turns.settle), turns.marks[side])
+        return self._holdings[side, number]
 
     @cached_property
     def _settled(self) -> list[tuple[Array, Array, Array]]:
@@ -129,7 +158,7 @@ class Contest:
             if known is None:
                 known = stack(*key)
                 _SETTLED.put(key, known, known[0].nbytes + known[1].nbytes + 200 * len(hands))
-            found.append((*known, which))
+            found.append((known[0], known[1], which))
         return found
 
     def _end_values(self, pairs: Array, worth: Array) -> Array:

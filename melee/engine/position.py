@@ -79,7 +79,10 @@ def ask(
     for pair in pairs:
         position = Position(side, moves, pair, holdings)
         answer = policy(position)
-        if answer in moves:
+        # Moves are slow to compare, so look for the very same one first.
+        if same := [index for index, move in enumerate(moves) if move is answer]:
+            answers.append(same[0])
+        elif answer in moves:
             answers.append(moves.index(answer))
         elif answer in ("strike", "block"):
             answers.append(first_of_kind([getattr(move, "kind", move) for move in moves], answer))

@@ -78,7 +78,7 @@ def play_out(
     at, pair = np.tile(graph.starts.ravel(), rows), starts[row % len(starts)]
     chance = np.repeat(weights, len(starts), axis=0).ravel()
     standing, uses, decisions = np.zeros(rows * width), np.zeros(rows * kinds), np.zeros(rows)
-    no_reply = None
+    no_reply: Any = None
     while len(row):
         over = at < graph.ends
         standing += np.bincount(row * width + pair, chance * over, rows * width)

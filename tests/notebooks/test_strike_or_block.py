@@ -1,0 +1,168 @@
+"""The strike-or-block notebook."""
+
+import pytest
+from support import chart_tables, reference, report
+
+import melee
+from melee import studies
+from melee.analysis import choices, rules_of_thumb, variants
+from melee.analysis.advise import advise
+from melee.engine import ATTACKER, DEFENDER
+from melee.present import crib
+from melee.rosters.roster import Roster
+
+ROSTER, KILL_TEAM, GANGS = reference("necromunda"), reference("kill-team"), melee.load_fighters("necromunda")
+STIMMER = ROSTER["Ref Stimmer"]
+BARE = GANGS["Orlock Greenhorn"].replace(name="Bare", WS=3)  # S 3, T 3, 1 Wound, no armour: unarmed, it hits on 4+
+ONE_DIE = melee.ruleset("showdown", charge_bonus=0)
+
+
+def study(attacker=BARE, defender=BARE, **parameters):
+    return studies.StrikeOrBlock(attacker=attacker, defender=defender, **{"roster": Roster([BARE]), **parameters})
+
+
+def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
+    """Each has one sure normal strike, which is fatal to the charger and not to the defender."""
+    (tmp_path / "weapons.csv").write_text("name,A,WS,normal,critical,traits\nPin,1,4+,1,1,Accurate 1", encoding="utf-8")
+    (tmp_path / "fighters.csv").write_text("name,W,weapons\nFrail,1,Pin\nStout,2,Pin", encoding="utf-8")
+    page = report(
+        tmp_path / "out", "strike-or-block", game="kill-team", roster=tmp_path, attacker="Frail", defender="Stout"
+    )
+    assert "costs the charger 100 points of edge and the defender 0.0 points" in page.select_one(".headline").text
+    assert list(chart_tables(page)[0]["edge"]) == [0, -1, 0, -1]
+    assert "Kill Team has no variants" in page.text
+    assert "Block N" in page.select("figure.table")[1].select_one("tbody strong").text
+
+
+def test_the_answer_turns_with_the_fight():
+    assert "worth a lot" in repr(study(STIMMER, STIMMER).answer())
+    outreached = study(defender=GANGS["Delaque Ghost"], rulesets="showdown")
+    assert "worth nothing" in repr(outreached.answer())
+    assert "nobody chooses to strike or block" in repr(outreached.crib_tables())
+
+
+def test_both_down_by_hand():
+    # One die each: a critical (1/6) fells 2 times in 3, and a normal hit (2/6) 1 time in 3.
+    fells = 1 / 6 * 2 / 3 + 2 / 6 * 1 / 3
+    showdown = study(rulesets=[ONE_DIE])
+    assert list(showdown.by_role["both_down_striking"]) == pytest.approx([fells**2] * 2)
+    assert "4.9% if nobody blocks" in repr(showdown.answer())
+    assert "never both go down" in repr(study(rulesets="kill-team-port").answer())
+
+
+def test_what_blocking_gives_up_by_hand():
+    # With one die each, a block only loses where a critical (2/3) is spent on a normal hit (1/3): 1/6 × 2/6 of rolls.
+    lost = study(rulesets=[ONE_DIE]).rules_of_thumb.set_index("rule")["as_charger"]
+    assert lost["Block whenever you can"] == pytest.approx(1 / 6 * 2 / 6 * (2 / 3 - 1 / 3))
+    assert lost["Always strike"] == lost["Block only criticals"] == 0
+
+
+def test_the_best_rule_of_thumb_turns_with_the_fight():
+    assert '"Always strike" comes nearest' in study(rulesets=[ONE_DIE]).rules_of_thumb_chart().title
+    stimmers = study(STIMMER, STIMMER, rulesets="showdown")
+    assert '"Block whenever you can" comes nearest' in stimmers.rules_of_thumb_chart().title
+
+
+@pytest.mark.parametrize(
+    ("rule", "wounds_left"),
+    [
+        ("Always strike", (10 - 6, 20 - 7)),
+        ("Block whenever you can", (10 - 1, 20 - 2)),  # the critical is blocked, and the normal gets in first
+        ("Block while you have more hits", (10 - 1, 20 - 2)),
+        ("Block while you have fewer hits", (10 - 6, 20 - 7)),
+        ("Block while you have fewer Wounds", (10 - 1, 20 - 2)),
+        ("Block only the enemy's last hit", (10 - 5, 20 - 6)),
+        ("Block only with normal hits", (10 - 5, 20 - 6)),
+        ("Block only criticals", (10 - 1, 20 - 2)),
+    ],
+)
+def test_each_rule_of_thumb_does_what_it_says(rule, wounds_left):
+    """A critical (5 damage) and two normals (1 each) against a critical and a normal that always strike."""
+    sure = KILL_TEAM["Ref Recruit"].replace(normal=1, critical=5, traits="Accurate 3, Severe")
+    rules = melee.ruleset("kill-team", attacker_play=rules_of_thumb.RULES[rule], defender_play="strike")
+    ((a, b),) = melee.duel(sure.replace(W=10), sure.replace(W=20, A=2), rules).ends
+    assert (a.wounds, b.wounds) == wounds_left
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "name", "exchanges"),
+    [
+        (GANGS["Escher Sister"], BARE, "showdown", 1),
+        (BARE, BARE, "kill-team-port", 2),
+        (KILL_TEAM["Ref Breacher"].replace(A=2), KILL_TEAM["Ref Recruit"].replace(A=1), "kill-team", 2),
+    ],
+)
+def test_first_moves_agree_with_advice(a, b, name, exchanges):
+    moves = choices.first_moves(a, b, melee.ruleset(name), exchanges)
+    assert len(moves) > 10
+    for each in moves[:: len(moves) // 8]:
+        table = advise(a, b, name, each.mine.unspent.by_name, each.theirs.unspent.by_name, exchanges=exchanges)
+        assert table.set_index("move")["edge"][each.move.text] == pytest.approx(each.edge, abs=1e-9)
+
+
+def test_the_first_move_crib_by_hand():
+    table = crib.advice(choices.first_moves(BARE, BARE, ONE_DIE, 1)).set_index(["yours", "enemy"])
+    moves = {("1N", "1N"): "Any", ("1N", "1C"): "Strike N", ("1C", "1N"): "Strike C", ("1C", "1C"): "Any"}
+    assert dict(table["move"]) == moves
+    figures = table.loc[("1C", "1N"), ["chance", "your_edge", "other_kind_gives_up"]]
+    assert list(figures) == pytest.approx([1 / 6 * 2 / 6, 2 / 3 - 1 / 3, 1 / 3])
+
+
+@pytest.mark.parametrize("side", [ATTACKER, DEFENDER])
+def test_the_last_hit_crib_by_hand(side):
+    # Each normal hit leaves the target up 2 times in 3, while its Toughness lasts. So a second strike adds less than
+    # the enemy's only one is worth, and a first strike adds more than the enemy's second.
+    each = BARE.replace(A=2, S=6, T=6)
+    table = crib.advice(choices.last_moves(each, each, ONE_DIE, 1, side, 3), by="strikes").set_index(["yours", "enemy"])
+    assert table["move"]["None", "1N"] == "Any"
+    assert table["move"]["1N", "1N"] == "Block N"
+    assert table["your_edge"]["1N", "1N"] == pytest.approx(1 / 3)
+    assert table["move"]["None", "2N"] == "Strike N"
+    assert "2N" not in table.index.get_level_values("yours")  # two dice can't give three hits
+
+
+def test_a_variant_by_hand():
+    # At −1 Strength and not −1 to hit: a normal hit comes 3 times in 6, not 2, and wounds on 5+, not 4+.
+    rules = melee.ruleset("showdown", charge_bonus=0, blocks="unspent", play="strike")
+    row = variants.effects(rules, [BARE], BARE, 1).set_index("setting").loc["unarmed=strength"]
+    assert row["both_down_before"] == pytest.approx(((1 / 6 + 2 / 6 * 3 / 6) * 2 / 3) ** 2)
+    assert row["both_down_after"] == pytest.approx(((1 / 6 + 3 / 6 * 2 / 6) * 2 / 3) ** 2)
+    tough = BARE.replace(T=4)  # wounded on 5+ by S 3, and on 6+ by S 2
+    row = variants.effects(rules, [tough], tough, 1).set_index("setting").loc["unarmed=strength"]
+    assert row["both_down_after"] == pytest.approx(((1 / 6 + 3 / 6 * 1 / 6) * 2 / 3) ** 2)
+
+
+def test_every_variant_of_showdown_is_named_and_changes_some_fight():
+    few = Roster(GANGS[name] for name in ("Orlock Greenhorn", "Cawdor Redemptor Priest", "Goliath Bruiser"))
+    table = study(roster=few).variants
+    moved = (table["edge_after"] - table["edge_before"]).abs().groupby(table["variant"]).max()
+    assert len(moved) == 11
+    assert moved.min() > 1e-4
+    assert not any(" = " in label for label in moved.index)
+
+
+def test_the_variant_that_moves_most_turns_with_the_roster():
+    ghost = Roster([GANGS["Delaque Ghost"]])
+    assert "Versatile" in study(roster=ghost, yardstick="Goliath Bruiser").variants_chart().title
+    assert "Versatile" not in study().variants_chart().title
+
+
+def test_what_is_not_modelled_is_said_beside_the_answer_and_the_crib():
+    odd = study(BARE.replace(skills="Moonwalk"))
+    assert "Not modelled: Moonwalk" in repr(odd.answer())
+    assert "Not modelled: Moonwalk" in repr(odd.crib_tables())
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"rulesets": "batches"}, 'rulesets: batches has no choice.*"showdown"'),
+        ({"rulesets": "showdown (play=strike)"}, "rulesets: .*sets how to play"),
+        ({"game": "space-hulk"}, "game: .* has no choice"),
+        ({"yardstick": "Goliath Bruser"}, 'yardstick: .*Did you mean "Goliath Bruiser"'),
+        ({"exchanges": 0}, "exchanges: .*1 to 100"),
+    ],
+)
+def test_a_bad_parameter_is_refused_by_name(given, message):
+    with pytest.raises(melee.MeleeError, match=message):
+        studies.StrikeOrBlock(**given)
