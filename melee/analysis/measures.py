@@ -70,6 +70,7 @@ class Bench:
         self.trials = list(self.game.trials()) if self.game.trials else []
         self._measured: dict[Ruleset, Measures] = {}
         self._solved: dict[Any, dict[tuple[str, ...], dict[tuple[Any, ...], Figures]]] = {}
+        self._by_user: set[Any] = set()
 
     def __getitem__(self, rules: Ruleset | str) -> "Measures":
         rules = registry.ruleset(rules)
@@ -82,6 +83,14 @@ class Bench:
         if rules.changed:
             self._measured.pop(rules, None)
 
+    def forget_house_rules(self) -> None:
+        """Forget all that a user's own code took part in, since that may have been edited."""
+        self.trials = list(self.game.trials()) if self.game.trials else []
+        self._measured.clear()
+        for key in self._by_user:
+            self._solved.pop(key, None)
+        self._by_user.clear()
+
     def pairings(self, attacker: str | None = None, defender: str | None = None) -> list[Pair]:
         """By role, as in `Average`."""
         first = self.roster.with_role(attacker) if attacker else self.fighters
@@ -92,11 +101,14 @@ class Bench:
     def fight(self, rules: Ruleset, pair: Pair, exchanges: Exchanges = 1, effort: bool = False) -> Figures:
         """The fields of `duel`, and with `effort` the dice, throws and decisions."""
         options = {option.name: option.default for option in rules.declared} | dict(rules.changed)
-        known = self._solved.setdefault((rules.name, rules.exchange, *pair, exchanges, effort), {})
+        key = (rules.name, rules.exchange, *pair, exchanges, effort, *map(self.game.house_rules, pair))
+        known = self._solved.setdefault(key, {})
         for names, by_values in known.items():
             if found := by_values.get(tuple(options[name] for name in names)):
                 return found
         read: dict[str, Any] = {}
+        if fights.written_by_user(rules, *pair):
+            self._by_user.add(key)
         _, solution = fights.solve(dataclasses.replace(rules, read=read), *pair, exchanges, effort)
         found = dict(zip(FIELDS, solution.fields[0].tolist(), strict=True))
         found |= dict(zip(EFFORT, solution.effort[0].tolist(), strict=True)) if effort else {}

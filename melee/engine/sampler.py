@@ -199,7 +199,7 @@ class Sampler:
         self._take(step.lands[first](rolled[first][1]), rest)
         if tied or not self.now[first.other].down:
             self._take(step.lands[first.other](rolled[first.other][1]), rest)
-        elif first != DEFENDER:
+        elif step.opening and first != DEFENDER:
             self.tally[NO_REPLY] += 1
 
     def _first_blow(self, *_: object) -> None:

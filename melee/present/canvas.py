@@ -112,7 +112,7 @@ def finish(
     Both are drawn inside the picture, with the `small_print`, so that it can be posted alone.
     """
     figure: Any = axes[0].figure
-    head, sub = wrap(title, 52, 6), wrap(shows, 74, 6)
+    head, sub = wrap(title, 52, 6), wrap(shows, 74, 12)
     foot = wrap(f"{small_print} Made with melee-notebooks.".strip(), 92, 6)
     labels = [wrap(label, 62) for _, label in legend]
     longest = max((len(label) for label in labels), default=0)

@@ -71,6 +71,12 @@ def _rows(ax: Axes, labels: Sequence[Any], width: int = 22) -> None:
     ax.grid(False, axis="y")
 
 
+def _short(label: object, width: int = 32) -> str:
+    """Cut in the middle, since long names tend to differ at the end."""
+    text = str(label)
+    return text if len(text) <= width else f"{text[: width // 2 - 1]}…{text[-width // 2 :]}"
+
+
 def _row_height(labels: Sequence[Any], width: int = 22) -> float:
     return 0.38 if any(len(str(label)) > width for label in labels) else 0.3 if len(labels) < 12 else 0.22
 
@@ -107,8 +113,12 @@ def bars(
     wording: Wording = words.chance,
     bands: Mapping[str, Band] | None = None,
     small_print: str = "",
+    top: float = 0,
 ) -> Chart:
-    """A bar for each row, with its figure. `panels` gives each column to plot its heading, which may be empty."""
+    """A bar for each row, with its figure. `panels` gives each column to plot its heading, which may be empty.
+
+    Each panel has its own scale, which reaches at least to `top`.
+    """
     columns = 2 if len(panels) in (2, 4) else 3
     headings = {name: wrap(text, 44 // min(columns, len(panels)) - 3) for name, text in panels.items()}
     extra = max(0.2 * len(text.splitlines()) for text in headings.values())
@@ -119,7 +129,7 @@ def bars(
         for row, value in enumerate(values):
             text, tip = ("n/a", 0) if np.isnan(value) else (wording(value), max(value, 0))
             ax.annotate(text, (tip, row), (3, 0), textcoords="offset points", va="center", size=9.5)
-        low, high = np.nanmin([*values, 0]), np.nanmax([*values, 0])
+        low, high = np.nanmin([*values, 0]), np.nanmax([*values, top])
         ax.set_xlim(low, high + (high - low or 1) * (0.08 + 0.15 * min(columns, len(panels))))
         ax.axvline(0, color=GREY, lw=0.8)
         ax.set(xticks=[], title=headings[name], frame_on=False)
@@ -158,10 +168,15 @@ def draw_lines(
     shown = list(places)[:: -(-len(places) // 10)]
     ax.set_xticks([places[value] for value in shown], [show_x(value) for value in shown])
     ax.grid(False, axis="x")
-    low, high = min(data[y].min(), 0), max(data[y].max(), 0)
-    margin = 0.05 * (high - low) + 0.002
-    ax.set_ylim(low - margin * (low < -1e-9), high + margin)
     ax.axhline(0, color=GREY, lw=0.8)
+    from_zero(ax, data[y])
+
+
+def from_zero(ax: Axes, values: pd.Series) -> None:
+    """Fit the y axis to these values and 0."""
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    margin = 0.05 * (high - low) + 0.002
+    ax.set_ylim(low - margin if low < -1e-9 else 0, high + margin)
 
 
 @styled()
@@ -235,13 +250,14 @@ def heatmaps(
     wording: Wording = in_a_cell,
     limit: float | None = None,
     small_print: str = "",
+    labels_above: bool = False,
 ) -> Chart:
     """Grids with the same rows and columns, on one colour scale, each under its heading. `data` is for the CSV.
 
     A `signed` scale runs from blue through white to red. `limit` is its end, by default the largest value.
     """
     first = next(iter(panels.values()))
-    down, across = ([wrap(label, 30, 1) for label in labels] for labels in (first.index, first.columns))
+    down, across = ([_short(label) for label in labels] for labels in (first.index, first.columns))
     columns = 2 if len(panels) > 1 and len(across) <= 8 and max(map(len, down)) <= 8 else 1
     cell = (5.2 - 0.085 * max(map(len, down)) - 0.3 * bool(y_label)) / columns / len(across)
     upright = 0.085 * max(map(len, across)) > cell
@@ -265,7 +281,7 @@ def heatmaps(
         ax.set_yticks(range(len(down)), down, size=size)
         ax.set(title=wrap(heading, 50 // columns, 2), xlabel=x_label, ylim=(len(down) - 0.5, -0.5), frame_on=False)
         ax.set_ylabel(y_label if place % columns == 0 else "")
-        ax.tick_params(length=0)
+        ax.tick_params(length=0, labeltop=labels_above, labelbottom=not labels_above)
         ax.grid(False)
     steps = np.linspace(-limit * signed, limit, 5)
     legend = [(Patch(facecolor=colours(norm(value)), edgecolor="#BBBBBB"), wording(value)) for value in steps]

@@ -83,6 +83,16 @@ def option_values(parameter: str, given: Any, rulesets: Iterable[Ruleset], optio
     return several(parameter, given, lambda value: [each.option(option).cell.read(value) for each in chosen].pop())
 
 
+def axes(attacks: Any, skills: Any, bonuses: Any, fighter: Fighter, rulesets: list[Ruleset]) -> dict[str, list[Any]]:
+    """The values of `A`, `WS` and `charge_bonus` to sweep. With no attacks or skills given, the game's usual ones."""
+    usual = rulesets[0].game
+    return {
+        "A": sorted(stats("attack_counts", usual.attacks if attacks in ([], ()) else attacks, fighter, "A")),
+        "WS": stats("ws_values", usual.skills if skills in ([], ()) else skills, fighter, "WS"),
+        "charge_bonus": sorted(option_values("charge_bonuses", bonuses, rulesets, "charge_bonus")),
+    }
+
+
 def ruleset(given: str | Ruleset) -> Ruleset:
     """A ruleset, its name, or its name with options as in `batches (first_batch=plain)`."""
     if isinstance(given, str) and (parts := re.fullmatch(r"([^()]*)\((.*)\)\s*", given, re.DOTALL)):

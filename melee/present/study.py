@@ -1,10 +1,9 @@
 """What the studies behind the notebooks share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from melee.analysis import fights
-from melee.games.profiles import Fighter
+from melee.games.profiles import Fighter, Profile
 from melee.games.ruleset import Ruleset
 from melee.present.blocks import Block, bullets, definitions, folded, heading, note, stack
 from melee.present.words import listing
@@ -33,17 +32,17 @@ def stat_name(fighter: Fighter, stat: str) -> str:
     return "Attacks" if header == "A" else header.replace("_", " ")
 
 
+def stat_line(profile: Profile) -> str:
+    cells = list(profile.as_row().items())[1:]
+    return "; ".join(f"{header} {text}" for header, text in cells if text and text != "-")
+
+
 def profiles(*fighters: Fighter) -> Block:
     """The fighters' stats and weapons, as a roster has them."""
-
-    def line(profile: Any) -> str:
-        cells = (f"{header} {text}" for header, text in list(profile.as_row().items())[1:] if text and text != "-")
-        return "; ".join(cells)
-
-    weapons = {weapon.name: line(weapon) for fighter in fighters for weapon in fighter.weapons}
+    weapons = {weapon.name: stat_line(weapon) for fighter in fighters for weapon in fighter.weapons}
     named: dict[str, str] = {}
     for fighter in dict.fromkeys(fighters):
-        named[fighter.name + " (defender)" * (fighter.name in named)] = line(fighter)
+        named[fighter.name + " (defender)" * (fighter.name in named)] = stat_line(fighter)
     return folded("The fighters' profiles", definitions(named), definitions(weapons))
 
 

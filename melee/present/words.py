@@ -9,7 +9,7 @@ __all__ = ["chance", "counted", "edge", "extremes", "for_how_long", "listing", "
 GLOSSARY = {
     "Exchange": "One round of close combat: the active fighter's attacks, and whatever the rule lets the other do.",
     "To the finish": "The fighters go on, exchange after exchange, until someone is down or nobody can be hurt.",
-    "Down": "Out of the fight. In Necromunda that is Seriously Injured or Out of Action.",
+    "Down": "Out of the fight. In Necromunda 2023 and 2026 that is Seriously Injured or Out of Action.",
     "Wins": "Only the other fighter is down.",
     "Hurt": "Worse off than at the start, whether down or not.",
     "Edge": "The attacker's chance to win, less the defender's. 0 is an even fight, and +100% a certain win.",

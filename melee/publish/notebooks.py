@@ -143,6 +143,8 @@ def _like(default: Any, value: Any) -> Any:
         if isinstance(found, list | dict) or not isinstance(value, str):
             return found if isinstance(found, list) else [found]
         return [_guess(item) for item in parameters.split_values(value.removeprefix("[").removesuffix("]"))]
+    if isinstance(default, dict) and isinstance(found, str) and found.casefold().endswith(".toml"):
+        return found
     if isinstance(default, dict) and isinstance(found, str):
         pairs = parameters.settings(parameters.split_values(found), "a=1,b=2")
         return {name: _guess(each) for name, each in pairs.items()}

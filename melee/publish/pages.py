@@ -43,9 +43,25 @@ def _without_folders(value: Any) -> Any:
     return PureWindowsPath(value).name if rooted else value
 
 
+def _inline_table(value: Any) -> str:
+    if not isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    names = (
+        name if re.fullmatch(r"[A-Za-z0-9_]+", name) else json.dumps(name, ensure_ascii=False)
+        for name in map(str, value)
+    )
+    return (
+        "{"
+        + ", ".join(f"{name} = {_inline_table(each)}" for name, each in zip(names, value.values(), strict=True))
+        + "}"
+    )
+
+
 def _typed(value: Any) -> str:
     """A parameter as `-p` takes it."""
     value = _without_folders(value)
+    if isinstance(value, dict) and any(isinstance(each, dict | list) for each in value.values()):
+        return _inline_table(value)
     if isinstance(value, dict):
         return ",".join(f"{name}={_typed(each)}" for name, each in value.items())
     if isinstance(value, list | tuple) and not any(re.search(r'[,\[\]"]|\.\.', str(each)) for each in value):
@@ -81,6 +97,7 @@ def _thumbnail(body: str) -> str:
 
 
 def page(run: Run, executed: Any, again: str) -> str:
+    executed.cells = [cell for cell in executed.cells if "designer" not in cell.metadata.get("tags", ())]
     with _EXPORTING:
         body, _ = _EXPORTER.from_notebook_node(executed)
     body = re.sub(r'<a class="anchor-link" href="[^"]*">[^<]*</a>', "", body)

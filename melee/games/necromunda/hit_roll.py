@@ -4,9 +4,9 @@ Hits are counted three places to a weapon, in the order in which they land: spec
 skill's fives, and the rest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import combinations_with_replacement, groupby
 from operator import add
 from typing import Any, NamedTuple
 
@@ -69,6 +69,12 @@ def _grade(face: int, die: Die, ws: int) -> int | None:
     return FIVE if face == 5 and die.disarms_on_five else HIT
 
 
+def _places(weapon: int, die: Die, ws: int) -> Sequence[int | None]:
+    """The count that each face adds to."""
+    grades = (_grade(face, die, ws) for face in range(1, 7))
+    return [None if grade is None else GRADES * weapon + grade for grade in grades]
+
+
 def _plural(number: int, word: str) -> str:
     return f"{number or 'no'} {word}{'s' * (number != 1)}"
 
@@ -101,8 +107,7 @@ def _throw(label: str, dice: Sequence[Die], numbers: Sequence[int], ws: int, sum
     long_shots = [die.improbable and ws - die.modifier > 6 for die in dice]
     thrown = []
     for weapon, (die, number) in enumerate(zip(dice, numbers, strict=True)):
-        grades = [None] * 5 + [HIT] if long_shots[weapon] else [_grade(face, die, ws) for face in range(1, 7)]
-        places = [None if grade is None else GRADES * weapon + grade for grade in grades]
+        places = [None] * 5 + [GRADES * weapon + HIT] if long_shots[weapon] else _places(weapon, die, ws)
         thrown += [tuple((*_unit(size, at), face * sum_faces) for face, at in enumerate(places, 1))] * number
 
     unconfirmed = [GRADES * weapon + HIT for weapon, long_shot in enumerate(long_shots) if long_shot]
@@ -132,6 +137,38 @@ def roll(dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ..
         return _master_crafted(dice, numbers, ws, rerolls, counts[:-1]).then(lambda rolled: (counts[-1], rolled))
 
     return _throw("To hit", dice, numbers, ws, sum_faces).then(go_on)
+
+
+def ways_to_fall(number: int) -> Iterator[tuple[int, ...]]:
+    """The faces that some dice can show, highest first."""
+    return combinations_with_replacement(range(6, 0, -1), number)
+
+
+@step
+def roll_for_score(
+    dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], scores: tuple[Any, ...]
+) -> Any:
+    """Like `roll`, with a score in place of the sum. `scores` has one for each of the `ways_to_fall`."""
+    size = GRADES * len(dice)
+    if not size:
+        return scores[0], Rolled((), (), rerolls)
+    score_of = dict(
+        zip((tuple(map(way.count, range(1, 7))) for way in ways_to_fall(sum(numbers))), scores, strict=True)
+    )
+    thrown = []
+    for weapon, (die, number) in enumerate(zip(dice, numbers, strict=True)):
+        thrown += [
+            tuple((*_unit(size, at), *_unit(6, face)) for face, at in enumerate(_places(weapon, die, ws)))
+        ] * number
+
+    def tell(counts: Counts) -> str:
+        return f"{_tell(dice, (), (*counts[:size], 0))}, score {score_of[counts[size:]]}"
+
+    def go_on(found: tuple[Any, Counts]) -> Any:
+        return _master_crafted(dice, numbers, ws, rerolls, found[1]).then(lambda rolled: (found[0], rolled))
+
+    first = count(f"To hit ({_needs(dice, numbers, ws)})", thrown, tell)
+    return first.then(lambda counts: (score_of[counts[size:]], counts[:size])).then(go_on)
 
 
 @step

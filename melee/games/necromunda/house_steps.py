@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import combinations_with_replacement
 from math import comb
 from numbers import Real
 from typing import Any
 
-from melee.engine import SIDES, MeleeError, Side, Step, count, limits, race, step
+from melee.engine import SIDES, MeleeError, Side, Step, limits, race
 from melee.games.necromunda import attack as attacking
 from melee.games.necromunda import hit_roll
 from melee.games.necromunda import pool as pools
 from melee.games.necromunda.fighter import Fighter
-from melee.games.necromunda.hit_roll import GRADES, Counts, Die
+from melee.games.necromunda.hit_roll import Counts
 from melee.games.necromunda.pool import Pool
 from melee.games.ruleset import Bout
 
@@ -63,7 +62,7 @@ def pool(bout: Bout[Fighter], side: Side, extra: int = 0, to_hit: int = 0) -> Po
 def _scores(score: Score, number: int) -> tuple[Any, ...]:
     """The score of each way that the dice can fall. Results are remembered by this table, and so never stale."""
     limits.check(comb(number + 5, 5), limits.STATES, "ways for the dice to fall", "Score fewer dice.")
-    found = tuple(map(score, combinations_with_replacement(range(6, 0, -1), number)))
+    found = tuple(map(score, hit_roll.ways_to_fall(number)))
     if not (all(isinstance(each, Real) for each in set(found)) or all(isinstance(each, tuple) for each in set(found))):
         raise MeleeError(f"A score came out as {found[-1]!r}. Always return a number, or always a tuple of numbers.")
     return found
@@ -74,36 +73,11 @@ def forget_scores() -> None:
     _scores.cache_clear()
 
 
-@step
-def _scored(dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], scores: tuple[Any, ...]) -> Any:
-    size = GRADES * len(dice)
-    if not size:
-        return scores[0], hit_roll.Rolled((), (), rerolls)
-    ways = combinations_with_replacement(range(6, 0, -1), sum(numbers))
-    score_of = {tuple(map(faces.count, range(1, 7))): score for faces, score in zip(ways, scores, strict=True)}
-    thrown = []
-    for weapon, (die, number) in enumerate(zip(dice, numbers, strict=True)):
-        grades = [hit_roll._grade(face, die, ws) for face in range(1, 7)]
-        places = [None if grade is None else GRADES * weapon + grade for grade in grades]
-        thrown += [
-            tuple((*hit_roll._unit(size, at), *hit_roll._unit(6, face)) for face, at in enumerate(places))
-        ] * number
-
-    def tell(counts: Counts) -> str:
-        return f"{hit_roll._tell(dice, (), (*counts[:size], 0))}, score {score_of[counts[size:]]}"
-
-    def again(found: tuple[Any, Counts]) -> Any:
-        return hit_roll._master_crafted(dice, numbers, ws, rerolls, found[1]).then(lambda rolled: (found[0], rolled))
-
-    first = count(f"To hit ({hit_roll._needs(dice, numbers, ws)})", thrown, tell)
-    return first.then(lambda counts: (score_of[counts[size:]], counts[:size])).then(again)
-
-
 def roll(dice: Pool, score: Score | None = None) -> Step[Hits]:
     """Roll a pool to hit. `score(faces)` gets the dice as first rolled, highest first, and gives the `Hits` a score."""
     _expect(dice, Pool, "roll", "roll(pool(bout, side))")
     pooled = (dice.dice, dice.numbers, dice.ws, dice.rerolls)
-    rolled = _scored(*pooled, _scores(score, dice.size)) if score else hit_roll.roll(*pooled, False)
+    rolled = hit_roll.roll_for_score(*pooled, _scores(score, dice.size)) if score else hit_roll.roll(*pooled, False)
     return attacking.announce(dice).before(rolled).then(lambda found: Hits(found[0], dice, *found[1][:2]))
 
 

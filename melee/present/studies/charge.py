@@ -6,18 +6,18 @@ from typing import Any
 
 import pandas as pd
 
-from melee.analysis import fights
-from melee.analysis.duel import compare, duel
+from melee.analysis.duel import duel
 from melee.analysis.play import narrate
 from melee.analysis.sweep import sweep
 from melee.games.profiles import ROLES
 from melee.present import blocks, charts, parameters, study, words
 from melee.present.blocks import Block
-from melee.present.canvas import Chart, looks
+from melee.present.canvas import Chart
+from melee.present.paired import Paired
 from melee.present.words import chance, edge
 
 
-class Charge:
+class Charge(Paired):
     """One charge under several rulesets, and how it changes with attacks, WS and the charge bonus."""
 
     def __init__(
@@ -34,29 +34,9 @@ class Charge:
         exchanges: Any = 1,
         seed: int = 1,
     ) -> None:
-        game = parameters.game(game)
-        self._roster = parameters.roster(roster, game)
-        self._attacker = parameters.fighter("attacker", attacker, self._roster, game)
-        self._defender = parameters.fighter("defender", defender, self._roster, game)
-        self._rulesets = parameters.rulesets(rulesets, game)
-        usual = self._rulesets[0].game
-        self._attacks = sorted(parameters.stats("attack_counts", attack_counts or usual.attacks, self._attacker, "A"))
-        self._skills = parameters.stats("ws_values", ws_values or usual.skills, self._attacker, "WS")
-        self._bonuses = sorted(
-            parameters.option_values("charge_bonuses", charge_bonuses, self._rulesets, "charge_bonus")
-        )
-        self._exchanges = fights.length(exchanges)
-        self._seed = parameters.whole("seed", seed)
-
-        self._pair = (self._attacker, self._defender)
-        self._looks = looks(self._rulesets)
-        self._lead = next(iter(self._looks))
-        self._cautions = study.cautions(self._rulesets, self._pair)
-        self._fight = f"{self._attacker.name} charges {self._defender.name}, {words.for_how_long(self._exchanges)}"
-
-    @cached_property
-    def outcomes(self) -> pd.DataFrame:
-        return compare(*self._pair, self._rulesets, self._exchanges)
+        super().__init__(attacker, defender, roster, game, rulesets, exchanges, seed)
+        axes = parameters.axes(attack_counts, ws_values, charge_bonuses, self._attacker, self._rulesets)
+        self._attacks, self._skills, self._bonuses = axes.values()
 
     @cached_property
     def by_attacks(self) -> pd.DataFrame:
@@ -72,9 +52,6 @@ class Charge:
 
     def _sweep(self, vary: dict[str, Any]) -> pd.DataFrame:
         return sweep(*self._pair, self._rulesets, self._exchanges, vary)
-
-    def _titled(self, values: pd.Series) -> dict[str, float]:
-        return {self._looks[str(name)].label: value for name, value in values.items()}
 
     def answer(self) -> Block:
         odds = duel(*self._pair, self._rulesets[0], self._exchanges)
@@ -108,35 +85,6 @@ class Charge:
 
     def story(self) -> Block:
         return blocks.stack(narrate(*self._pair, self._rulesets[0], seed=self._seed, exchanges=self._exchanges))
-
-    def outcomes_chart(self) -> Chart:
-        wins = self._titled(self.outcomes.set_index("ruleset")["attacker_wins"])
-        (most, high), (least, low) = words.extremes(wins), words.extremes(wins, highest=False)
-        title = f"The charger wins most under {most} ({chance(high)}), and least under {least} ({chance(low)})"
-        if high - low < 1e-9:
-            title = f"The charger wins {chance(high)} of the time"
-        parts = charts.outcome_looks("Charger")
-        return charts.stacked(self.outcomes, list(wins), parts, title, f"{self._fight}.", self._cautions)
-
-    def outcomes_table(self) -> Block:
-        headings = {"attacker_wins": "Charger wins", "defender_wins": "Defender wins", "edge": "Edge"}
-        headings |= {"no_reply": "No reply"}
-        shown = self.outcomes[list(headings)].rename(columns=headings)
-        formats = dict.fromkeys(shown, words.tenths)
-        shown.insert(0, "Rule", [look.label for look in self._looks.values()])
-        return blocks.table(shown, self._fight, formats, exact=self.outcomes)
-
-    def _trend(self, table: pd.DataFrame, field: str, subject: str, at: Any, wording: Any) -> str:
-        """How the first ruleset's figure differs between the two ends of a sweep."""
-        rows = table[table["ruleset"] == self._lead]
-        (start, end), (first, last) = rows.iloc[[0, -1], 1], rows[field].iloc[[0, -1]]
-        under = f"Under {self._looks[self._lead].label}, {subject}"
-        if len(rows) == 1:
-            return f"{under} is {wording(first)} {at(start)}"
-        if wording(first) == wording(last):
-            return f"{under} is {wording(first)} both {at(start)} and {at(end)}"
-        way = "rises" if last > first else "falls"
-        return f"{under} {way} from {wording(first)} {at(start)} to {wording(last)} {at(end)}"
 
     def _against_attacks(self, field: str, subject: str, wording: Any) -> Chart:
         label = study.stat_name(self._attacker, "A")
