@@ -1,12 +1,21 @@
 """Turning a user's file into text or settings."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError
+from melee.games.cells import excerpt
+
+_SLASHES = 'Write a path with forward slashes, such as "my-gang/fighters.csv".'
+_TOML_SLIPS = {
+    r"[^\S \t]|[\u200b\ufeff]": "It holds a no-break or invisible space. Delete its spaces, and type them again.",
+    r"\\": _SLASHES,
+    r"^\s*```": "Delete this line, which came with the pasted text.",
+}
 
 
 def cannot_read(path: Path | str, *problems: str) -> MeleeError:
@@ -18,7 +27,8 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise cannot_read(path, f"{getattr(error, 'strerror', error)}. Check the file's name and place.") from None
+        advice = "Check the file's name and place." + f" {_SLASHES}" * (not str(path).isprintable())
+        raise cannot_read(path, f"{getattr(error, 'strerror', error)}. {advice}") from None
     if len(data) > limits.FILE_BYTES:
         raise cannot_read(path, f"It is past the limit of {limits.FILE_BYTES // 10**6} MB. Split it, or trim it.")
     return data
@@ -41,8 +51,14 @@ def read_json(path: Path) -> Any:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        advice = 'Write each setting as name = value, with text in straight quotes ("like this") and 0.5 for a half.'
-        raise cannot_read(path, f"{error}. {advice}") from None
+        number = re.search(r"at line ([0-9]+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1 if number else -1]
+        usual = (
+            'Write each setting once, as name = value, with text in straight quotes ("like this") and 0.5 for a half.'
+        )
+        advice = next((advice for slip, advice in _TOML_SLIPS.items() if re.search(slip, line)), usual)
+        raise cannot_read(path, f"{error}: {excerpt(line)}".removesuffix(": "), advice) from None

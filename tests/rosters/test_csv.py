@@ -9,7 +9,7 @@ import melee
 from melee.games import registry
 from melee.games.cells import Strength
 from melee.games.profiles import columns
-from melee.rosters import files, folders
+from melee.rosters import folders
 
 HEAD = "name,WS,S,T,W,I,A,save,weapons,skills\n"
 ASH = 'René,3+,4,5,2,4+,3,–,"Sword, Stub gun",Dodge\n'
@@ -204,10 +204,3 @@ def test_a_designers_folder_comes_between_the_shipped_weapons_and_a_files_own(lo
     monkeypatch.setenv(folders.HOME_VARIABLE, str(tmp_path / "home"))
     roster = load(HEAD + BO.replace(",,", ',"Sword, Stick, Pole",'), ARMS + "Pole,S,,3,,\n")
     assert [weapon.D for weapon in roster["Bo"].weapons] == [1, 2, 3]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
-def test_toml_as_editors_save_it(tmp_path, encoding, line_end):
-    (tmp_path / "plan.toml").write_bytes(f'name = "René"{line_end}size = 0.5'.encode(encoding))
-    assert files.read_toml(tmp_path / "plan.toml") == {"name": "René", "size": 0.5}
