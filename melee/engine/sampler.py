@@ -104,6 +104,10 @@ class Sampler:
             phase = (self.done - 1) % len(self._cycle)
             if self.exchanges == "finish" and (phase, tuple(self.now)) in self.solver.stuck:
                 break
+            if self.done >= limits.ROUNDS:
+                raise MeleeError(
+                    f"The fight is still going after {self.done:,} exchanges. Use duel(), or ask for fewer."
+                )
             self._take(self._cycle[phase], None)
             self.done += 1
         self.tally[NO_REPLY] = no_reply

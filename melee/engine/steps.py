@@ -262,7 +262,6 @@ def first_blow() -> Step[None]:
 def in_stages(*stages: Callable[[Any], Any]) -> Step[None]:
     """A whole exchange as dice steps over explicit states, for games with too many conditions to list.
 
-    The first stage takes the pair of conditions, each later one takes what the last gave, and the last gives the
-    pair again. Equal states merge between stages.
+    Each stage takes a pair of conditions and gives a pair. A `stages.Stage` solves far faster than a plain function.
     """
     return Stages(stages)

@@ -39,13 +39,14 @@ class FighterPanel:
         self.box = widgets.VBox()
         self.controls: dict[str, Any] = {}
         self._fill()
-        self.picker.observe(lambda _: (self._fill(), changed()), "value")
+        self.picker.observe(self._fill, "value")
+        self.picker.observe(changed, "value")
 
     @property
     def base(self) -> Fighter:
         return self._fighters[self.picker.value]
 
-    def _fill(self) -> None:
+    def _fill(self, *_: object) -> None:
         for old in self.controls.values():
             old.close()
         fighter, self.controls = self.base, {}

@@ -83,9 +83,9 @@ class Explorer(Paired):
                 label = f"{'Charger' if side == 'attacker' else 'Defender'}'s {study.stat_name(fighter, stat)}"
                 show, now = fighter.locate(stat)[1].cell.show, fighter.stat(stat)
             else:
-                label, show, now = "Charge bonus", str, self._rulesets[0].options.charge_bonus
-            start = min(values, key=lambda value, now=now: abs(value - now))
-            found.append({"label": label, "values": [show(each) for each in values], "start": values.index(start)})
+                label, show, now = "Charge bonus", "{}".format, self._rulesets[0].options.charge_bonus
+            gaps = [abs(value - now) for value in values]
+            found.append({"label": label, "values": [show(each) for each in values], "start": gaps.index(min(gaps))})
         return found
 
     def _data(self) -> dict[str, Any]:

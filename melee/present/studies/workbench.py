@@ -143,5 +143,5 @@ def _row(title: str, odds: Odds) -> Block:
     part = '<span style="width:{}%;background:{}"></span>'
     bar = (blocks.tag(part, round(100 * getattr(odds, name), 2), look.colour) for name, look in _OUTCOMES.items())
     figures = (blocks.tag("<td>{}</td>", percent(getattr(odds, name))) for name in (*_OUTCOMES, "edge", "no_reply"))
-    row = '<tr><th style="padding-right:.5em">{}</th><td><div style="display:flex;width:13em;height:1em">{}</div></td>{}</tr>'
+    row = '<tr><th>{}&nbsp;</th><td><div style="display:flex;width:13em;height:1em">{}</div></td>{}</tr>'
     return blocks.tag(row, title, blocks.stack(*bar), blocks.stack(*figures))
