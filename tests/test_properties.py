@@ -101,7 +101,7 @@ NO_FIRST_MOVER = {
 ONE_SIDED = {
     "opposed": {"Berserker", "Bull Charge", "Jump Booster", "Rain of Blows", "Paired"},
     "necromunda-1995": {"Berserk Charge", "Body Slam"},
-    "space-hulk-1e": {"Parry"},
+    "space-hulk-1e": {"Parry", "Block"},
     "space-hulk-3e": {"Parry"},
     "space-hulk-xt": {"Parry"},
 }
