@@ -130,7 +130,7 @@ class _Grid:
     ) -> None:
         self.fighters, self.rules, self.axes, self.exchanges = fighters, rules, axes, exchanges
         self.figures = np.empty((*(len(axis.values) for axis in axes), len(FIELDS)))
-        stock = not any(map(rules.game.house_rules, fighters))
+        stock = not fights.written_by_user(rules, *fighters)
         self.lanes = [at for at, axis in enumerate(axes) if stock and axis.sides and axis.name in rules.game.lanes]
         self.idle = [at for at, axis in enumerate(axes) if not axis.sides and not rules.has(axis.name)]
         self.in_one_pass = bool(self.lanes)

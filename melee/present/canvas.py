@@ -83,7 +83,7 @@ def styled() -> Iterator[None]:
 
 
 def wrap(text: object, width: int, lines: int = 3) -> str:
-    return textwrap.fill(str(text), width, max_lines=lines, placeholder="…")
+    return textwrap.fill(str(text), width, max_lines=lines, placeholder="…", break_on_hyphens=False)
 
 
 def canvas(height: float, panels: int = 1, columns: int = 1, **shared: Any) -> list[Axes]:

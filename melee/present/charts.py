@@ -19,7 +19,7 @@ from melee.present.canvas import ATTACKER_RED, DEFENDER_BLUE, GREY, INK, MET, Ch
 Band = tuple[float | None, float | None]
 """The values that meet a guideline, from and to. None is no bound."""
 Wording = Callable[[float], str]
-MEETS = (Patch(facecolor=MET, edgecolor="#9CC48F"), "Meets the guideline")
+MEETS = (Patch(facecolor=MET, edgecolor="#9CC48F"), "Guideline met")
 
 
 def outcome_looks(attacker: str = "Attacker", defender: str = "Defender") -> dict[str, Look]:
@@ -111,32 +111,30 @@ def bars(
     title: str,
     shows: str,
     wording: Wording = words.chance,
-    bands: Mapping[str, Band] | None = None,
     small_print: str = "",
     top: float = 0,
 ) -> Chart:
     """A bar for each row, with its figure. `panels` gives each column to plot its heading, which may be empty.
 
-    Each panel has its own scale, which reaches at least to `top`.
+    The panels share one scale, which reaches at least to `top`.
     """
     columns = 2 if len(panels) in (2, 4) else 3
     headings = {name: wrap(text, 44 // min(columns, len(panels)) - 3) for name, text in panels.items()}
     extra = max(0.2 * len(text.splitlines()) for text in headings.values())
     axes = canvas(0.2 + extra + _row_height(labels) * len(labels), len(panels), columns, sharey=True)
+    everything = data[list(panels)].to_numpy(float).ravel()
+    low, high = np.nanmin([*everything, 0]), np.nanmax([*everything, top])
     for ax, name in zip(axes, panels, strict=True):
         values = data[name].to_numpy(float)
         ax.barh(range(len(data)), np.nan_to_num(values), 0.7, color=colours, lw=0)
         for row, value in enumerate(values):
             text, tip = ("n/a", 0) if np.isnan(value) else (wording(value), max(value, 0))
             ax.annotate(text, (tip, row), (3, 0), textcoords="offset points", va="center", size=9.5)
-        low, high = np.nanmin([*values, 0]), np.nanmax([*values, top])
         ax.set_xlim(low, high + (high - low or 1) * (0.08 + 0.15 * min(columns, len(panels))))
         ax.axvline(0, color=GREY, lw=0.8)
         ax.set(xticks=[], title=headings[name], frame_on=False)
         _rows(ax, labels)
-        if bands and name in bands:
-            shade(ax, bands[name], upright=False)
-    return finish(axes, title, shows, data, [MEETS] if bands else [], small_print)
+    return finish(axes, title, shows, data, small_print=small_print)
 
 
 def mark(look: Look, line: bool = True) -> dict[str, Any]:

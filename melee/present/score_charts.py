@@ -36,7 +36,7 @@ def judged(measure: str, value: float, thresholds: Thresholds) -> str:
 def needs(measure: str, threshold: Threshold) -> str:
     show = charts.as_percent if MEASURES[measure].kind in ("chance", "edge") else "{:g}".format
     low, high = (None if bound is None else show(bound) for bound in threshold)
-    return f"{low} to {high}" if low and high else f"≥ {low}" if low else f"≤ {high}"
+    return f"{low} to {high}" if low and high else f"≥\N{NO-BREAK SPACE}{low}" if low else f"≤\N{NO-BREAK SPACE}{high}"
 
 
 def misses(row: Mapping[str, Any], thresholds: Thresholds, guideline: int | None = None) -> list[str]:
@@ -69,7 +69,7 @@ def scorecard_chart(
         for number in GUIDELINES
         for line in (
             number,
-            *(name for name in card.columns if name in MEASURES and MEASURES[name].guideline == number),
+            *(name for name, each in MEASURES.items() if name in card and each.guideline == number),
         )
     ]
     heads = [wrap(look.label, 24, 3) for look in series]

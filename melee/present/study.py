@@ -22,8 +22,10 @@ def left_out(rulesets: Iterable[Ruleset], fighters: Iterable[Fighter]) -> dict[s
 def cautions(rulesets: Sequence[Ruleset], fighters: Iterable[Fighter] = ()) -> str:
     """What must be said beside a result: the rulesets' caveats, and what they leave out."""
     missing = left_out(rulesets, fighters)
+    always = [name for name, titles in missing.items() if len(titles) == len({each.title for each in rulesets})]
+    groups = {"Not modelled": always, "Not modelled under some rules": [name for name in missing if name not in always]}
     caveats = dict.fromkeys(rules.caveat for rules in rulesets if rules.caveat)
-    return " ".join([*caveats, *[f"Not modelled: {listing(missing)}."] * bool(missing)])
+    return " ".join([*caveats, *(f"{heading}: {listing(names)}." for heading, names in groups.items() if names)])
 
 
 def stat_name(fighter: Fighter, stat: str) -> str:

@@ -65,8 +65,9 @@ def listing(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
-def extremes(values: Mapping[str, float], highest: bool = True) -> tuple[str, float]:
+def extremes(values: Mapping[str, float], highest: bool = True, most: int = 6) -> tuple[str, float]:
     """The name with the highest or lowest value, or all those that tie for it, and that value."""
     values = dict(values)
     best = (max if highest else min)(values.values())
-    return listing(name for name, value in values.items() if abs(value - best) < 1e-9), best
+    names = [name for name, value in values.items() if abs(value - best) < 1e-9]
+    return listing(names if len(names) <= most else [names[0], f"{len(names) - 1} others"]), best

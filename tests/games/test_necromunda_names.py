@@ -128,3 +128,8 @@ def test_armour_is_reported_unless_the_save_holds_it(armour, save):
     assert (
         armour.split(", ")[-1] in fight(fighter(), dummy(skills=armour, save=save + 1), "necromunda-2023").not_modelled
     )
+
+
+def test_showdown_says_that_shock_does_nothing():
+    assert fight(fighter(blade("Shock")), fighter(), "showdown").ends == fight(fighter(), fighter(), "showdown").ends
+    assert any("Shock" in ruling and "nothing" in ruling for ruling in melee.ruleset("showdown").rulings)

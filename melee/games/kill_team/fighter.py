@@ -4,13 +4,22 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from melee.engine import MeleeError
 from melee.games import profiles
 from melee.games.cells import Names, Target, Whole
 from melee.games.profiles import Carried, column
 
-_NUMBERED = ("Accurate x", "Lethal x+")
-TRAITS = (*_NUMBERED, "Balanced", "Brutal", "Ceaseless", "Punishing", "Relentless", "Rending", "Severe", "Shock")
+TRAITS = (
+    "Accurate x",
+    "Lethal x+",
+    "Balanced",
+    "Brutal",
+    "Ceaseless",
+    "Punishing",
+    "Relentless",
+    "Rending",
+    "Severe",
+    "Shock",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,11 +29,6 @@ class Weapon(profiles.Weapon):
     normal: int = column(Whole(0, 20))
     critical: int = column(Whole(0, 20))
     traits: tuple[str, ...] = column(Names(TRAITS), ())
-
-    def check(self) -> None:
-        for trait in self.traits:
-            if trait in _NUMBERED:
-                raise MeleeError(f'"{trait}" needs a number. Type it like "{trait.replace("x", "2")}".')
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -89,6 +89,7 @@ RULESET = Ruleset(
         "A block may cancel a strike that is already set aside. Versatile and 7+ rest on Willem's review alone.",
         "Best play assumes an enemy that also plays its best. Of equally good moves it strikes before it blocks.",
         "Step Aside, Counter-attack, Disarm, Entangle's −2 and a Scrap Shield do nothing.",
+        "A critical wounds with no roll already, so Shock adds nothing to it.",
         "An improbable hit is a plain hit. Of a two-wound-roll critical, the first hit still counts as a natural 6.",
         "A fighter charged from behind gets no duel: that exchange follows the 2023 rules.",
         "Left out: pistol-whipping, Marksman, Impetuous, Unwieldy blows on several targets, the longer charge range.",

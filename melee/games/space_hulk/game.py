@@ -25,7 +25,7 @@ class _Aim(Policy):
         return super().read(value)
 
 
-_PLAY = "when to roll again: best for the most kills less deaths, safe for the fewest deaths, bold for the most kills"
+_PLAY = "the aim of a re-roll, in this exchange: kills less deaths (best), fewest deaths (safe) or most kills (bold)"
 _SHARED = (
     charge_bonus(0, "added to the attacker's score in the first exchange", adds_dice=False),
     Option("facing", "front", OneOf(("front", "side")), "side: the first attack is from the side or rear", search=()),

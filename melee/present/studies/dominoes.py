@@ -106,7 +106,7 @@ class Dominoes(Scored):
             grid, data, title, shows, wording=_tenths, labels_above=True, small_print=self._cautions
         )
         idle = f"Worth nothing in this trial under any of these rules: {words.listing(self.worths.index[~matters])}."
-        why = " Such a one needs an enemy, a weapon, an option or a later exchange that the trial doesn't have."
+        why = " Each needs an enemy, a weapon, an option or a later exchange that the trial doesn't have."
         return blocks.stack(chart, "" if matters.all() else idle + why)
 
     def by_rule(self) -> Block:
@@ -125,8 +125,8 @@ class Dominoes(Scored):
     def fighters_chart(self) -> Chart:
         gains = self.places[self._proposals].rsub(self.places[self._baseline], axis=0)
         moves = {f"{fighter} under {rule}": value for (fighter, rule), value in gains.stack().items()}
-        (riser, rise), (faller, fall) = (max(moves.items(), key=lambda move: way * move[1]) for way in (1, -1))
-        title = f"No move is bigger than those of {riser} (up {rise:g}) and {faller} (down {-fall:g})"
+        (risers, rise), (fallers, fall) = words.extremes(moves, most=2), words.extremes(moves, highest=False, most=2)
+        title = f"Biggest rise: {risers} ({_places(rise)}). Biggest fall: {fallers} ({_places(fall)})"
         shows = f"Places gained in the pecking order. The fighters are listed strongest first under {self._baseline}."
         return charts.heatmaps(
             {"": gains},

@@ -8,15 +8,14 @@ import pandas as pd
 from melee.analysis import groups as weighing
 from melee.analysis import trends
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Threshold, verdicts
-from melee.analysis.measures import NOTHING, Pair
+from melee.analysis.measures import AVERAGES, NOTHING, Pair
 from melee.present import blocks, charts, parameters, score_charts, study, words
 from melee.present.blocks import Block
 from melee.present.canvas import Chart, looks
 from melee.present.score_charts import misses, needs, out_of, tally
 from melee.present.scored import Scored
 
-_BOTH = ("guideline_2", "guideline_3", "guideline_4")
-_GROUPS = {"fairness": dict.fromkeys(_BOTH, 1)}
+_GROUPS = {"fairness": {"guideline_2": 1, "guideline_3": 1, "guideline_4": 1}}
 
 
 class Guidelines(Scored):
@@ -99,11 +98,22 @@ class Guidelines(Scored):
         ]
         return blocks.stack(
             blocks.tag("<p><strong>{}</strong></p>", f"Met by {passing}."),
-            blocks.bullets(failing),
+            blocks.bullets([*failing, *self._only_on_average(number)]),
             self._sweeps(number),
             self._steps() if number == 1 else None,
             self._worst(number),
         )
+
+    def _only_on_average(self, number: int) -> list[str]:
+        """A warning wherever the average passes and most pairings don't."""
+        found = []
+        for name in (name for name in self._thresholds if name in AVERAGES and MEASURES[name].guideline == number):
+            for (title, row), rules in zip(self._rows.items(), self._rulesets, strict=True):
+                passes = [self._thresholds[name].met(each) for each in self._bench[rules].by_pairing(name).values()]
+                if 2 * sum(passes) < len(passes) and self._thresholds[name].met(row[name]):
+                    share = f"{sum(passes)} of its {len(passes)} pairings"
+                    found.append(f"{title} passes “{MEASURES[name].label.lower()}” on average, but in only {share}.")
+        return found
 
     def _sweeps(self, number: int) -> Chart | None:
         bench, rulesets, axes = self._bench, self._rulesets, self._axes
@@ -138,8 +148,8 @@ class Guidelines(Scored):
         (best, most), (worst, least) = words.extremes(counts), words.extremes(counts, highest=False)
         points = len(judged) // len(counts)
         if most == least:
-            return f"{most} of {points} points are in the green{' under every rule' * (len(counts) > 1)}"
-        return f"Most often in the green: {best} ({most} of {points} points). Least: {worst} ({least})"
+            return f"{most} of {points} cases are in the green{' under every rule' * (len(counts) > 1)}"
+        return f"Most often in the green: {best} ({most} of {points} cases). Least: {worst} ({least})"
 
     def _by_title(self, values: pd.Series) -> dict[str, Any]:
         return {look.label: values[name] for name, look in self._looks.items()}
@@ -158,12 +168,12 @@ class Guidelines(Scored):
                 worst = [self._worst_pairing(rules, name) for rules in self._rulesets]
                 if all(worst):
                     rows = [(title, *found) for title, found in zip(self._titles, worst, strict=True) if found]
-                    table = pd.DataFrame(rows, columns=["Rule", "Pairing", "Figure"])
+                    table = pd.DataFrame(rows, columns=["Rule", "Worst pairing", "Figure", "Pairings that pass"])
                     wording = {"Figure": lambda value, name=name: score_charts.figure(name, value)}
-                    parts.append(blocks.table(table, measure.label, wording))
+                    parts.append(blocks.table(table.dropna(axis=1), measure.label, wording))
         return blocks.folded("The worst pairing under each rule", *parts) if parts else blocks.stack()
 
-    def _worst_pairing(self, rules: Any, name: str) -> tuple[str, float] | None:
+    def _worst_pairing(self, rules: Any, name: str) -> tuple[str, float, str | None] | None:
         figures = {} if MEASURES[name].kind in ("count", "correlation") else self._bench[rules].by_pairing(name)
         if not figures:
             return None
@@ -174,7 +184,9 @@ class Guidelines(Scored):
         }
         worst = max(badness, key=lambda pair: round(badness[pair], 9))
         alike = len(figures) > 1 and max(figures.values()) - min(figures.values()) < NOTHING
-        return "all alike" if alike else _named(worst), figures[worst]
+        passing = sum(map(Threshold(low, high).met, figures.values()))
+        count = f"{passing} of {len(figures)}" if name in self._thresholds else None
+        return "all alike" if alike else _named(worst), figures[worst], count
 
     def _trade_off(self, x: str, y: str, title: str, shows: str) -> Block:
         if self.scorecard[[x, y]].isna().any(axis=None):

@@ -80,6 +80,8 @@ class RuleSearch(Scored):
         best, (candidates, hopeless) = self._front[0], self._candidates
         missed = f"It meets {out_of(*tally(best.figures, self._thresholds))}. "
         missed += f"Missed: {'; '.join(misses(best.figures, self._thresholds))}."
+        looser = {name: threshold.moved(name, 1) for name, threshold in self._thresholds.items()}
+        missed += "" if misses(best.figures, looser) else " A small change of threshold would let it pass."
         steps = f"Steps to learn: {'; '.join(best.rules.new_steps) or 'none'}."
         options = {
             name.replace("_", " ").capitalize(): best.rules.option(name).meaning for name, _ in best.rules.changed

@@ -1,0 +1,33 @@
+# conda env create -f environment.yml && conda activate melee, in this folder
+name: melee
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - beautifulsoup4>=4.12
+  - click>=8.2
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbconvert-core>=7.16
+  - nbformat>=5.10
+  - numpy>=2.0
+  - openpyxl>=3.1,<3.2
+  - pandas>=2.2
+  - papermill>=2.6
+  - pillow>=10.1
+  - scipy>=1.13
+  - seaborn-base>=0.13
+  - tqdm>=4.66
+  # For the tests
+  - hypothesis>=6.100
+  - pytest>=8.2
+  - pytest-xdist>=3.6
+  - pip
+  - pip:
+      - icepool>=2.0
+      - playwright>=1.45
+      - -e .
