@@ -24,6 +24,7 @@ dependencies:
   - tqdm>=4.66
   # For the tests
   - hypothesis>=6.100
+  - psutil>=6.0
   - pytest>=8.2
   - pytest-xdist>=3.6
   - pip

@@ -12,8 +12,8 @@ INTRODUCTION = """\
 # Rulesets
 
 Each rule belongs to its author. *Evidence* is what we had to work from, and a *ruling* is our own reading where that is
-silent or unclear. Set an option with `melee.ruleset(name, option=value)` or `--set option=value`. A trait or skill that a
-ruleset leaves out is named in each result's `not_modelled`."""
+silent or unclear. Set an option with `melee.ruleset(name, option=value)` or `--set option=value`. A trait or skill
+that a ruleset leaves out is named in each result's `not_modelled`."""
 
 
 def options(declared: list[Option]) -> Iterator[str]:
@@ -42,7 +42,7 @@ def page() -> str:
     for game in registry.games().values():
         own = [rules for rules in registry.shipped().values() if rules.game is game]
         shared = [option for option in own[0].declared if own[1:] and all(option in each.declared for each in own)]
-        parts += [f"## {game.title} (game `{game.name}`)", *options(shared), *rulings(game.rulings)]
+        parts += [f"## `{game.name}`: {game.title}", *options(shared), *rulings(game.rulings)]
         parts += [part for rules in own for part in ruleset(rules, shared)]
     return "\n\n".join(parts) + "\n"
 

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from melee.games import registry
+from melee.publish import workspace
 from melee.rosters import folders, house_files
 
 
@@ -15,9 +16,17 @@ def no_house_rules_left_behind():
     registry.forget_house_rules()
 
 
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Work in a new designer's folder."""
+    workspace.init(tmp_path / "mine")
+    monkeypatch.chdir(tmp_path / "mine")
+    return tmp_path / "mine"
+
+
 @pytest.fixture(scope="module")
 def browser():
-    """The system's Chromium or Chrome. Playwright's loop must end with the module, or papermill can't run its own."""
+    """The system's Chromium or Chrome."""
     from playwright.sync_api import sync_playwright
 
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)

@@ -3,9 +3,11 @@
 import base64
 import io
 import json
+import shutil
 from functools import cache
 from pathlib import Path
 
+import nbformat
 import pandas as pd
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
@@ -15,6 +17,14 @@ from melee.cli import main
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
+ODD_NAMES = (
+    "<script>window.ran=1</script>",
+    "$5 & 10% #1_{x}$",
+    "=SUM(A1)",
+    "../x",
+    "Żółć",
+    '*Boss* | "Two-Knives"',
+)
 FIELDS = (
     "attacker_wins",
     "defender_wins",
@@ -31,6 +41,18 @@ FIELDS = (
 def reference(game):
     """The roster that a game's reference cases use."""
     return melee.load_fighters(game, REFERENCE / game)
+
+
+def few():
+    """A novice, a regular and two specialists."""
+    return [reference("necromunda")[f"Ref {name}"] for name in ("Juve", "Ganger", "Stimmer", "Headsman")]
+
+
+def write_roster(path, fighters):
+    """Some reference fighters as a user's own file, with their weapons beside it."""
+    pd.DataFrame([each.as_row() for each in fighters]).to_csv(path, index=False)
+    shutil.copy(REFERENCE / "necromunda" / "weapons.csv", path.parent)
+    return path
 
 
 def cases(game):
@@ -52,6 +74,14 @@ def report(out, name, **parameters):
     result = cli("report", name, *given, "--out", out)
     assert result.exit_code == 0, result.stderr
     return page(out / f"{name}.html")
+
+
+def notebook(path, *cells, parameters=""):
+    """Write a small notebook."""
+    made = [nbformat.v4.new_code_cell(parameters, metadata={"tags": ["parameters"]})]
+    made += [nbformat.v4.new_code_cell(cell) for cell in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=made), path)
+    return path
 
 
 def page(path):

@@ -64,7 +64,7 @@ def scorecard_chart(
 ) -> Chart:
     """A column a ruleset, and a row for each guideline and each of its measures that `card` has."""
     rows = card.to_dict("records")
-    lines = [
+    lines: list[Any] = [
         line
         for number in GUIDELINES
         for line in (

@@ -1,0 +1,60 @@
+"""`melee lab` in Chromium, on loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import melee
+
+
+@pytest.fixture
+def lab(folder, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--IdentityProvider.token=test"]
+    offline = ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    offline += ["--LabApp.extension_manager=readonly", "--LabApp.expose_app_in_browser=True"]
+    private = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+    server = psutil.Popen(
+        [sys.executable, "-m", "melee", "lab", *options, *offline], env=os.environ | private, stderr=subprocess.DEVNULL
+    )
+    for _ in range(600):
+        with socket.socket() as probe:
+            if not probe.connect_ex(("127.0.0.1", port)):
+                break
+        time.sleep(0.1)
+    yield f"http://127.0.0.1:{port}"
+    for process in [*server.children(recursive=True), server]:
+        process.kill()
+    server.wait()
+
+
+def test_moving_a_slider_shows_the_new_odds_and_their_python(lab, browser):
+    tab = browser.new_page(viewport={"width": 1300, "height": 1600})
+    expect.set_options(timeout=120_000)
+    tab.goto(f"{lab}/?token=test")
+    expect(tab.get_by_role("heading", name="Where do I start?")).to_be_visible()
+
+    tab.evaluate("jupyterapp.commands.execute('docmanager:open', {path: 'notebooks/workbench.ipynb'}).then(() => 0)")
+    tab.wait_for_function(
+        """() => { const panel = jupyterapp.shell.currentWidget;
+                   return panel.title.label == 'workbench.ipynb' && panel.sessionContext.session?.kernel?.status == 'idle' }""",
+        timeout=120_000,
+    )
+    tab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
+    batches = tab.locator("table.odds tr", has_text="Batches")
+    expect(batches).to_contain_text("77.3%")
+
+    attacks = tab.locator(".widget-slider", has=tab.locator("label", has_text="A").get_by_text("A", exact=True)).first
+    attacks.get_by_role("slider").press("ArrowRight")
+    stimmer = melee.load_fighters("necromunda")["Goliath Stimmer"]
+    expect(batches).to_contain_text(f"{melee.duel(stimmer.replace(A=4), stimmer, 'batches').attacker_wins:.1%}")
+    tab.get_by_role("button", name="Show the Python").click()
+    expect(tab.locator(".widget-html pre")).to_contain_text("attacker = shipped['Goliath Stimmer'].replace(A=4)")
+    tab.screenshot(path="/tmp/shots/lab.png")

@@ -1,0 +1,54 @@
+"""The manual's examples run, and its facts are the code's."""
+
+import re
+import runpy
+import shlex
+
+import pytest
+from support import ROOT, cli
+
+from melee.engine import limits
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def text(name):
+    return PAGES[name].read_text(encoding="utf-8")
+
+
+def examples(name):
+    return re.findall(r"```(python|console)\n(.*?)```", text(name), re.DOTALL)
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if examples(name)])
+def test_the_examples_run_in_a_new_folder(name, folder):
+    names = {"__name__": "example"}
+    for kind, code in examples(name):
+        if kind == "python":
+            exec(code, names)
+        for line in code.splitlines() if kind == "console" else ():
+            result = cli(*shlex.split(line)[1:])
+            assert result.exit_code == 0, result.stderr
+
+
+def test_the_start_here_notebook_runs_in_a_new_folder(folder):
+    assert cli("report", "start-here").exit_code == 0
+    assert "doubles" in (folder / "reports" / "start-here.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    targets = re.findall(r'(?:\]\(|src=")(?!https:)([^)"#]+)', text(name))
+    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+def test_the_page_of_rulesets_is_up_to_date():
+    assert text("rulesets.md") == runpy.run_path(str(ROOT / "docs" / "rulesets.py"))["page"]()
+
+
+def test_the_stated_limits_are_the_real_ones():
+    stated = {
+        name: int(size.replace(",", "")) for size, name in re.findall(r"\| ([\d,]+) \| `(\w+)`", text("limits.md"))
+    }
+    elsewhere = ("FILE_BYTES", "ROWS")
+    assert stated == {name: size for name, size in vars(limits).items() if name.isupper() and name not in elsewhere}
