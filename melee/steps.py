@@ -1,10 +1,20 @@
 """What house rules are written with. `docs/house-rules.md` explains each name."""
 
-from melee.engine import ATTACKER, DEFENDER, chance, choose, if_standing, in_order, say, together
+from melee.engine import ATTACKER, DEFENDER, chance, say, together
 from melee.engine.dice import faces as dice
 from melee.games.necromunda.attack import strike_and_react
 from melee.games.necromunda.house_rules import house_rule, skill, trait
-from melee.games.necromunda.house_steps import attack, highest_first, land, parry, pool, roll
+from melee.games.necromunda.house_steps import (
+    attack,
+    choose,
+    highest_first,
+    if_standing,
+    in_order,
+    land,
+    parry,
+    pool,
+    roll,
+)
 
 __all__ = [
     "ATTACKER",

@@ -10,7 +10,7 @@ every_ruleset = pytest.mark.parametrize("name", registry.shipped())
 
 
 def pair(name):
-    fighters = list(reference(melee.ruleset(name).game.name).values())
+    fighters = [each for each in reference(melee.ruleset(name).game.name).values() if each.weapons]
     return fighters[len(fighters) // 2], fighters[-1]
 
 

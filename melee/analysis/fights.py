@@ -34,6 +34,7 @@ def rules_for(attacker: Fighter, defender: Fighter, rules: Rules | None) -> Rule
         if not isinstance(fighter, Fighter):
             example = f'melee.load_fighters("necromunda")[{fighter if isinstance(fighter, str) else "name"!r}]'
             raise MeleeError(f"{fighter!r} is not a fighter. Take one from a roster: {example}.")
+    registry.refresh()
     found = registry.rulesets_of(attacker.game)[0] if rules is None else registry.ruleset(rules)
     for fighter in (attacker, defender):
         if fighter.game != found.game.name:
@@ -64,6 +65,7 @@ def listed(rulesets: Rules | Iterable[Rules] | None, game: str) -> list[Ruleset]
 
 def roster_of(given: Any, game: str) -> Roster:
     """A roster, some fighters, or the path of a roster. With None or an empty path, the game's own."""
+    registry.refresh()
     if isinstance(given, str | os.PathLike | None) or not isinstance(given, Iterable):
         return load_fighters(game, None if given == "" else given)
     fighters, rules = list(given.values() if isinstance(given, Mapping) else given), registry.rulesets_of(game)[0]

@@ -145,6 +145,8 @@ def _changed(earlier: Thresholds, table: Mapping[str, Any]) -> tuple[Thresholds,
 def _threshold(name: str, given: Any, earlier: Threshold) -> Threshold:
     if isinstance(given, list | tuple) and len(given) == 2:
         given = dict(zip(Threshold._fields, given, strict=True))
+    elif tidy(given).casefold() == "none" or given is None:
+        return Threshold()
     elif not isinstance(given, Mapping):
         if None not in earlier:
             raise MeleeError(f"{name} has two bounds. Give a min and a max, like {name} = [0.05, 0.5].")

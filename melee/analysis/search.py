@@ -47,7 +47,7 @@ def search(
 def variants(rulesets: Sequence[Ruleset]) -> list[Ruleset]:
     """Every combination of each ruleset's options, but for those that are set already."""
     grids = [
-        (rules, {each.name: each.searched for each in rules.declared if each.name not in dict(rules.changed)})
+        (rules, {each.name: each.searched for each in rules.declared if each.name not in rules.pinned})
         for rules in rulesets
     ]
     count = sum(math.prod(map(len, grid.values())) for _, grid in grids)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from melee.analysis.fights import row_names
-from melee.analysis.measures import AVERAGES, Bench, Pair, is_domino
+from melee.analysis.measures import AVERAGES, Bench, Pair, is_domino, mean
 from melee.analysis.sweep import sweep
 from melee.games.ruleset import Ruleset
 
@@ -18,10 +18,11 @@ Axes = Mapping[str, Sequence[Any]]
 def typical_pairing(bench: Bench, rulesets: Sequence[Ruleset], measures: Sequence[str]) -> Pair | None:
     """The pairing whose figures are nearest to the roster's averages. The measures must be over the same pairings."""
     figures = [bench[rules].by_pairing(measure) for rules in rulesets for measure in measures]
-    if not figures[0]:
+    pairs = [pair for pair in figures[0] if all(fighter.has("A") for fighter in pair)]
+    if not pairs:
         return None
-    table = np.array([list(each.values()) for each in figures])
-    return list(figures[0])[int(((table - table.mean(axis=1, keepdims=True)) ** 2).sum(axis=0).round(12).argmin())]
+    gaps = np.array([[each[pair] for pair in pairs] for each in figures]).T - [mean(each.values()) for each in figures]
+    return pairs[int((gaps**2).sum(axis=1).round(12).argmin())]
 
 
 def _key(axis: str, side: str) -> str:

@@ -122,8 +122,11 @@ class Sampler:
             self.lines.append(Line(self.done + 1, who, text, dice, result))
 
     def _take(self, step: Any, rest: Rest) -> Any:
+        taken = 0
         while type(step) is Then:
             step = step.follow(self._take(step.first, (step.follow, rest)))
+            if (taken := taken + 1) > limits.ROUNDS:
+                raise MeleeError(NEVER_ENDS)
         if not isinstance(step, Step):
             return step
         return self._roll(step) if isinstance(step, Roll) else self._takers[type(step)](step, rest)

@@ -145,6 +145,10 @@ class Fighter(Profile):
                     return own, each
         raise MeleeError(unknown(f"{cls.game} stat", name, [*columns(cls), *columns(cls.weapon_type), *cls.stands_for]))
 
+    def has(self, stat: str) -> bool:
+        """A weapon's stat needs a weapon."""
+        return self.locate(stat)[0] or bool(self.weapons)
+
     def stat(self, name: str) -> Any:
         """The value that `replace` would change under this name."""
         own, found = self.locate(name)

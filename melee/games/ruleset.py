@@ -100,6 +100,8 @@ class Ruleset:
     house: bool = False
     changed: tuple[tuple[str, Any], ...] = field(default=())
     """The options that differ from their defaults."""
+    pinned: frozenset[str] = field(default=frozenset(), compare=False)
+    """The options that have been set, even to their defaults. A search leaves them alone."""
     read: dict[str, Any] | None = field(default=None, compare=False)
     """If given, it notes each option that a fight asks for. No other option can have changed the result."""
 
@@ -126,7 +128,7 @@ class Ruleset:
             except MeleeError as error:
                 raise MeleeError(f"{self.name}, {option.name}: {error}") from None
         changed = [(o.name, values[o.name]) for o in self.declared if values.get(o.name, o.default) != o.default]
-        return dataclasses.replace(self, changed=tuple(changed))
+        return dataclasses.replace(self, changed=tuple(changed), pinned=self.pinned.union(values))
 
     @property
     def settings(self) -> str:

@@ -60,7 +60,9 @@ def looks(rulesets: Sequence[Ruleset]) -> dict[str, Look]:
     found = {}
     for place, (name, rules) in enumerate(zip(row_names(rulesets), rulesets, strict=True)):
         twins = sum(earlier.colour == rules.colour for earlier in rulesets[:place])
-        label = f"{rules.title} ({rules.settings})" if rules.changed else rules.title
+        shared = any(other.title == rules.title and other.name != rules.name for other in rulesets)
+        details = ", ".join(filter(None, [rules.name * shared, rules.settings]))
+        label = f"{rules.title} ({details})" if details else rules.title
         found[name] = Look(
             label, rules.colour, "os^DvPX*"[(rules.order + twins) % 8], ("-", "--", ":", "-.")[twins % 4]
         )

@@ -43,7 +43,9 @@ def as_number(value: float) -> str:
 def in_a_cell(value: float) -> str:
     """A chance or an edge as a whole percentage without its % sign. Only a certainty is 100."""
     whole = round(100 * value)
-    return str(int(np.sign(whole)) * 99 if abs(whole) == 100 and abs(value) < 1 - 1e-11 else whole).replace("-", "−")
+    if abs(whole) == 100 and abs(value) < 1 - 1e-11:
+        return ">99" if whole > 0 else "<−99"
+    return str(whole).replace("-", "−")
 
 
 def ink_on(colour: Any) -> str:

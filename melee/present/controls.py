@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from melee.games import registry
 from melee.games.cells import Cell, Names, Target, Whole, YesNo
 from melee.games.profiles import Carried, Fighter, columns
 from melee.games.ruleset import Ruleset
@@ -95,4 +96,5 @@ class RulesetPanel:
 
     @property
     def chosen(self) -> Ruleset:
-        return self.rules.replace(**{name: each.value for name, each in self.controls.items()})
+        """Looked up afresh, since a house rule may have been edited."""
+        return registry.ruleset(self.rules.name, **{name: each.value for name, each in self.controls.items()})

@@ -1,7 +1,7 @@
 """Reading a notebook's parameters. Each function refuses a bad value by name, and solves nothing."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
@@ -32,7 +32,7 @@ def about(parameter: str) -> Iterator[None]:
 def split_values(text: str) -> list[str]:
     """`1..4`, `2+,3+` or `a, b (x=1, y=2)` as a list. A comma inside brackets splits nothing."""
     found: list[str] = []
-    for item in re.findall(r"(?:\([^()]*\)|[^,])+", text):
+    for item in re.findall(r"(?:\([^()]*\)|\[[^][]*\]|[^,])+", text):
         if ends := re.fullmatch(r"\s*([+-]?[0-9]{1,9})\+?\s*\.\.\s*([+-]?[0-9]{1,9})\+?\s*", item.replace("−", "-")):
             first, last = int(ends[1]), int(ends[2])
             size = len(found) + abs(last - first) + 1
@@ -72,7 +72,7 @@ def whole(parameter: str, given: object, low: int = 0, high: int = 2**32) -> int
         return Whole(low, high).read(given)
 
 
-def stats(parameter: str, given: Any, fighter: Fighter, stat: str) -> list[Any]:
+def stats(parameter: str, given: Any, fighter: Fighter | type[Fighter], stat: str) -> list[Any]:
     """Values of one of a fighter's stats."""
     return several(parameter, given, fighter.locate(stat)[1].cell.read)
 
@@ -83,9 +83,13 @@ def option_values(parameter: str, given: Any, rulesets: Iterable[Ruleset], optio
     return several(parameter, given, lambda value: [each.option(option).cell.read(value) for each in chosen].pop())
 
 
-def axes(attacks: Any, skills: Any, bonuses: Any, fighter: Fighter, rulesets: list[Ruleset]) -> dict[str, list[Any]]:
+def axes(
+    attacks: Any, skills: Any, bonuses: Any, fighters: Sequence[Fighter], rulesets: list[Ruleset]
+) -> dict[str, list[Any]]:
     """The values of `A`, `WS` and `charge_bonus` to sweep. With no attacks or skills given, the game's usual ones."""
-    usual = rulesets[0].game
+    usual, fighter = rulesets[0].game, rulesets[0].game.fighter
+    for each in fighters:
+        each.stat("A")  # refused where A is a weapon's, and it has none
     return {
         "A": sorted(stats("attack_counts", usual.attacks if attacks in ([], ()) else attacks, fighter, "A")),
         "WS": stats("ws_values", usual.skills if skills in ([], ()) else skills, fighter, "WS"),
@@ -114,20 +118,19 @@ def game(given: str) -> str:
 
 def roster(given: Any, game: str) -> Roster:
     """A roster, or the path of one. With none given, the game's own."""
-    registry.refresh()
     with about("roster"):
         return fights.roster_of(given, game)
 
 
 def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
-    """A fighter, or its name in a roster or else in the game's own. With none given, the first specialist."""
+    """A fighter, or its name in a roster or else in the game's own. With none given, the first armed specialist."""
     with about(parameter):
         if isinstance(given, Fighter):
             fights.rules_for(given, given, registry.rulesets_of(game)[0])
             return given
         name = tidy(given)
         if not name:
-            return (among.with_role("specialist") or list(among.values()))[0]
+            return min(among.values(), key=lambda each: (not each.has("A"), each.role != "specialist"))
         if name in among:
             return among[name]
         usual = [each for each in load_fighters(game).values() if each.name not in among]

@@ -18,7 +18,9 @@ from PIL import Image
 
 import melee
 from melee.present.blocks import data_uri
+from melee.publish.notebooks import available
 from melee.publish.plan import Run
+from melee.rosters import folders
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader(_TEMPLATES), autoescape=True, trim_blocks=True)
@@ -39,8 +41,11 @@ def _without_folders(value: Any) -> Any:
     """A path from the top of the disk would show the reader whose computer made the page."""
     if isinstance(value, list):
         return [_without_folders(each) for each in value]
-    rooted = isinstance(value, str) and (PurePosixPath(value).is_absolute() or PureWindowsPath(value).is_absolute())
-    return PureWindowsPath(value).name if rooted else value
+    if not (isinstance(value, str) and (PurePosixPath(value).is_absolute() or PureWindowsPath(value).is_absolute())):
+        return value
+    top = folders.home() or Path.cwd()
+    within = top != Path(top.anchor) and Path(value).is_relative_to(top)
+    return Path(value).relative_to(top).as_posix() if within else PureWindowsPath(value).name
 
 
 def _inline_table(value: Any) -> str:
@@ -78,7 +83,12 @@ def _quoted(word: str) -> str:
 
 def command(run: Run, planned: bool, plan: Path | None, overrides: Mapping[str, str]) -> str:
     """What makes this page again."""
-    words = ["melee", "report", run.name if planned or run.name == run.notebook.name else run.notebook.name]
+    own_file = run.notebook.path not in available().values()
+    words = [
+        "melee",
+        "report",
+        run.name if planned else _typed(str(run.notebook.path)) if own_file else run.notebook.name,
+    ]
     words += ["--plan", _without_folders(str(plan))] if plan else []
     for name in filter(None, map(run.notebook.parameter, overrides)):
         words += ["-p", f"{name}={_typed(run.parameters[name])}"]

@@ -120,6 +120,9 @@ def choose(planned: Sequence[Run], names: Sequence[str], overrides: Mapping[str,
             with about(run.name):
                 own = {typed: value for typed, value in overrides.items() if run.notebook.parameter(typed)}
                 given = {**run.parameters, **run.notebook.read(own)}
+                if key(given.get("game", usual := run.notebook.defaults.get("game"))) != key(usual):
+                    # The notebook's own fighters are of its own game.
+                    given = {name: "" for name in ("attacker", "defender") if name in run.notebook.defaults} | given
                 run.notebook.check(given)
                 checked.append(replace(run, parameters=given))
         except MeleeError as error:

@@ -2,41 +2,46 @@
 
 import sys
 import traceback
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from melee.engine.errors import MeleeError
 from melee.games import registry
-from melee.games.cells import key
-from melee.rosters import files, folders
+from melee.rosters import files, folders, settings
 
-_loaded: dict[Path, str] = {}
+_loaded: dict[Path, bytes] = {}
+
+
+@lru_cache(maxsize=8)
+def _names(plan: Path, content: bytes) -> list[str]:
+    """`content` is there so that an edited plan is read again."""
+    named = (value for name, value in files.read_toml(plan).items() if settings.spelt(name) == "house_rules")
+    names: Any = next(named, [])
+    names = [names] if isinstance(names, str) else names
+    if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+        raise files.cannot_read(plan, 'Write the house rules like house_rules = ["house_rules.py"].')
+    return names
 
 
 def named_by(plan: Path) -> list[Path]:
     """A path is from the plan's folder, the folder above it, or here."""
-    names: Any = next(
-        (value for name, value in files.read_toml(plan).items() if key(name).replace("-", "_") == "house_rules"), []
-    )
-    names = [names] if isinstance(names, str) else names
-    if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
-        raise files.cannot_read(plan, 'Write the house rules like house_rules = ["house_rules.py"].')
-    places = (plan.parent, plan.parent.parent, Path())
+    names, places = _names(plan, files.read_bytes(plan)), (plan.parent, plan.parent.parent, Path())
     return [next((place / name for place in places if (place / name).is_file()), Path(name)) for name in names]
 
 
 def refresh() -> None:
     """Bring the rules from files up to date. Those written in a notebook's cells stay."""
     plan = folders.own_plan()
-    texts = {path: files.read_text(path) for path in (named_by(plan) if plan else [])}
-    if texts == _loaded:
+    contents = {path: files.read_bytes(path) for path in (named_by(plan) if plan else [])}
+    if contents == _loaded:
         return
     forget()
-    _loaded.update(texts)  # first, because a file may itself look a ruleset up
+    _loaded.update(contents)  # first, because a file may itself look a ruleset up
     try:
-        for number, (path, text) in enumerate(texts.items()):
-            _run(path, text, f"{__name__}.file{number}")
+        for number, path in enumerate(contents):
+            _run(path, files.read_text(path), f"{__name__}.file{number}")
     except BaseException:
         forget()
         raise

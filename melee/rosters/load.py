@@ -28,6 +28,7 @@ def load_fighters(game: str = "necromunda", path: str | os.PathLike[str] | None 
     come from the shipped table. A `weapons` file beside the fighters, or a sheet of weapons, adds to it.
     """
     rules = registry.game(game)
+    registry.refresh()
     usual = folders.find("data", rules.name)
     source = _source(usual if path is None else path)
     reader = _Reader(rules)

@@ -7,11 +7,15 @@ from melee.engine.errors import MeleeError, unknown
 from melee.games.cells import key
 
 
+def spelt(typed: str) -> str:
+    return key(typed).replace("-", "_").replace(" ", "_")
+
+
 def keyed(table: Mapping[str, Any], known: Iterable[str], kind: str) -> dict[str, Any]:
     """A table with each of its names spelt as in `known`."""
     names, found = list(known), {}
     for typed, value in table.items():
-        name = key(typed).replace("-", "_").replace(" ", "_")
+        name = spelt(typed)
         if name not in names:
             raise MeleeError(unknown(kind, typed, names))
         if name in found:

@@ -42,8 +42,9 @@ def test_with_easy_thresholds_the_smallest_change_is_none():
     assert (best["ruleset"], best["options"], best["guidelines_met"]) == ("necromunda-2023", "", 4)
 
 
-def test_an_option_that_is_set_stays():
-    assert {each.options.charge_bonus for each in variants([melee.ruleset("batches", charge_bonus=2)])} == {2}
+@pytest.mark.parametrize("bonus", [1, 2])
+def test_an_option_that_is_set_stays_even_at_its_default(bonus):
+    assert {each.options.charge_bonus for each in variants([melee.ruleset("batches", charge_bonus=bonus)])} == {bonus}
 
 
 @pytest.mark.parametrize("name", registry.shipped())

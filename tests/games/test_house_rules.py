@@ -107,6 +107,35 @@ def test_no_reply_counts_only_before_the_defenders_first_turn():
     assert rolled.no_reply == pytest.approx(1 - (7 / 12) ** 2, abs=0.04)
 
 
+def test_rolling_together_is_a_turn_unless_being_down_stops_the_hits():
+    def both(follow):
+        rule = steps.house_rule("mine")(
+            lambda bout: steps.together(whole(bout, ATTACKER), whole(bout, DEFENDER)).then(follow)
+        )
+        return fight(fighter(T=1), fighter(T=1), rule).no_reply
+
+    assert both(lambda hits: steps.land(max(hits, key=lambda each: each.count))) == 0
+    assert both(lambda hits: steps.in_order(steps.land(hits[0]), steps.land(hits[1]))) == 0
+    assert both(
+        lambda hits: steps.in_order(steps.land(hits[0]), steps.if_standing(DEFENDER, steps.land(hits[1])))
+    ) == about(5 / 12)
+
+
+def test_a_skill_in_a_file_acts_under_a_shipped_rule_and_follows_an_edit(folder):
+    firm, text = fighter(skills="Stand Firm"), (folder / "house_rules.py").read_text(encoding="utf-8")
+    for bonus in (1, 3):
+        (folder / "house_rules.py").write_text(text.replace("A + 1", f"A + {bonus}"), encoding="utf-8")
+        assert fight(dummy(), firm, "batches").edge == pytest.approx(
+            fight(dummy(), fighter(A=1 + bonus), "batches").edge
+        )
+
+
+def test_a_faulty_trait_is_named():
+    steps.trait("Keen")(lambda blow, situation: blow.replace(ap=3))
+    with pytest.raises(melee.MeleeError, match=r"The trait Keen fails.*ap"):
+        fight(fighter(blade("Keen")), fighter(), "batches")
+
+
 def test_an_edit_is_never_stale():
     setting = {"dice": 1}
 
@@ -165,6 +194,12 @@ def forever(bout):
         (lambda bout: steps.chance("coin", {1: 0.5, 2: 0.6}), '"coin" add up to 1.1'),
         (forever, "never ends"),
         (lambda bout: steps.dice("D6", 1).until(lambda faces: faces[0] > 6), "never ends"),
+        (lambda bout: steps.if_standing(DEFENDER, steps.pool(bout, DEFENDER)), r"if_standing\(\) was given a Pool"),
+        (lambda bout: steps.choose(ATTACKER, press=lambda: as_2023(bout)), "was given a function"),
+        (lambda bout: steps.dice("D6", 1).then(lambda faces: (as_2023(bout), as_2023(bout))), "several steps"),
+        (lambda bout: whole(bout, ATTACKER), "never land"),
+        (lambda bout: steps.in_order(whole(bout, ATTACKER), as_2023(bout)), "never land"),
+        (lambda bout: steps.attack(steps.pool(bout, ATTACKER, to_hit=0.5)), "whole numbers"),
         (lambda bout: None, 'End it with "return"'),
         (lambda bout: steps.land(steps.roll(steps.pool(bout, ATTACKER))), r"land\(\) was given a step"),
         (lambda bout: steps.attack(steps.pool(bout, "attacker")), "bout.active"),
@@ -185,6 +220,7 @@ def test_a_faulty_rule_gets_a_clear_error(rule, message, run):
         (lambda: steps.house_rule("Batches"), "built in"),
         (lambda: steps.house_rule(as_2023), "Give it a name"),
         (lambda: steps.house_rule("mine", options={"bonus": 2}), "a list"),
+        (lambda: steps.house_rule("mine", options=["bonus"]), "write them like"),
         (lambda: steps.trait("parry"), "built in"),
     ],
 )

@@ -11,6 +11,7 @@ from melee.analysis.guidelines import Threshold
 from melee.games import registry
 from melee.present import score_charts, words
 from melee.present.studies import claims
+from melee.publish.plan import choose
 
 JUVE, GANGER, STIMMER, HEADSMAN = FEW = few()
 TWO = ["necromunda-2023", "opposed"]
@@ -28,11 +29,11 @@ def test_the_scorecards_headline_turns_with_the_thresholds():
 
 def test_a_section_and_a_trade_off_turn_with_the_thresholds():
     assert "Met by Opposed roll." in repr(guidelines().section(4))
-    assert "Met by 2023 rules." in repr(guidelines(thresholds={"no_reply": 1, "charge_edge": [0.5, 1]}).section(4))
+    assert "Met by 2023 rules." in repr(guidelines(thresholds={"no_reply": 1, "charge_edge": [0.4, 1]}).section(4))
     assert guidelines(thresholds={"fear": 1}).chance_against_fear().title.startswith("No rule")
     assert guidelines(thresholds=EASY).chance_against_fear().title.endswith("under 2023 rules and Opposed roll")
     assert "Opposed roll" in guidelines().fairness_against_effort().title
-    assert "2023 rules" in guidelines(thresholds={"charge_edge": [0.5, 1]}).fairness_against_effort().title
+    assert "2023 rules" in guidelines(thresholds={"charge_edge": [0.4, 1]}).fairness_against_effort().title
 
 
 def test_the_best_fit_turns_with_the_weights():
@@ -87,6 +88,24 @@ def test_the_house_rule_page_follows_an_edited_rule():
     assert "fear 0%" in repr(study.answer(rule))
     setting["side"] = steps.DEFENDER
     assert "fear 0%" not in repr(study.answer(rule))
+
+
+def test_two_rules_of_one_title_stay_apart():
+    for name, side in (("v1", steps.ATTACKER), ("v2", steps.DEFENDER)):
+        steps.house_rule(name, title="Mine")(lambda bout, side=side: steps.attack(steps.pool(bout, side)))
+    answer = repr(studies.Matchup(rulesets="v1,v2", exchanges=1).answer())
+    assert (
+        "attacker is the favourite under Mine (v1)" in answer and "defender is the favourite under Mine (v2)" in answer
+    )
+
+
+@pytest.mark.parametrize("game", list(registry.games())[1:])
+def test_the_general_pages_serve_every_game(game):
+    runs = choose([], ["charge", "matchup", "explorer", "guidelines"], {"game": game})
+    assert runs[0].parameters["attacker"] == ""
+    small = {"game": game, "attack_counts": [1, 2], "charge_bonuses": [0, 1]}
+    assert "edge" in studies.Charge(**small).heatmaps().title
+    assert "Met by" in repr(studies.Guidelines(**small, ws_values=registry.game(game).skills[:2]).section(2))
 
 
 def test_the_ledgers_headline_counts_its_verdicts(monkeypatch):

@@ -44,7 +44,8 @@ def test_moving_a_slider_shows_the_new_odds_and_their_python(lab, browser):
     tab.evaluate("jupyterapp.commands.execute('docmanager:open', {path: 'notebooks/workbench.ipynb'}).then(() => 0)")
     tab.wait_for_function(
         """() => { const panel = jupyterapp.shell.currentWidget;
-                   return panel.title.label == 'workbench.ipynb' && panel.sessionContext.session?.kernel?.status == 'idle' }""",
+                   const idle = panel.sessionContext.session?.kernel?.status == 'idle';
+                   return panel.title.label == 'workbench.ipynb' && idle }""",
         timeout=120_000,
     )
     tab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
@@ -57,4 +58,3 @@ def test_moving_a_slider_shows_the_new_odds_and_their_python(lab, browser):
     expect(batches).to_contain_text(f"{melee.duel(stimmer.replace(A=4), stimmer, 'batches').attacker_wins:.1%}")
     tab.get_by_role("button", name="Show the Python").click()
     expect(tab.locator(".widget-html pre")).to_contain_text("attacker = shipped['Goliath Stimmer'].replace(A=4)")
-    tab.screenshot(path="/tmp/shots/lab.png")

@@ -38,14 +38,14 @@ def test_a_mistake_is_refused_and_nothing_is_made(tmp_path, arguments, message):
 
 def test_text_takes_the_type_of_the_default(tmp_path):
     defaults = 'flag = True\nsize = 1\nshare: float = 0.5\nname = "a=b"\nvalues = [1]\ntable = {}'
-    given = {"Flag": "false", "size": "3", "share": "0.25", "name": "12", "values": "1..3,5+", "table": "a=1,b=x"}
+    given = {"Flag": "false", "size": "3", "share": "0.25", "name": "12", "values": "1..3,5+", "table": "a=[1,2],b=x"}
     assert Notebook(notebook(tmp_path / "n.ipynb", parameters=defaults)).read(given) == {
         "flag": False,
         "size": 3,
         "share": 0.25,
         "name": "12",
         "values": [1, 2, 3, "5+"],
-        "table": {"a": 1, "b": "x"},
+        "table": {"a": [1, 2], "b": "x"},
     }
 
 

@@ -40,7 +40,7 @@ def charge_wins(judge: Judge) -> Claim:
     wins = {name: judge.average(TODAY, pairs, "attacker_wins", "finish") for name, pairs in fights.items()}
     specialists, *_ = twins = list(wins.values())[:3]
     return Claim(
-        "The community",
+        "the community",
         "If you charge, you win.",
         f"Under the 2023 rules, the charger wins at least {percent(MOSTLY, 0)} of fights to the finish, whoever it is.",
         tuple(f"When {name}, the charger wins {percent(share)} of the time." for name, share in wins.items()),
@@ -112,7 +112,7 @@ def port_solves_it(judge: Judge) -> Claim:
 
     frail = [pair for pair in judge.bench.pairings("specialist") if pair[1].stat("W") == 1]
     return Claim(
-        "The community (Minowar doubts it)",
+        "the community (Minowar doubts it)",
         "Porting Kill Team's fight solves it. The doubt is that fighters here have 1 or 2 Wounds, and there 8 to 20.",
         "The port meets guideline 4, and a Stimmer that charges its twin has an edge of "
         f"{judge.bounds('charge_edge')}.",

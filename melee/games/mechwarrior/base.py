@@ -2,7 +2,7 @@
 
 from melee.engine import Step
 from melee.games.mechwarrior.fighter import Fighter
-from melee.games.mechwarrior.game import GAME
+from melee.games.mechwarrior.game import CAVEAT, GAME
 from melee.games.mechwarrior.options import ASSUMED, CHARGE, DETAILS, SECTIONS, idle
 from melee.games.mechwarrior.rounds import fight_round
 from melee.games.ruleset import Bout, Ruleset
@@ -24,5 +24,5 @@ RULESET = Ruleset(
     colour="#4477AA",
     order=0,
     declared=(CHARGE, *ASSUMED, *map(idle, (*SECTIONS, *DETAILS))),
-    caveat="These base rules are our assumption: we could not read the rulebook, and the printed game may differ.",
+    caveat=CAVEAT,
 )

@@ -15,6 +15,7 @@ def _not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
     return left_out([trait for weapon in fighter.weapons for trait in weapon.traits], TRAITS)
 
 
+CAVEAT = "MechWarrior's base rules are our assumption: we could not read the rulebook, and the printed game may differ."
 GAME = Game(
     name="mechwarrior",
     title="MechWarrior (3rd edition RPG)",

@@ -2,7 +2,7 @@
 
 from melee.engine import Step
 from melee.games.mechwarrior.fighter import Fighter
-from melee.games.mechwarrior.game import GAME
+from melee.games.mechwarrior.game import CAVEAT, GAME
 from melee.games.mechwarrior.options import ASSUMED, CHARGE, DETAILS, SECTIONS
 from melee.games.mechwarrior.rounds import fight_round
 from melee.games.options import Values
@@ -39,8 +39,7 @@ RULESET = Ruleset(
     order=1,
     declared=(CHARGE, *ASSUMED, *SECTIONS, *DETAILS),
     steps=steps,
-    caveat="The base rules are our assumption: these odds show what the house rules do to our base, not to the "
-    "printed game.",
+    caveat=CAVEAT,
     rulings=(
         "A fighter follows one tactic for the whole fight, and makes a plain attack whenever its manoeuvre can't be "
         "used. It pays for a Wild Swing or a Tackle only if that leaves its Fatigue at most its WIL.",

@@ -78,6 +78,8 @@ def house_rule(
     docstring is its summary. Set `reactions` if it uses `strike_and_react`.
     """
     name = _name(name, "house_rule", registry.shipped())
+    if not (isinstance(options, Mapping | None) and isinstance(learn, Iterable)):
+        raise MeleeError(f'{name}: write them like learn=["roll together"] and options={{"bonus": [1, 0, 2]}}.')
     declared = (*_USUAL, *(_option(*pair) for pair in (options or {}).items()))
 
     def register(rule: Callable[[Bout[Fighter]], Any]) -> Ruleset:
@@ -86,7 +88,7 @@ def house_rule(
             steps = rule(bout)
             if not isinstance(steps, Step):
                 raise MeleeError(f'{name} gave {steps!r} where a step is needed. End it with "return" and a step.')
-            return with_no_reply(steps)
+            return with_no_reply(steps.then(house_steps.finished))
 
         registry.refresh()
         place = [*registry.house_rulesets, key(name)].index(key(name))
@@ -102,7 +104,7 @@ def house_rule(
             colour=_COLOURS[place % len(_COLOURS)],
             order=6 + place,
             declared=declared,
-            steps=((learn,) if isinstance(learn, str) else tuple(learn)) or (name,),
+            steps=((learn,) if isinstance(learn, str) else tuple(map(str, learn))) or (name,),
             leaves_out=_reaction_rules if not reactions else lambda fighter: (),
             house=True,
         )

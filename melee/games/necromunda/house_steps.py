@@ -7,7 +7,9 @@ from math import comb
 from numbers import Real
 from typing import Any
 
-from melee.engine import SIDES, MeleeError, Side, Step, limits, race
+from melee import engine
+from melee.engine import DEFENDER, SIDES, MeleeError, Side, Step, limits, race
+from melee.engine.replies import DEFENDER_ROLLS
 from melee.games.necromunda import attack as attacking
 from melee.games.necromunda import hit_roll
 from melee.games.necromunda import pool as pools
@@ -55,6 +57,8 @@ def _expect(value: object, kind: type, step: str, example: str) -> None:
 
 def pool(bout: Bout[Fighter], side: Side, extra: int = 0, to_hit: int = 0) -> Pool:
     """A fighter's dice as the 2023 rules count them, with `extra` more (or fewer) and a modifier `to_hit`."""
+    for number in (extra, to_hit):
+        _expect(number, int, "pool", "pool(bout, side, extra=1, to_hit=-1), with whole numbers")
     return pools.pool(bout, side, extra).modified(to_hit)
 
 
@@ -78,7 +82,8 @@ def roll(dice: Pool, score: Score | None = None) -> Step[Hits]:
     _expect(dice, Pool, "roll", "roll(pool(bout, side))")
     pooled = (dice.dice, dice.numbers, dice.ws, dice.rerolls)
     rolled = hit_roll.roll_for_score(*pooled, _scores(score, dice.size)) if score else hit_roll.roll(*pooled, False)
-    return attacking.announce(dice).before(rolled).then(lambda found: Hits(found[0], dice, *found[1][:2]))
+    opening = engine.in_order(attacking.announce(dice), DEFENDER_ROLLS if dice.side == DEFENDER else None)
+    return opening.before(rolled).then(lambda found: Hits(found[0], dice, *found[1][:2]))
 
 
 def parry(hits: Hits) -> Step[Hits]:
@@ -115,3 +120,36 @@ def highest_first(attacker: Step[Hits], defender: Step[Hits]) -> Step[None]:
 
     first, second = map(scored, SIDES, (attacker, defender))
     return race((first, second), (land, land))
+
+
+def finished(value: Any) -> Any:
+    """A step's value that is about to be thrown away."""
+    if any(isinstance(each, Hits) for each in (value if type(value) is tuple else [value])):
+        raise MeleeError("Some hits are rolled and never land. Add .then(land), or use attack(pool).")
+    return value
+
+
+def _steps(name: str, *given: Any) -> None:
+    for each in given:
+        if each is not None:
+            _expect(each, Step, name, f"{name}(..., attack(pool(bout, side)))")
+
+
+def in_order(*steps: Step[Any] | None) -> Step[Any]:
+    """Take the steps one after another, and give the last one's result."""
+    _steps("in_order", *steps)
+    return engine.in_order(*(each and each.then(finished) for each in steps[:-1]), *steps[-1:])
+
+
+def if_standing(side: Side, step: Step[Any] | None) -> Step[Any]:
+    """Take the step unless this fighter is down."""
+    _expect(side, Side, "if_standing", "if_standing(bout.passive, step)")
+    _steps("if_standing", step)
+    return engine.if_standing(side, step)
+
+
+def choose(side: Side, **options: Step[Any] | None) -> Step[Any]:
+    """A player's choice between steps, made by its `play`. The first of equally good options is taken."""
+    _expect(side, Side, "choose", "choose(bout.active, press=step, hold=step)")
+    _steps("choose", *options.values())
+    return engine.choose(side, **options)

@@ -45,9 +45,17 @@ def _situation(bout: Bout[Fighter], side: Side, six: bool = False) -> Situation:
     return Situation(bout[side], bout[side.other], *charges, bout.active == side, six)
 
 
+def _apply(name: str, rule: Callable[[Any, Situation], Any], subject: Any, situation: Situation) -> Any:
+    try:
+        return rule(subject, situation)
+    except Exception as error:
+        cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
+        raise MeleeError(f"{name} fails on {situation.fighter.name}. Mend its function. {cause}") from error
+
+
 def with_traits(blow: Blow, weapon: Weapon, bout: Bout[Fighter], side: Side, six: bool) -> Blow:
     for name, rule in among(traits, weapon.traits):
-        blow = rule(blow, _situation(bout, side, six))
+        blow = _apply(f"The trait {name}", rule, blow, _situation(bout, side, six))
         if not isinstance(blow, Blow):
             raise MeleeError(f"The trait {name} gave {blow!r}. End it with: return blow, or return blow.replace(...).")
         if not all(isinstance(value, int) for value in blow) or not 0 <= blow.D <= 20:
@@ -61,7 +69,7 @@ def with_skills(bout: Bout[Fighter]) -> Bout[Fighter]:
     fighters = list(bout.fighters)
     for side in SIDES:
         for name, rule in among(skills, bout[side].skills):
-            changed = rule(fighters[side], _situation(bout, side))
+            changed = _apply(f"The skill {name}", rule, fighters[side], _situation(bout, side))
             if not isinstance(changed, Fighter):
                 raise MeleeError(f"The skill {name} gave {changed!r}. Return the fighter, or fighter.replace(...).")
             if (changed.W, changed.T) != (bout[side].W, bout[side].T):

@@ -35,7 +35,7 @@ class Charge(Paired):
         seed: int = 1,
     ) -> None:
         super().__init__(attacker, defender, roster, game, rulesets, exchanges, seed)
-        axes = parameters.axes(attack_counts, ws_values, charge_bonuses, self._attacker, self._rulesets)
+        axes = parameters.axes(attack_counts, ws_values, charge_bonuses, self._pair, self._rulesets)
         self._attacks, self._skills, self._bonuses = axes.values()
 
     @cached_property
@@ -118,6 +118,8 @@ class Charge(Paired):
             f"The charger's edge peaks at {edge(peak['edge'])}, under {under} with "
             f"{attacks} {peak['both.A']} and {skill} {show(peak['both.WS'])}"
         )
+        if table["edge"].max() - table["edge"].min() < 1e-9:
+            title = f"The charger's edge is {edge(peak['edge'])} at all of these stats"
         shows = f"The charger's edge in %, when both fighters have these stats. {self._fight}."
         return charts.heatmaps(grids, table, title, shows, attacks, skill, limit=1, small_print=self._cautions)
 

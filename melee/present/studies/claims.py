@@ -72,11 +72,18 @@ class Claims:
         return charts.stacked(data.reset_index(), labels, parts, self._finding, shows, study.cautions(self._rulesets))
 
     def entries(self) -> Block:
-        games = (blocks.stack(blocks.heading(game, 2), *map(_entry, claims)) for game, claims in self._claims.items())
+        games = (
+            blocks.stack(blocks.heading(game, 2), self._rules(game), *map(_entry, claims))
+            for game, claims in self._claims.items()
+        )
         whole = blocks.tag(
             '<p class="downloads">Save the whole ledger as {}</p>', blocks.csv_link(self.ledger, "claims")
         )
         return blocks.stack(*games, whole)
+
+    def _rules(self, game: str) -> Block:
+        own = {rules.title: rules.summary for rules in self._rulesets if rules.game.title == game}
+        return blocks.folded("The rules that these claims are about", blocks.definitions(own))
 
     def small_print(self) -> Block:
         terms = words.terms(

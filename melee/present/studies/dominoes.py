@@ -98,16 +98,22 @@ class Dominoes(Scored):
 
     def worths_chart(self) -> Block:
         matters = (self.worths.abs() >= NOTHING).any(axis=1)
-        best, value = words.extremes(self.worths[self._baseline].to_dict())
-        title = f"Worth most under {self._baseline}: {best}, at {words.points(value)} of edge"
-        shows = "Points of edge that each adds to a plain specialist in one exchange. A dot is none at all."
-        grid, data = {"": self.worths[matters]}, self.worths.reset_index()
-        chart = charts.heatmaps(
-            grid, data, title, shows, wording=_tenths, labels_above=True, small_print=self._cautions
+        leading = next((title for title in self.worths if self.worths[title].max() >= NOTHING), None)
+        chart = None
+        if leading:
+            best, value = words.extremes(self.worths[leading].to_dict())
+            title = f"Worth most under {leading}: {best}, at {words.points(value)} of edge"
+            shows = "Points of edge that each adds to a plain specialist in one exchange. A dot is none at all."
+            grid, data = {"": self.worths[matters]}, self.worths.reset_index()
+            chart = charts.heatmaps(
+                grid, data, title, shows, wording=_tenths, labels_above=True, small_print=self._cautions
+            )
+        idle = (
+            f"Worth nothing in this trial under any of these rules: {words.listing(self.worths.index[~matters])}. "
+            "Each has no effect in these rules as we model them, or needs an enemy, a weapon, an option or a later "
+            "exchange that the trial doesn't have."
         )
-        idle = f"Worth nothing in this trial under any of these rules: {words.listing(self.worths.index[~matters])}."
-        why = " Each needs an enemy, a weapon, an option or a later exchange that the trial doesn't have."
-        return blocks.stack(chart, "" if matters.all() else idle + why)
+        return blocks.stack(chart, "" if matters.all() else idle)
 
     def by_rule(self) -> Block:
         """What each proposal kills or inflates."""

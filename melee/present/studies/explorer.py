@@ -49,7 +49,7 @@ class Explorer(Paired):
         )
         self._fighters = list(dict.fromkeys([*listed, *self._pair]))
         self._lengths = parameters.several("lengths", lengths, fights.length)
-        axes = parameters.axes(attack_counts, ws_values, charge_bonuses, self._attacker, self._rulesets)
+        axes = parameters.axes(attack_counts, ws_values, charge_bonuses, self._pair, self._rulesets)
         self._vary = {f"{side}.{stat}": axes[stat] for side in ("attacker", "defender") for stat in ("A", "WS")}
         self._vary["charge_bonus"] = axes["charge_bonus"]
         self._pairings = len(self._fighters) ** 2 * len(self._lengths) * len(self._rulesets)

@@ -35,7 +35,7 @@ class Guidelines(Scored):
     ) -> None:
         super().__init__(game=game, roster=roster, rulesets=rulesets, thresholds=thresholds)
         anyone = self._bench.fighters[0]
-        self._axes = parameters.axes(attack_counts, ws_values, charge_bonuses, anyone, self._rulesets)
+        self._axes = parameters.axes(attack_counts, ws_values, charge_bonuses, (), self._rulesets)
         self._labels: Any = {
             stat: (study.stat_name(anyone, stat), anyone.locate(stat)[1].cell.show) for stat in ("A", "WS")
         }
@@ -189,6 +189,8 @@ class Guidelines(Scored):
         return "all alike" if alike else _named(worst), figures[worst], count
 
     def _trade_off(self, x: str, y: str, title: str, shows: str) -> Block:
+        if not {x, y} & set(self._thresholds):
+            title = f"{MEASURES[y].label} against {MEASURES[x].label.lower()}, with no threshold for either"
         if self.scorecard[[x, y]].isna().any(axis=None):
             return blocks.stack("Not applicable: the roster lacks one of the roles that this compares.")
         across, up = (

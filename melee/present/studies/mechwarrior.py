@@ -136,9 +136,9 @@ class Mechwarrior:
     def answer(self) -> Block:
         match, best = self._match, self._match.best
         who = "both" if match.mirror else "the attacker"
-        headline = f"In this fight, best play for {who} is {_in_words(best.rows)} ({self._fight})."
+        headline = f"On our assumed base rules, best play for {who} is {_in_words(best.rows)} ({self._fight})."
         if np.ptp(match.payoffs) <= TIE:
-            headline = f"In this fight, no tactic makes any difference ({self._fight})."
+            headline = f"On our assumed base rules, no tactic makes any difference ({self._fight})."
         reply = f"For the defender it is {_in_words(best.columns)}. The attacker's edge is then {edge(best.value)}."
         better = [f"{TACTICS[name].title} ({points(gain)})" for name, gain in self._gains.items() if gain > TIE]
         worse = [TACTICS[name].title for name, gain in self._gains.items() if gain < -TIE]

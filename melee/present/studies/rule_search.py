@@ -82,7 +82,7 @@ class RuleSearch(Scored):
         missed += f"Missed: {'; '.join(misses(best.figures, self._thresholds))}."
         looser = {name: threshold.moved(name, 1) for name, threshold in self._thresholds.items()}
         missed += "" if misses(best.figures, looser) else " A small change of threshold would let it pass."
-        steps = f"Steps to learn: {'; '.join(best.rules.new_steps) or 'none'}."
+        steps = f"Steps to learn here: {'; '.join(best.rules.new_steps) or 'none'}."
         options = {
             name.replace("_", " ").capitalize(): best.rules.option(name).meaning for name, _ in best.rules.changed
         }
@@ -96,7 +96,8 @@ class RuleSearch(Scored):
         return blocks.answer(
             f"{self._finding}.",
             missed if best.total else "",
-            f"{best.rules.summary} {steps}",
+            f"As written: {best.rules.summary}" if options else best.rules.summary,
+            steps,
             blocks.folded("What its options mean", blocks.definitions(options)) if options else None,
             searched,
             blocks.note(self._cautions),

@@ -37,7 +37,8 @@ class Workbench:
         self._game = parameters.game(game)
         self._roster = parameters.roster(roster, self._game)
         self._path = os.fspath(roster) if isinstance(roster, str | os.PathLike) else None
-        everyone = [*load_fighters(self._game).values(), *self._roster.values()]
+        self._shipped = load_fighters(self._game)
+        everyone = [*self._shipped.values(), *self._roster.values()]
         self._sides = [
             FighterPanel(title, everyone, parameters.fighter(name, given, self._roster, self._game), self._redraw)
             for title, name, given in (("Charger", "attacker", attacker), ("Defender", "defender", defender))
@@ -46,7 +47,7 @@ class Workbench:
         lengths = dict.fromkeys([1, 2, 3, 4, fights.length(exchanges), "finish"])
         self._length = widgets.Dropdown(options=list(lengths), value=fights.length(exchanges), description="Exchanges")
         self._length.observe(self._redraw, "value")
-        self._button = widgets.ToggleButton(description="Show the Python", icon="code")
+        self._button = widgets.ToggleButton(description="Show the Python", icon="code", layout={"width": "auto"})
         self._button.observe(self._show_code, "value")
         self._odds, self._chart, self._code = widgets.HTML(), widgets.HTML(), widgets.HTML()
 
@@ -68,7 +69,7 @@ class Workbench:
         """The odds go out first, since the picture takes longer."""
         try:
             self._odds.value = self.odds()._repr_html_()
-            self._chart.value = self._attacks_chart()._repr_html_()
+            self._chart.value = self._attacks_chart()._repr_html_() if self._view()[0].has("A") else ""
         except MeleeError as error:
             self._odds.value, self._chart.value = blocks.stack(str(error))._repr_html_(), ""
         self._show_code()
@@ -116,7 +117,10 @@ class Workbench:
         for variable, side in zip(("attacker", "defender"), self._sides, strict=True):
             roster = "mine" if self._path != "" and side.base.name in self._roster else "shipped"
             changes = f".replace({_arguments(side.changes)})" * bool(side.changes)
-            lines.append(f"{variable} = {roster}[{side.base.name!r}]{changes}")
+            if (self._roster if roster == "mine" else self._shipped).get(side.base.name) == side.base:
+                lines.append(f"{variable} = {roster}[{side.base.name!r}]{changes}")
+            else:
+                lines += [f"given = ...  # the {variable} that you gave the workbench", f"{variable} = given{changes}"]
         chosen = (each.chosen for each in self._rules if each.shown.value)
         named = (
             f"melee.ruleset({each.name!r}, {_arguments(dict(each.changed))})" if each.changed else repr(each.name)
