@@ -7,25 +7,21 @@ every cache empty, and that is the time shown. Memory is what Python and NumPy a
 """
 
 import argparse
-import os
 import sys
 import tracemalloc
 from itertools import product
-from pathlib import Path
 from time import process_time
 from typing import NamedTuple
 
-for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-    os.environ.setdefault(variable, "1")  # idle threads would count as CPU time
+from timing import alone, peak_megabytes, reference
 
-import melee  # noqa: E402
-from melee.engine import Exchanges  # noqa: E402
-from melee.engine.memo import forget_everything  # noqa: E402
-from melee.games.profiles import Fighter  # noqa: E402
+import melee
+from melee.engine import Exchanges
+from melee.engine.memo import forget_everything
+from melee.games.profiles import Fighter
 
 SECONDS, MEGABYTES = 2, 1024
 SOLVED_AGAIN = 3
-REFERENCE = Path(__file__).parent.parent / "tests" / "reference"
 Pairing = tuple[Fighter, Fighter]
 
 
@@ -75,15 +71,6 @@ def measure(pairings: list[Pairing], ruleset: str, exchanges: Exchanges) -> Row:
     return Row(ruleset, exchanges, len(pairings), sum(times.values()), cold[slowest], megabytes, who)
 
 
-def process_peak() -> float | None:
-    """The most memory that this process has held, in megabytes, where the system says."""
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-
-
 def main() -> None:
     known = melee.rulesets()
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -107,19 +94,19 @@ def main() -> None:
         pairings = list(product(melee.load_fighters(rules.game).values(), repeat=2))[:: asked.every]
         jobs: list[tuple[list[Pairing], Exchanges]] = [(pairings, 1), (pairings, "finish")]
         if rules.game == "necromunda" and "play" in rules.options:
-            stimmer = melee.load_fighters(rules.game, REFERENCE / rules.game)["Ref Stimmer"]
+            stimmer = reference()["Ref Stimmer"]
             jobs.append(([(stimmer, stimmer)], "finish"))
         for job, exchanges in jobs:
             rows.append(measure(job, rules.name, exchanges))
             print(rows[-1], flush=True)
 
-    worst, held = max(rows, key=lambda row: row.slowest), process_peak()
+    worst, held = max(rows, key=lambda row: row.slowest), peak_megabytes()
     megabytes = max(row.megabytes for row in rows)
     print(f"\nSlowest: {worst.who}, {worst.ruleset}, exchanges={worst.exchanges}: {worst.slowest:.2f} s.")
-    print(f"Peak memory: {megabytes:.0f} MB for one solve" + (f", {held:.0f} MB for the whole run." if held else "."))
-    met = worst.slowest <= SECONDS and (held or megabytes) <= MEGABYTES
+    print(f"Peak memory: {megabytes:.0f} MB for one solve, {held:.0f} MB for the whole run.")
+    met = worst.slowest <= SECONDS and max(megabytes, held) <= MEGABYTES
     print(f"The aim of {SECONDS} s and {MEGABYTES} MB is {'met' if met else 'missed'}.")
 
 
 if __name__ == "__main__":
-    main()
+    alone(main)

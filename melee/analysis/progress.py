@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 from typing import TypeVar
 
@@ -11,12 +11,16 @@ QUIET_VARIABLE = "MELEE_QUIET"
 """Set for the notebooks of a report, whose pages must not hold a bar."""
 
 
-def progress(items: Iterable[T], total: int, what: str) -> Iterator[T]:
-    """The bar appears on standard error once the work has taken a second."""
-    began, remaining = monotonic(), iter(items)
-    for done, item in enumerate(remaining, 1):
+def progress(items: Iterable[T], total: int, what: str, weight: Callable[[T], int] = lambda item: 1) -> Iterator[T]:
+    """The bar appears on standard error once the work has taken a second. An item's `weight` counts towards `total`."""
+    began, remaining, done = monotonic(), iter(items), 0
+    for item in remaining:
         yield item
+        done += weight(item)
         if monotonic() - began > 1 and done < total and not os.environ.get(QUIET_VARIABLE):
             from tqdm import tqdm
 
-            yield from tqdm(remaining, desc=what, total=total, initial=done, leave=False, file=sys.stderr)
+            with tqdm(desc=what, total=total, initial=done, leave=False, file=sys.stderr) as bar:
+                for later in remaining:
+                    yield later
+                    bar.update(weight(later))

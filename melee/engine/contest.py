@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from melee.engine import limits
+from melee.engine import lanes, limits
 from melee.engine.fight import Play
 from melee.engine.fold import DECISIONS, TIE, fold
 from melee.engine.lanes import NeedsOneValue
@@ -31,6 +31,7 @@ class Contest:
         self.turns, self.spaces, self.plays = turns, spaces, plays
         rolled = [fold(hand) for hand in turns.hands]
         self.openings = (tuple(sorted(rolled[0][0])), tuple(sorted(rolled[1][0])))
+        lanes.make_room(len(self.openings[0]) * len(self.openings[1]) // 8)
         a, b = (weights({hand: rolled[side][0][hand] for hand in self.openings[side]}) for side in SIDES)
         both = a[:, :, None] * b[:, None, :]
         self.weights = both.reshape(len(both), -1)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
+from operator import lshift
 from typing import Any, TypeVar
 
 from melee.engine import limits
@@ -81,9 +82,8 @@ class _Count(Roll):
 
     def work_out(self) -> dict[Any, float]:
         places = range(0, _DIGIT * len(self.dice[0][0]), _DIGIT)
-        packed = tuple(
-            tuple(sum(n << place for n, place in zip(face, places, strict=True)) for face in die) for die in self.dice
-        )
+        kinds = {die: tuple([sum(map(lshift, face, places)) for face in die]) for die in set(self.dice)}
+        packed = tuple([kinds[die] for die in self.dice])
         mask = 2**_DIGIT - 1
         return {tuple([total >> place & mask for place in places]): p for total, p in _sums(packed).items()}
 

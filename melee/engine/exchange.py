@@ -1,21 +1,22 @@
 """Solving one exchange for many starting conditions at once.
 
-A *mass* is an array of chances by lane, start, attacker's condition and defender's condition. `forward` pushes a mass
-through a step. A *worth* is the attacker's expected edge by lane and the two conditions. `backward` pulls a worth
-through a step, which is only needed where someone has a choice.
+`forward` pushes a *mass* of chances through a step. A *worth* is the attacker's expected edge by lane and the two
+conditions. `backward` pulls a worth through a step, which is only needed where someone has a choice.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
+from operator import add
 from typing import Any
 
 import numpy as np
 
-from melee.engine import limits
+from melee.engine import lanes, limits
 from melee.engine.contest import Contest
 from melee.engine.errors import MeleeError
 from melee.engine.fight import Play
 from melee.engine.fold import DECISIONS, NO_REPLY, NOTHING, TIE, try_fold
+from melee.engine.masses import ByLane, Mass, Product, dense, moved, only, share, spread
 from melee.engine.matrices import Array, Space, as_array, summarise
 from melee.engine.position import ask, first_of_kind
 from melee.engine.races import run_race
@@ -25,7 +26,7 @@ from melee.engine.turns import Turns
 Rest = tuple[Callable[[Any], Any], "Rest"] | None
 """What is left of the exchange: a function from this step's value to the next step, and what is left after that."""
 After = Callable[[Any], Array]
-Masses = dict[Any, Array]
+Masses = dict[Any, Any]
 
 NEVER_ENDS = (
     f"The rule never ends: one exchange was still going after {limits.ROUNDS:,} turns. "
@@ -57,23 +58,33 @@ class Exchange:
 
     def run(self, step: Any, pairs: Array) -> tuple[Array, Array]:
         """From each of these pairs of conditions: the chances by lane, pair and end pair, and the tally likewise."""
-        mass = np.zeros((len(pairs), self.shape[0] * self.shape[1]))
-        mass[np.arange(len(pairs)), pairs] = 1
+        lanes.make_room(len(pairs) * self.standing.size)
         self.tally = np.zeros((1, len(pairs), 4))
-        first, *rest = self.forward(step, mass.reshape(1, len(pairs), *self.shape), None).values()
-        ends = sum(rest, first)
+        a, b = (space.identity[0, each] for space, each in zip(self.spaces, divmod(pairs, self.shape[1]), strict=True))
+        mass = Product((a, b)) if len(pairs) == 1 and lanes.width() > lanes.FEW else (a[:, :, None] * b[:, None])[None]
+        ends = dense(reduce(add, self.forward(step, mass, None).values()))
         return ends.reshape(len(ends), len(pairs), -1), self.tally
 
-    def forward(self, step: Any, mass: Array, rest: Rest) -> Masses:
+    def _summary(self, step: Effect | Change) -> tuple[dict[Any, Any], Array | None]:
+        """The matrix for each value, and the tally. A sweep counts no effort, so with lanes there is no tally."""
+        space, split = self.spaces[step.side], lanes.apart(step.args)
+        if split is None:
+            return summarise(step, step.side, space)
+        with lanes.abreast(1):
+            parts = [summarise(type(step)(step.side, step.rule, args), step.side, space).matrices for args in split[0]]
+        values, never = dict.fromkeys(value for part in parts for value in part), 0 * space.identity
+        return {
+            each: ByLane(np.concatenate([part.get(each, never) for part in parts]), split[1]) for each in values
+        }, None
+
+    def forward(self, step: Any, mass: Mass, rest: Rest) -> Masses:
         """The mass after a step, by the value that it gives."""
         kind = type(step)
         if kind is Effect or kind is Change:
-            matrices, tally = summarise(step, step.side, self.spaces[step.side])
-            if self.effort:
-                self.tally = self.tally + mass.sum(axis=3 - step.side) @ tally
-            if step.side:
-                return {value: mass @ matrix[:, None] for value, matrix in matrices.items()}
-            return {value: matrix.swapaxes(1, 2)[:, None] @ mass for value, matrix in matrices.items()}
+            matrices, tally = self._summary(step)
+            if self.effort and tally is not None:
+                self.tally = self.tally + dense(mass).sum(axis=3 - step.side) @ tally
+            return {value: moved(mass, step.side, matrix) for value, matrix in matrices.items()}
         if kind is Then:
             out: Masses = {}
             for value, part in self._first(step.first, mass, (step.follow, rest)).items():
@@ -81,34 +92,36 @@ class Exchange:
                 _merge(out, self.forward(following, part, rest) if isinstance(following, Step) else {following: part})
             return out
         if kind is IfStanding:
-            standing = mass * self.up[step.side]
-            return _merge({None: mass - standing}, self.forward(step.step, standing, rest))
+            space = self.spaces[step.side]
+            standing = self.forward(step.step, only(mass, step.side, space.up), rest)
+            return _merge(standing, {None: only(mass, step.side, space.down)})
         if kind is Loop:
             return {None: self._loop(step, mass, rest)}
         if kind is FirstBlow:
-            self._count(NO_REPLY, mass.sum(axis=2) @ self.spaces[1].down)
+            self._count(NO_REPLY, share(mass, 1, self.spaces[1].down))
             return {None: mass}
         if kind is Look:
-            parts = {value: mass * mask for value, mask in self._views(step).items()}
+            parts = {value: dense(mass) * mask for value, mask in self._views(step).items()}
             return {value: part for value, part in parts.items() if part.any()} or parts
         if kind is Choice:
-            return self._choice(step, mass, rest)
+            return self._choice(step, dense(mass), rest)
         if kind is Turns or kind is Race:
-            return {None: self._jointly(step, mass, lambda play: self.after(rest, play)(None))}
+            return {None: self._jointly(step, dense(mass), lambda play: self.after(rest, play)(None))}
         return self._dice(try_fold(step), mass)
 
-    def _first(self, step: Any, mass: Array, rest: Rest) -> Masses:
+    def _first(self, step: Any, mass: Mass, rest: Rest) -> Masses:
         found = try_fold(step) if type(step) is Then else None
         return self.forward(step, mass, rest) if found is None else self._dice(found, mass)
 
-    def _dice(self, found: Any, mass: Array) -> Masses:
+    def _dice(self, found: Any, mass: Mass) -> Masses:
         if found is None:
             raise MeleeError("in_stages() must be the whole exchange, in a game that does not list its conditions.")
         chances, tally = found
         if tally is not NOTHING and self.effort:
-            self.tally = self.tally + mass.sum(axis=(2, 3))[:, :, None] * as_array(tally)[:, None]
+            self.tally = self.tally + dense(mass).sum(axis=(2, 3))[:, :, None] * as_array(tally)[:, None]
         if len(chances) == 1:
             return dict.fromkeys(chances, mass)
+        mass = dense(mass)
         limits.check(len(chances) * mass.size, 2 * limits.POSITIONS, "chances to track", "Roll fewer dice at once.")
         return {value: mass * (p[:, None, None, None] if type(p) is np.ndarray else p) for value, p in chances.items()}
 
@@ -117,23 +130,32 @@ class Exchange:
         extra[:, :, kind] = amount
         self.tally = self.tally + extra
 
-    def _loop(self, loop: Loop, mass: Array, rest: Rest) -> Array:
+    def _loop(self, loop: Loop, mass: Mass, rest: Rest) -> Mass:
         going: Masses = {loop.state: mass}
-        stopped: Any = 0.0
+        stopped: Masses = {}
         rest = (again(loop), rest)
         for turn in range(limits.ROUNDS):
             following: Masses = {}
             for state, part in going.items():
-                standing = part * self.standing
-                stopped = stopped + (part - standing)
+                standing, fallen = self._standing(part)
+                _merge(stopped, {None: fallen})
                 _merge(following, self.forward(loop.turn(state), standing, rest))
             if None in following:
-                stopped = stopped + following.pop(None)
+                _merge(stopped, {None: following.pop(None)})
             going = following
-            if not going or (turn > 2 * limits.DICE and sum(part.max() for part in going.values()) < 1e-17):
-                return stopped
+            if not going or (turn > 2 * limits.DICE and sum(dense(part).max() for part in going.values()) < 1e-17):
+                return stopped[None]
             limits.check(len(going), limits.CONDITION_PAIRS, "states in one turn of a rule", "Track less in it.")
         raise MeleeError(NEVER_ENDS)
+
+    def _standing(self, mass: Mass) -> tuple[Mass, Mass]:
+        """The part in which both stand, and the rest."""
+        if not isinstance(mass, Product):
+            standing = mass * self.standing
+            return standing, mass - standing
+        a, b = self.spaces
+        first = only(mass, 0, a.up)
+        return only(first, 1, b.up), only(mass, 0, a.down) + only(first, 1, b.down)
 
     def _views(self, look: Look) -> Masses:
         seen = [look.view(condition) for condition in self.spaces[look.side].conditions]
@@ -195,8 +217,9 @@ class Exchange:
         """The worth before a step, if both sides play as well as they can."""
         kind = type(step)
         if kind is Effect or kind is Change:
-            matrices = summarise(step, step.side, self.spaces[step.side]).matrices
-            return _sum(_pull(matrix, after(value), step.side) for value, matrix in matrices.items())
+            return _sum(
+                _pull(spread(matrix), after(value), step.side) for value, matrix in self._summary(step)[0].items()
+            )
         if kind is Then:
             return self.backward(step.first, cache(lambda value: self.backward(step.follow(value), after)))
         if kind is IfStanding:

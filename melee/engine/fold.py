@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from melee.engine import lanes
 from melee.engine.dice import Roll
 from melee.engine.errors import MeleeError
-from melee.engine.lanes import Lanes, NeedsOneValue
+from melee.engine.lanes import NeedsOneValue
 from melee.engine.memo import Memo
 from melee.engine.steps import Call, Chance, Note, Pick, Step, Then, Until
 
@@ -133,20 +134,16 @@ def _until(step: Until) -> Folded:
 
 
 def _call(step: Call, key: tuple[Any, ...]) -> Folded:
-    if Lanes in map(type, step.args):
-        found = _by_lane(step)
-        return _CALLS.put(key, found, (300 + 8 * len(found[1][0])) * len(found[0]))
-    found = fold(step.rule(*step.args))
-    return _CALLS.put(key, found, 150 * len(found[0]))
-
-
-def _by_lane(step: Call) -> Folded:
-    width = next(len(arg.values) for arg in step.args if type(arg) is Lanes)
-    rows = list(zip(*(arg.values if type(arg) is Lanes else (arg,) * width for arg in step.args), strict=True))
-    distinct = {args: index for index, args in enumerate(dict.fromkeys(rows))}
-    lane_of = [distinct[args] for args in rows]
-    parts = [fold(Call(step.rule, args)) for args in distinct]
-    values = list(dict.fromkeys(value for found, _ in parts for value in _plain(found)))
+    split = lanes.apart(step.args)
+    if split is None:
+        found = fold(step.rule(*step.args))
+        return _CALLS.put(key, found, 150 * len(found[0]))
+    distinct, lane_of = split
+    with lanes.abreast(1):
+        parts = [fold(Call(step.rule, args)) for args in distinct]
+    values = list(dict.fromkeys(value for found, _ in parts for value in found))
+    lanes.make_room(len(values) // 8)
     table = np.array([[found.get(value, 0.0) for value in values] for found, _ in parts])[lane_of]
     dice, throws, decisions, no_reply = np.array([tally for _, tally in parts], dtype=float)[lane_of].T
-    return dict(zip(values, table.T, strict=True)), (dice, throws, decisions, no_reply)
+    found = dict(zip(values, table.T, strict=True)), (dice, throws, decisions, no_reply)
+    return _CALLS.put(key, found, 300 * len(values) + table.nbytes) if len(lane_of) <= lanes.FEW else found

@@ -1,44 +1,133 @@
-"""Solving many values of one stat in a single pass.
+"""Solving many cells of a sweep in a single pass.
 
-A sweep puts `Lanes` where a fighter's stat would be. A `@step` that takes it as an argument is worked out for each
-value, and its chances become arrays with one entry a lane. Any other use raises `NeedsOneValue`, and the sweep then
-solves the values one at a time. So a rule is right whether or not it was written with lanes in mind.
+A sweep puts `Lanes` where a whole number would be, with a value for each cell. Sums and products work as usual, and so
+does any comparison that comes out the same in every lane. A `@step` or `@effect` that is given lanes is worked out for
+each distinct set of values, and its chances become arrays with one entry a lane. Any other use raises `NeedsOneValue`,
+and the sweep takes that stat one value at a time. So a rule need not be written with lanes in mind, as long as it uses
+no such number as the key of a table.
 """
 
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+FEW = 64
+"""The most lanes whose results are worth remembering."""
+_NUMBERS = 2**18  # in one array; more would not stay in the processor's cache
+_WIDTH = ContextVar("lanes", default=1)
+width = _WIDTH.get
+"""How many lanes the fight that is being solved has."""
 
 
 class NeedsOneValue(BaseException):
-    """The rule did something with a stat that can't be done for all its values at once.
+    """Something can't be done for all lanes at once. `axes` are those of the sweep that stand in the way, if known.
 
     It is no `Exception`, so that a rule's own `except` can't swallow it.
     """
 
+    def __init__(self, axes: frozenset[int] = frozenset()) -> None:
+        self.axes = axes
+
+
+@contextmanager
+def abreast(lanes: int) -> Iterator[None]:
+    """Solve with so many lanes."""
+    token = _WIDTH.set(lanes)
+    try:
+        yield
+    finally:
+        _WIDTH.reset(token)
+
+
+def make_room(numbers: int) -> None:
+    """Ask for fewer lanes, if so many numbers for each would be too many."""
+    if width() > 1 and width() * numbers > _NUMBERS:
+        raise NeedsOneValue
+
 
 class Lanes:
-    """The values of one stat, a lane each."""
+    """Whole numbers, a lane each, and the axes of the sweep that they depend on."""
 
-    __slots__ = ("_hash", "values")
+    __slots__ = ("_hash", "axes", "values")
+    __array_ufunc__ = None
 
-    def __init__(self, values: tuple[Any, ...]) -> None:
-        self.values = values
-        self._hash = hash(values)
+    def __init__(self, values: NDArray[np.int64], axes: frozenset[int]) -> None:
+        self.values, self.axes, self._hash = values, axes, 0
 
     def __hash__(self) -> int:
+        self._hash = self._hash or hash(self.values.tobytes())
         return self._hash
 
-    def __eq__(self, other: object) -> bool:
-        if type(other) is not Lanes:
-            raise NeedsOneValue
-        return self.values == other.values
+    def __bool__(self) -> bool:
+        return self != 0
+
+    def __neg__(self) -> Any:
+        return Lanes(-self.values, self.axes)
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise NeedsOneValue(self.axes)
+
+    __abs__ = __array__ = __float__ = __format__ = __index__ = __int__ = __str__ = _refuse
+    __truediv__ = __rtruediv__ = __pow__ = __rpow__ = _refuse
 
 
-def _refuse(*_: object) -> NoReturn:
-    raise NeedsOneValue
+def _method(operation: Callable[[Any, Any], Any], swapped: bool = False) -> Callable[[Lanes, Any], Any]:
+    def method(self: Lanes, other: Any) -> Any:
+        if type(other) is Lanes:
+            axes, other = self.axes | other.axes, other.values
+        elif isinstance(other, int):
+            axes = self.axes
+        else:
+            self._refuse()
+        found = operation(other, self.values) if swapped else operation(self.values, other)
+        if not np.count_nonzero(found != found[0]):
+            return found[0].item()
+        if found.dtype == bool:
+            raise NeedsOneValue(axes)
+        return Lanes(found, axes)
+
+    return method
 
 
-for _name in ("add", "sub", "mul", "floordiv", "truediv", "mod", "pow"):
-    setattr(Lanes, f"__{_name}__", _refuse)
-    setattr(Lanes, f"__r{_name}__", _refuse)
-for _name in ("lt", "le", "gt", "ge", "neg", "abs", "bool", "int", "float", "index", "str", "format"):
-    setattr(Lanes, f"__{_name}__", _refuse)
+for _name in ("add", "sub", "mul", "floordiv", "mod"):
+    setattr(Lanes, f"__{_name}__", _method(getattr(operator, _name)))
+    setattr(Lanes, f"__r{_name}__", _method(getattr(operator, _name), swapped=True))
+for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
+    setattr(Lanes, f"__{_name}__", _method(getattr(operator, _name)))
+
+
+def apart(arguments: tuple[Any, ...]) -> tuple[list[tuple[Any, ...]], NDArray[np.intp]] | None:
+    """The distinct plain arguments that these stand for, and which of them each lane has. None if they are plain."""
+    found: list[Lanes] = []
+    build = _builder(arguments, found) if width() > 1 else None
+    if build is None:
+        return None
+    codes = np.ravel_multi_index(
+        [each.values - each.values.min() for each in found], [np.ptp(each.values) + 1 for each in found]
+    )
+    _, first, lane_of = np.unique(codes, return_index=True, return_inverse=True)
+    return [build(values) for values in zip(*(each.values[first].tolist() for each in found), strict=True)], lane_of
+
+
+def _builder(value: tuple[Any, ...], found: list[Lanes]) -> Callable[[tuple[int, ...]], Any] | None:
+    """Note the lanes in nested tuples, and give a function that rebuilds those with a plain number for each."""
+    holes: list[tuple[int, Callable[[tuple[int, ...]], Any]]] = []
+    for place, item in enumerate(value):
+        if type(item) is Lanes:
+            holes.append((place, operator.itemgetter(len(found))))
+            found.append(item)
+        elif isinstance(item, tuple) and (inner := _builder(item, found)):
+            holes.append((place, inner))
+
+    def build(numbers: tuple[int, ...]) -> Any:
+        items = list(value)
+        for place, fill in holes:
+            items[place] = fill(numbers)
+        return tuple.__new__(type(value), items)
+
+    return build if holes else None

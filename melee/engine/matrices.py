@@ -10,7 +10,7 @@ from melee.engine.errors import MeleeError
 from melee.engine.fold import NOTHING, Tally, fold, try_fold
 from melee.engine.lanes import NeedsOneValue
 from melee.engine.memo import Memo
-from melee.engine.steps import Change, Effect, Side, Then
+from melee.engine.steps import Change, Effect, Side, Step, Then
 
 Array = NDArray[Any]
 
@@ -73,7 +73,7 @@ def summarise(step: Any, side: Side, space: Space) -> Summary:
         known = _MATRICES.get(key)
         if known is None:
             known = _change(step, space) if kind is Change else summarise(step.rule(side, *step.args), side, space)
-            _MATRICES.put(key, known, 400 + sum(200 + matrix.nbytes for matrix in known.matrices.values()))
+            _MATRICES.put(key, known, sum(300 + each.nbytes for each in (known.tally, *known.matrices.values())))
         return known
     if kind is Then:
         return _then(step, side, space)
@@ -122,7 +122,11 @@ def _then(step: Then, side: Side, space: Space) -> Summary:
         return Summary(out, tally)
     first, tally = summarise(step.first, side, space)
     for value, before in first.items():
-        following = summarise(step.follow(value), side, space)
+        result = step.follow(value)
+        if not isinstance(result, Step):
+            out[result] = out[result] + before if result in out else before
+            continue
+        following = summarise(result, side, space)
         tally = tally + before @ following.tally
         for result, matrix in following.matrices.items():
             out[result] = out[result] + before @ matrix if result in out else before @ matrix

@@ -148,7 +148,8 @@ class Sampler:
         return self._take(self._bodies[step], rest)
 
     def _note(self, step: Note, _: Rest) -> Any:
-        self._say(step.who, step.text, result=step.detail)
+        if self.tell:
+            self._say(step.who, step.text() if callable(step.text) else step.text, result=step.detail)
         self.tally[DECISIONS] += step.decision
         self.tally[NO_REPLY] += step.no_reply
         return step.value

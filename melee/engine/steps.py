@@ -73,7 +73,7 @@ class Call(Step[Any]):
 @dataclass(slots=True, unsafe_hash=True)
 class Note(Step[Any]):
     who: Side | None
-    text: str
+    text: str | Callable[[], str]
     value: Any = None
     decision: bool = False
     no_reply: bool = False
@@ -172,8 +172,11 @@ def effect(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
     return call  # type: ignore[return-value]
 
 
-def say(who: Side | None, text: str, value: Any = None, detail: str = "") -> Step[Any]:
-    """A line for the story: the name of `who`, the text, and any detail after a colon. It gives `value`."""
+def say(who: Side | None, text: str | Callable[[], str], value: Any = None, detail: str = "") -> Step[Any]:
+    """A line for the story: the name of `who`, the text, and any detail after a colon. It gives `value`.
+
+    A function in place of the text is called only when a fight is told, which lets a sweep pass over its numbers.
+    """
     return Note(who, text, value, detail=detail)
 
 

@@ -58,7 +58,7 @@ class Game:
     rulings: tuple[str, ...] = ()
     """Our readings that hold in all its rulesets."""
     lanes: tuple[str, ...] = ()
-    """Stats that its rules only hand to a `@step`, so that a sweep can solve all their values at once."""
+    """Stats and options whose values a sweep may solve all at once (see `engine/lanes.py`), likeliest to fail first."""
     trials: Callable[[], Sequence[tuple[str, Any, Any]]] | None = None
     """For each trait and skill: its name, a plain fighter that has it, and the same fighter without it."""
     house_rules: Callable[[Any], bool] = lambda fighter: False

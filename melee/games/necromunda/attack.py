@@ -61,8 +61,11 @@ def in_dice(number: int) -> str:
 
 
 def announce(dice: Pool) -> Step[None]:
-    weapons = ", ".join(f"{number} × {arm.name}" for arm, number in zip(dice.arms, dice.numbers, strict=True))
-    return say(dice.side, f"attacks with {in_dice(dice.size)}", detail=weapons)
+    def text() -> str:
+        weapons = ", ".join(f"{number} × {arm.name}" for arm, number in zip(dice.arms, dice.numbers, strict=True))
+        return f"attacks with {in_dice(dice.size)}" + f": {weapons}" * bool(weapons)
+
+    return say(dice.side, text)
 
 
 def to_hit(dice: Pool, sum_faces: bool = False) -> Step[tuple[int, Counts, Guard, tuple[int, ...]]]:

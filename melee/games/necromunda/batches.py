@@ -57,8 +57,11 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
 
     pools = [pool(bout, side) for side in SIDES]
     first = Turn(pools[bout.active], pools[bout.passive], bout.charge)
-    told = (say(dice.side, f"has a pool of {in_dice(dice.size)}") for dice in (first.mine, first.theirs))
-    return in_order(*told, while_standing(first, batch))
+    return in_order(_has(first.mine), _has(first.theirs), while_standing(first, batch))
+
+
+def _has(dice: Pool) -> Step[None]:
+    return say(dice.side, lambda: f"has a pool of {in_dice(dice.size)}")
 
 
 def _hindered(bout: Bout[Fighter], side: Side, turn: Turn, attacked: Attacked) -> Turn:

@@ -54,7 +54,7 @@ class Rolled(NamedTuple):
 
 
 def _unit(size: int, place: int | None, amount: int = 1) -> Counts:
-    return tuple(amount * (index == place) for index in range(size))
+    return (0,) * size if place is None else (0,) * place + (amount,) + (0,) * (size - place - 1)
 
 
 def _plus(one: Counts, other: Counts) -> Counts:

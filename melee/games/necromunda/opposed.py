@@ -37,8 +37,12 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
 def _bonus(bout: Bout[Fighter], side: Side) -> Step[None]:
     """Tells what a side adds to its dice."""
     skill, charge = 7 - bout[side].WS, bout.options.charge_bonus if bout.charging(side) else 0
-    reasons = f"{skill} for WS {bout[side].WS}+" + f", {charge} for the charge" * bool(charge)
-    return say(side, f"adds {skill + charge} to its highest die", detail=reasons)
+
+    def text() -> str:
+        reasons = f"{skill} for WS {bout[side].WS}+" + f", {charge} for the charge" * bool(charge)
+        return f"adds {skill + charge} to its highest die: {reasons}"
+
+    return say(side, text)
 
 
 @effect
