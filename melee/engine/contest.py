@@ -36,13 +36,17 @@ class Contest:
         both = a[:, :, None] * b[:, None, :]
         self.weights = both.reshape(len(both), -1)
         self.rolling = as_array(rolled[0][1]) + as_array(rolled[1][1])
-        self.graph = graph(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
         self.joint = spaces[0].size * spaces[1].size
         self.standing = np.flatnonzero(np.outer(spaces[0].up, spaces[1].up))
         self._holdings: dict[tuple[Side, int], Holding] = {}
-        if not turns.settle:
-            size = self.graph.size * len(self.standing)
-            limits.check(size, limits.POSITIONS // 4, "positions to weigh", "Lower the attacks or the Wounds.")
+        self._check(self.weights.shape[1])  # each opening is a position, so this needs no graph
+        self.graph = graph(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
+        self._check(self.graph.size)
+
+    def _check(self, positions: int) -> None:
+        if not self.turns.settle:
+            size, advice = positions * len(self.standing), "Lower the attacks or the Wounds."
+            limits.check(size, limits.POSITIONS // 4, "positions to weigh (at least)", advice)
 
     def outcomes(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         """From each of these standing pairs: the chances by lane, pair and end pair, and the tally likewise.

@@ -13,6 +13,7 @@ from melee.engine.memo import Memo
 from melee.engine.steps import SIDES, Side, Step
 
 _GRAPHS = Memo(megabytes=192)
+_BOTH = "ways for the two sides to hold their hits"
 _FEWER = "Lower the attacks, or give a fighter one weapon in place of two."
 
 
@@ -168,7 +169,7 @@ class _Hands(NamedTuple):
     openings: Array
 
 
-def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift]) -> _Hands:
+def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift], enemy_hands: int) -> _Hands:
     known = _GRAPHS.get((openings, shifts))
     if known is not None:
         return known
@@ -181,6 +182,7 @@ def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift]) -> _Hands:
             results[hand] = [shift(hand) for shift in order]
             waiting.extend(after for after in results[hand] if after is not None and after not in results)
             limits.check(len(results), limits.HANDS, "ways for one side to hold its hits (at least)", _FEWER)
+            limits.check(len(results) * enemy_hands, limits.HAND_PAIRS, f"{_BOTH} (at least)", _FEWER)
     hands = sorted(results, key=lambda hand: (sum(hand.unspent), hand))
     number: dict[Hand | None, int] = {hand: index for index, hand in enumerate(hands)} | {None: -1}
     table = np.array([[number[after] for after in results[hand]] for hand in hands], dtype=np.int32)
@@ -192,15 +194,12 @@ def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift]) -> _Hands:
 
 
 def _build(openings: tuple[tuple[Hand, ...], ...], shapes: tuple[tuple[Any, ...], ...], first: Side) -> Graph:
-    both = [
-        _hands(
-            openings[side],
-            frozenset([mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]),
-        )
-        for side in SIDES
-    ]
+    both: list[_Hands] = []
+    for side in SIDES:
+        shifts = [mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]
+        both.append(_hands(openings[side], frozenset(shifts), len(both[0].hands) if both else 1))
     rows, width = len(both[0].hands), len(both[1].hands)
-    limits.check(rows * width, limits.HAND_PAIRS, "ways for the two sides to hold their hits", _FEWER)
+    limits.check(rows * width, limits.HAND_PAIRS, _BOTH, _FEWER)
     plane = rows * width
     holds = [side.level > 0 for side in both]
 
