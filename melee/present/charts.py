@@ -238,6 +238,17 @@ def scatter(
     return finish(axes, title, shows, data, key(series, line=False) + [MEETS] * bool(box), small_print)
 
 
+def draw_cells(ax: Axes, grid: pd.DataFrame, colours: Any, norm: Normalize, wording: Wording, inches: float) -> None:
+    """Colour a grid whose cells are so many inches wide, and write in each its figure if there is room."""
+    values = grid.to_numpy(float)
+    edges = (np.arange(size + 1) - 0.5 for size in values.shape[::-1])
+    ax.pcolormesh(*edges, np.ma.masked_invalid(values), cmap=colours, norm=norm, edgecolors="white", lw=0.5)
+    inks = colours(norm(values))
+    for row, column in np.argwhere(~np.isnan(values)) if inches > 0.2 else ():
+        text: Any = {"size": min(9.5, 32 * inches), "color": ink_on(inks[row, column]), "in_layout": False}
+        ax.text(column, row, wording(values[row, column]), ha="center", va="center", **text)
+
+
 @styled()
 def heatmaps(
     panels: Mapping[str, pd.DataFrame],
@@ -269,13 +280,7 @@ def heatmaps(
     norm = Normalize(-limit * signed, limit)
     colours = sns.color_palette("vlag" if signed else "rocket_r", as_cmap=True)
     for place, (ax, (heading, grid)) in enumerate(zip(axes, panels.items(), strict=True)):
-        values = grid.to_numpy(float)
-        edges = (np.arange(len(labels) + 1) - 0.5 for labels in (across, down))
-        ax.pcolormesh(*edges, np.ma.masked_invalid(values), cmap=colours, norm=norm, edgecolors="white", lw=0.5)
-        inks = colours(norm(values))
-        for row, column in np.argwhere(~np.isnan(values)) if cell > 0.2 else ():
-            text: Any = {"size": min(9.5, 32 * cell), "color": ink_on(inks[row, column]), "in_layout": False}
-            ax.text(column, row, wording(values[row, column]), ha="center", va="center", **text)
+        draw_cells(ax, grid, colours, norm, wording, cell)
         size = 10 if max(len(down), len(across)) < 14 else 8.5
         ax.set_xticks(range(len(across)), across, rotation=90 * upright, size=size)
         ax.set_yticks(range(len(down)), down, size=size)

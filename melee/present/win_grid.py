@@ -1,15 +1,15 @@
 """A chart of who beats whom, with room for whole names."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.colors import Normalize
 from matplotlib.patches import Patch, Rectangle
 
 from melee.present.canvas import INK, Chart, canvas, finish, styled, wrap
-from melee.present.charts import in_a_cell, ink_on
+from melee.present.charts import draw_cells, in_a_cell
 
 
 @styled()
@@ -31,12 +31,8 @@ def win_grid(
     upright = 0.095 * longest > cell
     axes = (ax,) = canvas(row * len(down) + 0.45 + (0.08 * longest if upright else 0.15))
 
-    values, colours = wins.to_numpy(float), sns.color_palette("vlag", as_cmap=True)
-    edges = (np.arange(len(labels) + 1) - 0.5 for labels in (across, down))
-    ax.pcolormesh(*edges, values, cmap=colours, vmin=0, vmax=1, edgecolors="white", lw=0.5)
-    for (y, x), value in np.ndenumerate(values) if cell > 0.2 else ():
-        ink: dict[str, Any] = {"size": min(9.5, 32 * cell), "color": ink_on(colours(value)), "in_layout": False}
-        ax.text(x, y, in_a_cell(value), ha="center", va="center", **ink)
+    colours = sns.color_palette("vlag", as_cmap=True)
+    draw_cells(ax, wins, colours, Normalize(0, 1), in_a_cell, cell)
     for start, size in zip(np.cumsum([0, *groups]) - 0.5, groups, strict=False):
         if size > 1:
             ax.add_patch(Rectangle((start, start), size, size, fill=False, edgecolor=INK, lw=1.6, clip_on=False))

@@ -7,7 +7,7 @@ from support import REFERENCE, cases, chart_tables, report
 
 import melee
 from melee import studies
-from melee.present import trends
+from melee.present import courses
 from melee.present.words import chance
 
 OLD, NEW = "necromunda-1995", "necromunda-2026"
@@ -122,20 +122,20 @@ def test_what_is_not_modelled_is_said_with_its_ruleset():
     ],
 )
 def test_the_course_of_a_figure(values, told):
-    assert trends.course(values, chance) == told
+    assert courses.course(values, chance) == told
 
 
 def test_a_place_among_the_editions():
     others = {"A": 0.5, "B": 0.1, "C": 0.3}
-    assert trends.place(0.4, others, chance) == "40%, between C and A"
-    assert trends.place(0.301, others, chance) == "30%, level with C"
-    assert trends.place(0.2, {"A": 0.5}, chance) == "20%, lower than under A"
+    assert courses.place(0.4, others, chance) == "40%, between C and A"
+    assert courses.place(0.301, others, chance) == "30%, level with C"
+    assert courses.place(0.2, {"A": 0.5}, chance) == "20%, lower than under A"
 
 
 def test_spreads_that_overlap_are_told_from_those_that_do_not():
-    assert trends.overlaps({"A": [0.3, 0.4], "B": [0.1, 0.2]}).startswith("Every pairing under B is lower")
-    assert "overlap from A to B" in trends.overlaps({"A": [0.3, 0.4], "B": [0.1, 0.35]})
-    assert trends.overlaps({"A": [0.0], "B": [0.0, 0.0]}) == ""
+    assert courses.overlaps({"A": [0.3, 0.4], "B": [0.1, 0.2]}).startswith("Every pairing under B is lower")
+    assert "overlap from A to B" in courses.overlaps({"A": [0.3, 0.4], "B": [0.1, 0.35]})
+    assert courses.overlaps({"A": [0.0], "B": [0.0, 0.0]}) == ""
 
 
 @pytest.mark.parametrize(

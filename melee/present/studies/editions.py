@@ -11,7 +11,7 @@ from melee.analysis.measures import AVERAGES, Average, Bench
 from melee.engine import MeleeError
 from melee.games.profiles import ROLES
 from melee.games.ruleset import Ruleset
-from melee.present import blocks, parameters, study, trends, words
+from melee.present import blocks, courses, parameters, study, words
 from melee.present.blocks import Block
 from melee.present.canvas import Chart, looks
 from melee.present.charts import Wording, as_percent
@@ -118,14 +118,14 @@ class Editions:
 
     def _course(self, measure: str, names: Sequence[str] = ()) -> str:
         figure, averages = _FIGURES[measure], self._averages(measure, names or self._editions)
-        moves = trends.course(averages, figure.wording) if averages else "can't be measured on these rosters"
+        moves = courses.course(averages, figure.wording) if averages else "can't be measured on these rosters"
         return f"{_capital(figure.subject)} {moves}"
 
     def _where(self, name: str, *measures: str) -> str:
         """Where a ruleset stands among the editions."""
         places = [
             f"{_FIGURES[measure].subject} is "
-            + trends.place(value, self._averages(measure, self._editions), _FIGURES[measure].wording)
+            + courses.place(value, self._averages(measure, self._editions), _FIGURES[measure].wording)
             for measure in measures
             for value in self._averages(measure, [name]).values()
         ]
@@ -220,7 +220,7 @@ class Editions:
         return self._findings("novice_wins")
 
     def _findings(self, measure: str) -> Block:
-        overlaps = trends.overlaps(self._spreads(measure, self._editions))
+        overlaps = courses.overlaps(self._spreads(measure, self._editions))
         return blocks.stack(overlaps, self._verdicts(measure), self._extremes(measure))
 
     def _verdicts(self, measure: str) -> Block | None:
