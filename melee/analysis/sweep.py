@@ -35,8 +35,6 @@ def sweep(
 
     A key of `vary` is an option, or a stat after `attacker.`, `defender.` or `both.`.
     """
-    import pandas as pd
-
     chosen = fights.listed(rulesets, fights.rules_for(attacker, defender, None).game.name)
     exchanges = fights.length(exchanges)
     axes = _axes((attacker, defender), chosen, vary)
@@ -44,6 +42,8 @@ def sweep(
     grids = [Grid((attacker, defender), rules, axes, exchanges) for rules in chosen]
     for _ in progress((cells for grid in grids for cells in grid.solve()), prod(shape), "Sweep", weight=int):
         pass
+
+    import pandas as pd  # only now, so that a refusal is quick
 
     places = np.indices(shape).reshape(len(shape), -1)
     labels = {"ruleset": fights.row_names(chosen), **{axis.key: axis.values for axis in axes}}
