@@ -1,6 +1,5 @@
-"""Whole fights in toy games small enough to work by hand: loops, races, stalemates, lanes and limits."""
+"""Whole fights in toy games small enough to work by hand: loops, races, stalemates and limits."""
 
-import operator
 from functools import cache
 from typing import NamedTuple
 
@@ -29,11 +28,9 @@ from melee.engine import (
     limits,
     race,
     say,
-    step,
     unanswered,
     while_standing,
 )
-from melee.engine.lanes import Lanes, NeedsOneValue
 from melee.engine.sampler import Sampler
 from melee.engine.solver import FIELDS, Solver
 
@@ -74,10 +71,10 @@ def staged(opening, later, health):
     return Fight(opening, lambda: later, tuple(map(Health, health)), None)
 
 
-def solve(fight, exchanges=1, lane=0):
+def solve(fight, exchanges=1):
     solution = Solver(fight, exchanges).solve()
-    found = dict(zip(FIELDS, solution.fields[lane], strict=True))
-    return found | dict(zip(("dice", "throws", "decisions"), solution.effort[lane], strict=True))
+    found = dict(zip(FIELDS, solution.fields[0], strict=True))
+    return found | dict(zip(("dice", "throws", "decisions"), solution.effort[0], strict=True))
 
 
 def play(fight, exchanges=1, seed=0):
@@ -252,44 +249,3 @@ def test_a_played_fight_that_goes_on_too_long_is_refused(monkeypatch):
     assert play(toy(WAIT, [WAIT]), 5).exchanges == 5
     with pytest.raises(MeleeError, match="after 5 exchanges"):
         play(toy(WAIT, [WAIT]), 6)
-
-
-lands = step(coin)
-
-
-@effect
-def swing(target, p):
-    return lands(p).then(lambda heads: hit(target) if heads else None)
-
-
-def test_each_lane_has_its_own_odds():
-    # The defender has 2, so both blows must land.
-    def rule(p):
-        return in_order(swing(DEFENDER, p), lands(p).then(lambda heads: hit(DEFENDER) if heads else None))
-
-    for values in ((0.1, 0.5, 0.1), (0.2, 0.3, 0.4)):
-        fight = toy(rule(Lanes(values)), health=(1, 2))
-        assert [solve(fight, lane=lane)["attacker_wins"] for lane in range(3)] == approx([p * p for p in values])
-
-
-def test_best_play_over_two_exchanges_needs_one_lane_at_a_time():
-    opening = choose(ATTACKER, wait=WAIT, press=hit(DEFENDER))
-    with pytest.raises(NeedsOneValue):
-        solve(toy(opening, [swing(DEFENDER, Lanes((0.1, 0.5)))], (2, 2)), 2)
-
-
-def test_lanes_are_equal_by_their_values():
-    assert Lanes((2, 3)) == Lanes((2, 3)) != Lanes((3, 2))
-
-
-@pytest.mark.parametrize("name", ["add", "sub", "mul", "floordiv", "truediv", "mod", "pow", "lt", "le", "eq", "ne"])
-def test_lanes_refuse_arithmetic_and_comparison(name):
-    for pair in ((Lanes((2, 3)), 2), (2, Lanes((2, 3)))):
-        with pytest.raises(NeedsOneValue):
-            getattr(operator, name)(*pair)
-
-
-@pytest.mark.parametrize("use", [operator.neg, operator.index, abs, bool, int, float, str, "{:>2}".format])
-def test_lanes_refuse_to_be_one_value(use):
-    with pytest.raises(NeedsOneValue):
-        use(Lanes((2, 3)))

@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import pytest
-from support import reference
 
 import melee
 from melee.games import registry
@@ -16,8 +15,8 @@ def test_the_axes_go_up_one_step_at_a_time_from_worst_to_best(game):
     attacks, skills = registry.game(game).attacks, registry.game(game).skills
     assert list(attacks) == list(range(1, len(attacks) + 1))
     assert {abs(worse - better) for worse, better in pairwise(skills)} == {1}
-    fighter = next(each for each in reference(game).values() if each.weapons)
-    worst, best = (melee.duel(fighter.replace(WS=skills[at]), fighter, None, 3).edge for at in (0, -1))
+    fighter = next(iter(melee.load_fighters(game).values()))
+    worst, best = (melee.duel(fighter.replace(WS=skills[at]), fighter, None, 5).edge for at in (0, -1))
     assert worst < best
 
 
