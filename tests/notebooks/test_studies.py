@@ -36,6 +36,11 @@ def test_a_section_and_a_trade_off_turn_with_the_thresholds():
     assert "2023 rules" in guidelines(thresholds={"charge_edge": [0.4, 1]}).fairness_against_effort().title
 
 
+def test_an_average_that_most_pairings_miss_is_flagged():
+    """The Stimmer mirror's edge is 85% and the Headsman's 15%, so only their mean is in the band."""
+    assert "under 2023 rules (0 of 2)" in repr(guidelines(thresholds={"charge_edge": [0.4, 0.6]}).section(4))
+
+
 def test_the_best_fit_turns_with_the_weights():
     groups = {"haste": {"throws": 1}, "habit": {"new_steps": 1}}
     assert "Opposed roll for haste; 2023 rules for habit" in repr(guidelines(groups=groups).answer())

@@ -108,11 +108,13 @@ class Guidelines(Scored):
         """A warning wherever the average passes and most pairings don't."""
         found = []
         for name in (name for name in self._thresholds if name in AVERAGES and MEASURES[name].guideline == number):
+            threshold, few = self._thresholds[name], []
             for (title, row), rules in zip(self._rows.items(), self._rulesets, strict=True):
-                passes = [self._thresholds[name].met(each) for each in self._bench[rules].by_pairing(name).values()]
-                if 2 * sum(passes) < len(passes) and self._thresholds[name].met(row[name]):
-                    share = f"{sum(passes)} of its {len(passes)} pairings"
-                    found.append(f"{title} passes “{MEASURES[name].label.lower()}” on average, but in only {share}.")
+                passes = list(map(threshold.met, self._bench[rules].by_pairing(name).values()))
+                if 2 * sum(passes) < len(passes) and threshold.met(row[name]):
+                    few.append(f"{title} ({sum(passes)} of {len(passes)})")
+            told = f"“{MEASURES[name].label}” passes on average, but in fewer than half of the pairings, under"
+            found += [f"{told} {words.listing(few)}."] * bool(few)
         return found
 
     def _sweeps(self, number: int) -> Chart | None:
