@@ -1,5 +1,6 @@
 """Whole fights in toy games small enough to work by hand: loops, races, stalemates and limits."""
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from melee.engine import (
     decide,
     die,
     effect,
+    if_standing,
     in_order,
     in_stages,
     limits,
@@ -91,9 +93,17 @@ def test_a_loop_that_may_go_on_for_ever_is_summed_to_the_end():
 
 
 @pytest.mark.parametrize("run", [solve, play])
-def test_a_loop_that_never_ends_is_refused(run):
+@pytest.mark.parametrize("endless", [while_standing("on", lambda on: on), die("Die", (0, 0)).until(bool)])
+def test_a_rule_that_never_ends_is_refused(run, endless):
     with pytest.raises(MeleeError, match="never ends"):
-        run(toy(while_standing("on", lambda on: on)))
+        run(toy(endless))
+
+
+def test_a_choice_made_if_standing_sees_the_rest_of_the_exchange():
+    # A lunge puts nobody down, but lets the blow that follows do so.
+    choice = if_standing(ATTACKER, choose(ATTACKER, wait=WAIT, lunge=hit(DEFENDER)))
+    fight = toy(in_order(choice, hit(DEFENDER)), health=(1, 2))
+    assert (solve(fight)["attacker_wins"], left(play(fight))) == (1, (1, 0))
 
 
 def test_an_effect_is_remembered_for_each_side_apart():
@@ -203,7 +213,7 @@ def blows(a=0.0, b=0.0, until=0):
 
 def test_a_cycle_of_three_exchanges_keeps_its_order():
     # The defender swings first and the attacker last, each with even odds: 1/4 of wins in the 3/4 that a cycle settles.
-    found = solve(staged(blows(), [blows(a=0.5), blows(), blows(b=0.5)], (1, 1)), "finish")
+    found = solve(staged(blows(), [blows(), blows(a=0.5), blows(b=0.5)], (1, 1)), "finish")
     assert found["attacker_wins"] == approx(1 / 3)
 
 
@@ -227,14 +237,15 @@ def test_a_fight_goes_on_while_it_can_end_though_others_are_stalemates():
 
 
 def test_a_played_fight_is_stuck_only_in_the_exchanges_that_lead_nowhere():
-    def bleed(health):
+    def fall(health):
         return Health(0) if health.left == 1 else health
 
-    def mend(health):
+    def recover(health):
         return Health(2) if health.left == 1 else health
 
-    # Wounded in the opening, the defender bleeds before it can be mended.
-    fight = toy(hit(DEFENDER), [change(DEFENDER, bleed), change(DEFENDER, mend), WAIT], (1, 2))
+    # Dazed in the opening, the defender falls before it can recover. In any other order nobody would ever be hurt.
+    fight = toy(hit(DEFENDER), [change(DEFENDER, fall), change(DEFENDER, recover), change(DEFENDER, recover)], (1, 2))
+    fight = replace(fight, hurt=lambda now, start: now.down)
     assert (left(play(fight, "finish")), solve(fight, "finish")["attacker_wins"]) == ((1, 0), 1)
 
 

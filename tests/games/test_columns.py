@@ -106,6 +106,12 @@ def test_a_space_hulk_role_at_its_borders(rank, dice, role):
     assert model.replace(rank=rank, dice=dice, psi=0, weapons="", role="").role == role
 
 
+def test_none_hands_a_sides_play_back_to_the_option_play():
+    assert melee.ruleset("showdown", attacker_play="strike").replace(attacker_play=None).label == "showdown"
+    with pytest.raises(MeleeError, match="play"):
+        melee.ruleset("showdown", play=None)
+
+
 def test_a_rulesets_label_names_only_the_options_that_differ():
     assert melee.ruleset("batches", charge_bonus=1).label == "batches"
     assert melee.ruleset("batches", charge_bonus=2).label == "batches (charge_bonus=2)"

@@ -3,7 +3,22 @@
 import re
 
 import pytest
-from games.necromunda_rig import HALF, about, blade, d6, down, dummy, fight, fighter, hurt, pistol, stick, unarmed
+from games.necromunda_rig import (
+    HALF,
+    about,
+    blade,
+    d6,
+    down,
+    dummy,
+    fight,
+    fighter,
+    hurt,
+    lone_die,
+    per_die,
+    pistol,
+    stick,
+    unarmed,
+)
 
 import melee
 from melee import steps
@@ -27,6 +42,22 @@ def injuries(target, weapon):
 def test_bare_hands_do_1_damage():
     odds = fight(unarmed(), dummy(W=2), "necromunda-2023")
     assert (lost(odds, DEFENDER), down(odds)) == (about(WOUNDS), 0)
+
+
+def test_bare_hands_at_less_strength_still_do_1_damage():
+    # S 2 wounds on 5+, and a 6 to hit is a critical.
+    odds = fight(unarmed(), dummy(W=10), "showdown", unarmed="strength")
+    assert lost(odds, DEFENDER) == about(d6(2) * d6(2) + d6(1))
+
+
+def test_the_disarm_skill_adds_only_the_5_to_a_disarm_weapon():
+    odds = fight(fighter(blade("Disarm"), WS=2, W=10, skills="Disarm"), dummy(W=10), "necromunda-2023")
+    assert lost(odds, ATTACKER) == about(d6(2) * WOUNDS)
+
+
+def test_in_an_opposed_roll_a_scrap_shield_does_nothing_and_a_parry_is_no_decision():
+    assert hurt(lone_die(fighter(), fighter(skills="Scrap Shield"), "opposed")) == about(per_die("opposed"))
+    assert fight(fighter(), fighter(blade("Parry")), "opposed").effort.decisions == 0
 
 
 def test_true_grit_keeps_the_milder_of_two_injury_dice():

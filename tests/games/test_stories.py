@@ -68,6 +68,18 @@ def test_kill_team_tells_who_is_injured_and_the_dice_that_accurate_leaves():
     assert [line.text for line in lines if line.text.startswith("rolls")] == ["rolls 2 dice"] * 2
 
 
+def test_a_spent_shock_is_no_strike_set_aside():
+    sure, seen = reference("kill-team")["Ref Recruit"].replace(A=2, normal=0, critical=0), set()
+
+    def watch(position):
+        seen.add((position.enemy_marks, len(position.enemy_strikes)))
+        return "strike"
+
+    shocking, watching = sure.replace(traits="Accurate 2, Severe, Shock"), sure.replace(traits="Accurate 2")
+    melee.duel(shocking, watching, melee.ruleset("kill-team", attacker_play="strike", defender_play=watch))
+    assert seen == {(("Shock spent",), 0)}
+
+
 def test_mechwarrior_names_who_won_the_initiative_and_the_level_of_each_wound():
     levels, seen = ["no wound", "Grazing", "Minor", "Serious", "Critical", "Deadly"], set()
     rules = melee.ruleset("mechwarrior-base", wound_step=1, armour_step=1, critical_on=1)

@@ -40,6 +40,11 @@ def test_a_weapon_with_no_quantity_is_one(read, quantity, carried):
     assert len(read({"equipment": [{"name": "Chainsword"} | quantity]})["Ash"].weapons) == carried
 
 
+def test_a_trait_in_brackets_is_kept_to_be_reported_and_any_other_bracket_is_dropped(read):
+    ash = read({"equipment": ["Chainsword (Master-crafted)", "Chainaxe (rusty)"]})["Ash"]
+    assert ([weapon.name for weapon in ash.weapons], len(ash.skills)) == (["Chainsword", "Chainaxe"], 1)
+
+
 def test_a_third_weapon_is_not_carried(read):
     ash = read({"equipment": ["Stub gun", "Chainsword", "Chainaxe"]})["Ash"]
     assert [weapon.name for weapon in ash.weapons] == ["Chainsword", "Chainaxe"]
