@@ -99,7 +99,8 @@ def test_a_kill_team_role_at_its_borders(A, critical, role):
 
 
 @pytest.mark.parametrize(
-    ("rank", "dice", "role"), [(0, 1, "novice"), (1, 1, "regular"), (0, 2, "regular"), (2, 2, "specialist")]
+    ("rank", "dice", "role"),
+    [(0, 1, "novice"), (1, 1, "regular"), (0, 2, "regular"), (1, 2, "regular"), (2, 2, "specialist")],
 )
 def test_a_space_hulk_role_at_its_borders(rank, dice, role):
     model = next(iter(reference("space-hulk").values()))

@@ -1,4 +1,4 @@
-"""What each game offers the charts and the scorecard: its axes, its baseline, and its trials of traits."""
+"""What each game offers the charts and the scorecard: its axes, its baseline, its trials of traits, and the ladder."""
 
 from itertools import pairwise
 
@@ -53,4 +53,4 @@ def test_the_ladder_is_the_articles():
     printed = "1d6−2; 1d6−1; 1d6; 1d6+1; 1d6+2 or 2d6; 1d6+3 or 2d6+1; 1d6+4 or 2d6+2 or 3d6"
     assert "; ".join(" or ".join(map(str, rung)) for rung in ladder.rungs()) == printed
     for dice in ladder.rungs()[-1]:
-        assert ladder.model_with(dice).explain().dice == dice
+        assert {ladder.model_with(dice).explain(rules).dice for rules in registry.rulesets_of("space-hulk")} == {dice}

@@ -25,7 +25,15 @@ def test_each_picks_a_manoeuvre_only_where_there_are_any(manoeuvres, decisions):
     assert odds.effort.decisions == approx(decisions)
 
 
+def test_the_choke_count_ends_with_the_hold():
+    ends = melee.duel(WALL, CIVILIAN, melee.ruleset("mechwarrior-optional", attacker_tactic="grapple-choke"), 2).ends
+    assert {(holder.chokes, victim.held) for holder, victim in ends} == {(0, False), (0, True), (1, True)}
+
+
 def test_a_hold_ends_when_the_holder_goes_down():
     rules = melee.ruleset("mechwarrior-optional", attacker_tactic="grapple-choke")
     ends = melee.duel(CIVILIAN.replace(WIL=1), CIVILIAN, rules, 2).ends
     assert {(holder.down, victim.held) for holder, victim in ends} == {(False, False), (False, True), (True, False)}
+    rules = melee.ruleset("mechwarrior-optional", defender_tactic="grapple-choke")
+    ends = melee.duel(CIVILIAN, CIVILIAN.replace(WIL=1), rules, 2).ends
+    assert {victim.held for victim, holder in ends if holder.down} == {False}

@@ -60,6 +60,31 @@ def test_in_an_opposed_roll_a_scrap_shield_does_nothing_and_a_parry_is_no_decisi
     assert fight(fighter(), fighter(blade("Parry")), "opposed").effort.decisions == 0
 
 
+def test_backstab_adds_nothing_to_a_charge_from_the_front():
+    assert hurt(fight(fighter(blade("Backstab"), skills="Backstab"), dummy(), "necromunda-2023")) == about(WOUNDS)
+
+
+def test_a_field_takes_the_place_of_a_save_of_6():
+    assert hurt(fight(fighter(), dummy(save=6, skills="Refractor Field"), "necromunda-2023")) == about(WOUNDS * d6(4))
+
+
+def test_the_natural_6_of_a_power_weapon_does_not_disarm():
+    assert fight(fighter(blade("Power")), dummy(W=10), "necromunda-2023").attacker_hurt == 0
+
+
+def test_two_master_crafted_weapons_of_one_name_each_roll_a_miss_again():
+    odds = fight(fighter(blade("Master-crafted"), blade("Master-crafted")), dummy(W=10), "necromunda-2023")
+    assert lost(odds, DEFENDER) == about(2 * (1 - HALF * HALF) * HALF)
+
+
+def test_a_house_trait_can_make_a_toxin_weapon_take_wounds():
+    @steps.trait("Dry")
+    def dry(blow, situation):
+        return blow.replace(toxin=False)
+
+    assert lost(fight(fighter(blade("Toxin, Dry")), dummy(W=10), "necromunda-2023"), DEFENDER) == about(WOUNDS)
+
+
 def test_true_grit_keeps_the_milder_of_two_injury_dice():
     # Out of Action needs both 6s. No Flesh Wound shows in 4 × 4 of the 36 rolls.
     found = injuries(dummy(skills="True Grit"), blade())

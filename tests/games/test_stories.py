@@ -1,4 +1,4 @@
-"""What a told fight says is true of its own dice and conditions, in the games other than Necromunda 2023."""
+"""What a told fight says is true of its own dice and conditions."""
 
 import re
 from itertools import pairwise
@@ -10,6 +10,7 @@ import melee
 from melee.engine import ATTACKER, DEFENDER
 from melee.games.kill_team.fighter import Condition as KillTeam
 from melee.games.mechwarrior.condition import Condition as MechWarrior
+from melee.games.necromunda.damage import Condition as Of2023
 from melee.games.necromunda_1995.damage import Condition as Of1995
 from melee.games.necromunda_2026.damage import OUT, SERIOUS
 from melee.games.necromunda_2026.damage import Condition as Of2026
@@ -56,6 +57,7 @@ def test_a_condition_in_words(condition, words):
 def test_the_worst_injury_in_a_word():
     conditions = Of1995(1), Of1995(0, 1), Of1995(0, 0, True), Of2026(1), Of2026(0)
     assert [each.injury for each in conditions] == ["standing", "Flesh Wound", "down", "standing", "Injured"]
+    assert [Of2023(1).injury, Of2023(0, 1).injury] == ["standing", "Flesh Wound"]
 
 
 def test_kill_team_tells_who_is_injured_and_the_dice_that_accurate_leaves():
