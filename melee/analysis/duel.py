@@ -16,7 +16,7 @@ from melee.games.ruleset import Ruleset
 if TYPE_CHECKING:
     import pandas as pd
 
-_DUELS = Memo(megabytes=48)
+_DUELS = Memo(megabytes=32)
 
 
 def duel(attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exchanges: Exchanges = 1) -> Odds:

@@ -21,7 +21,7 @@ _NEVER = 1e6  # the cost of a move that can't be made; real values lie in -1..1
 _CHUNK = 4_000_000  # positions times conditions that are held at once, where conditions can be taken apart
 _THREADS = 50_000  # openings times conditions that are played out at once
 _COUNTDOWN = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
-_SETTLED = Memo(megabytes=96)
+_SETTLED = Memo(megabytes=48)
 
 
 class Contest:

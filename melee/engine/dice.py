@@ -17,7 +17,7 @@ V = TypeVar("V", bound=Hashable)
 Counts = tuple[int, ...]
 Tell = Callable[[Any], str] | None
 
-_ROLLS = Memo(megabytes=64)
+_ROLLS = Memo(megabytes=32)
 _DIGIT = 16  # bits for one counter, when `count` packs its counters into one integer
 
 

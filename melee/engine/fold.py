@@ -23,7 +23,7 @@ NOTHING: Tally = (0.0, 0.0, 0.0, 0.0)
 Folded = tuple[Mapping[Any, Any], Tally]
 """The chance of each value, and the tally. With lanes, any of these numbers may be an array."""
 
-_CALLS = Memo(megabytes=128)
+_CALLS = Memo(megabytes=64)
 
 
 class NotDice(MeleeError):

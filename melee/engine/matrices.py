@@ -15,7 +15,7 @@ from melee.engine.steps import Change, Effect, Side, Step, Then
 Array = NDArray[Any]
 
 _SPACES = Memo(megabytes=16)
-_MATRICES = Memo(megabytes=128)
+_MATRICES = Memo(megabytes=96)
 
 
 class Space:

@@ -10,7 +10,7 @@ from melee.engine.memo import Memo
 from melee.engine.steps import SIDES
 from melee.engine.turns import Graph
 
-_EFFECTS = Memo(megabytes=96)
+_EFFECTS = Memo(megabytes=48)
 
 
 class Effects(NamedTuple):

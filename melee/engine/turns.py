@@ -12,7 +12,7 @@ from melee.engine.matrices import Array
 from melee.engine.memo import Memo
 from melee.engine.steps import SIDES, Side, Step
 
-_GRAPHS = Memo(megabytes=192)
+_GRAPHS = Memo(megabytes=128)
 _BOTH = "ways for the two sides to hold their hits"
 _FEWER = "Lower the attacks, or give a fighter one weapon in place of two."
 
