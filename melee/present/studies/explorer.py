@@ -70,7 +70,7 @@ class Explorer(Paired):
     def answer(self) -> Block:
         headline = (
             f"Look up any of {self._pairings + self._slides:,} fights: {words.counted(len(self._fighters), 'fighter')} "
-            f"under {words.counted(len(self._rulesets), 'rule')}, or one pair with any attacks, skill and charge bonus."
+            f"under {words.counted(len(self._rulesets), 'rule')}, or one pair with other attacks, skill and bonus."
         )
         return blocks.answer(headline, "Every figure is exact, and was worked out when this page was made.")
 

@@ -140,7 +140,9 @@ class RuleSearch(Scored):
             for each in self._front[:40]
         ]
         caption = (
-            "The whole front, nearest first" if len(rows) == len(self._front) else f"The first 40 of {len(self._front)}"
+            "The front, of the rules searched"
+            if len(rows) == len(self._front)
+            else f"The first 40 of {len(self._front)}"
         )
         return blocks.table(
             pd.DataFrame(rows, columns=["Rule", "Met", "Missed"]), caption, exact=self.front.drop(columns="rule")
