@@ -12,7 +12,7 @@ dependencies:
   - jinja2>=3.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
-  - nbconvert-core>=7.16
+  - nbconvert-core>=7.16.6
   - nbformat>=5.10
   - numpy>=2.0
   - openpyxl>=3.1,<3.2
