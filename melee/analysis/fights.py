@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from melee.engine import Exchanges, Fight, MeleeError, limits
-from melee.engine.errors import unknown
+from melee.engine.errors import about, unknown
 from melee.engine.solver import Solution, Solver, bounded
 from melee.games import registry
 from melee.games.cells import Whole, key
@@ -16,6 +16,11 @@ from melee.rosters.load import load_fighters
 from melee.rosters.roster import Roster
 
 Rules = str | Ruleset
+
+
+def whole(name: str, given: object, low: int = 0, high: int = 2**32) -> int:
+    with about(name):
+        return Whole(low, high).read(given)
 
 
 def length(exchanges: object) -> Exchanges:
@@ -65,7 +70,6 @@ def listed(rulesets: Rules | Iterable[Rules] | None, game: str) -> list[Ruleset]
 
 def roster_of(given: Any, game: str) -> Roster:
     """A roster, some fighters, or the path of a roster. With None or an empty path, the game's own."""
-    registry.refresh()
     if isinstance(given, str | os.PathLike | None) or not isinstance(given, Iterable):
         return load_fighters(game, None if given == "" else given)
     fighters, rules = list(given.values() if isinstance(given, Mapping) else given), registry.rulesets_of(game)[0]

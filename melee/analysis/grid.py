@@ -93,7 +93,4 @@ class Grid:
 
     def not_modelled(self) -> set[str]:
         made = [[value for key, value in self._made.items() if key[0] == owner] for owner in range(3)]
-        fighters = {
-            (getattr(each, "skills", ()), getattr(each, "save", 0), each.weapons): each for each in made[0] + made[1]
-        }
-        return {name for rules in made[2] for name in fights.not_modelled(rules, *fighters.values())}
+        return {name for rules in made[2] for name in fights.not_modelled(rules, *made[0], *made[1])}

@@ -10,20 +10,12 @@ from melee.analysis import fights
 from melee.analysis.fights import Rules
 from melee.analysis.progress import progress
 from melee.analysis.results import Effort, Simulation, Story
-from melee.engine import Exchanges, MeleeError, limits
+from melee.engine import Exchanges, limits
 from melee.engine.sampler import Sampler
 from melee.engine.solver import FIELDS, read_off
-from melee.games.cells import Whole
 from melee.games.profiles import Fighter
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
-
-
-def _whole(name: str, value: object, low: int, high: int) -> int:
-    try:
-        return Whole(low, high).read(value)
-    except MeleeError as error:
-        raise MeleeError(f"{name}: {error}") from None
 
 
 def _wilson(share: float, trials: int) -> tuple[float, float]:
@@ -42,7 +34,7 @@ def simulate(
 ) -> Simulation:
     """The fields of `duel`, counted over `trials` fights, each with a 95% interval in `intervals`."""
     rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
-    trials, seed = _whole("trials", trials, 1, limits.TRIALS), _whole("seed", seed, 0, 10**18)
+    trials, seed = fights.whole("trials", trials, 1, limits.TRIALS), fights.whole("seed", seed, 0, 10**18)
     ends: Counter[tuple[Any, Any]] = Counter()
     totals = np.zeros(5)
     with fights.running(rules, attacker, defender):
@@ -83,7 +75,7 @@ def narrate(
 ) -> Story:
     """One fight, blow by blow, with its dice. The same seed tells the same fight."""
     rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
-    seed = _whole("seed", seed, 0, 10**18)
+    seed = fights.whole("seed", seed, 0, 10**18)
     with fights.running(rules, attacker, defender):
         played = Sampler(fights.set_up(rules, attacker, defender), exchanges, seed, tell=True).play()
     a, b = played.conditions

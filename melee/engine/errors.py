@@ -1,6 +1,7 @@
 """The one family of errors, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -10,6 +11,15 @@ class MeleeError(Exception):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback."""
         return [f"MeleeError: {self}"]
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Put the name of an argument or a parameter before any error."""
+    try:
+        yield
+    except MeleeError as error:
+        raise MeleeError(f"{subject}: {error}") from None
 
 
 def nearest(name: object, known: Iterable[str], cutoff: float = 0.6) -> list[str]:

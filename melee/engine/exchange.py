@@ -101,7 +101,8 @@ class Exchange:
             self._count(NO_REPLY, share(mass, 1, self.spaces[1].down))
             return {None: mass}
         if kind is Look:
-            parts = {value: dense(mass) * mask for value, mask in self._views(step).items()}
+            whole = dense(mass)
+            parts = {value: whole * mask for value, mask in self._views(step).items()}
             return {value: part for value, part in parts.items() if part.any()} or parts
         if kind is Choice:
             return self._choice(step, dense(mass), rest)

@@ -69,12 +69,10 @@ def rulesets_of(game_name: str | None = None) -> list[Ruleset]:
 
 def ruleset(name: str | Ruleset, /, **options: object) -> Ruleset:
     """A ruleset with some of its options changed, such as `ruleset("batches", first_batch="plain")`."""
-    if not isinstance(name, Ruleset) and key(name) not in shipped():
+    rules = name if isinstance(name, Ruleset) else shipped().get(key(name))
+    if rules is None:
         refresh()
-    if isinstance(name, Ruleset):
-        rules = name
-    elif (found := shipped().get(key(name)) or house_rulesets.get(key(name))) is not None:
-        rules = found
-    else:
+        rules = house_rulesets.get(key(name))
+    if rules is None:
         raise MeleeError(unknown("ruleset", name, (each.name for each in rulesets_of())))
     return rules.replace(**options) if options else rules

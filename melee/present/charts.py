@@ -189,7 +189,6 @@ def lines(
     shows: str,
     x_label: str,
     by: str = "ruleset",
-    band: Band | None = None,
     wording: Wording = as_percent,
     show_x: Callable[[Any], str] = str,
     small_print: str = "",
@@ -199,9 +198,7 @@ def lines(
     draw_lines(ax, data, x, y, by, series, show_x)
     ax.set_xlabel(x_label)
     scale(ax.yaxis, wording)
-    if band:
-        shade(ax, band)
-    return finish(axes, title, shows, data, key(series) + [MEETS] * bool(band), small_print)
+    return finish(axes, title, shows, data, key(series), small_print)
 
 
 @styled()

@@ -23,7 +23,7 @@ class Paired:
         self._defender = parameters.fighter("defender", defender, self._roster, game)
         self._rulesets = parameters.rulesets(rulesets, game)
         self._exchanges = fights.length(exchanges)
-        self._seed = parameters.whole("seed", seed)
+        self._seed = fights.whole("seed", seed)
 
         self._pair = (self._attacker, self._defender)
         self._looks = looks(self._rulesets)

@@ -1,15 +1,15 @@
 """Reading a notebook's parameters. Each function refuses a bad value by name, and solves nothing."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
 from melee.analysis import fights
 from melee.engine import MeleeError, limits
+from melee.engine.errors import about
 from melee.games import registry
-from melee.games.cells import Whole, tidy
+from melee.games.cells import tidy
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.rosters.load import load_fighters
@@ -18,15 +18,6 @@ from melee.rosters.roster import Roster
 T = TypeVar("T")
 MOST_VALUES = 20
 """On one axis of a chart."""
-
-
-@contextmanager
-def about(parameter: str) -> Iterator[None]:
-    """Put a parameter's name before any error."""
-    try:
-        yield
-    except MeleeError as error:
-        raise MeleeError(f"{parameter}: {error}") from None
 
 
 def split_values(text: str) -> list[str]:
@@ -65,11 +56,6 @@ def several(parameter: str, given: Any, read: Callable[[Any], T], most: int = MO
         if not items:
             raise MeleeError("it has no values. Give it at least one.")
         return list(dict.fromkeys(map(read, items)))
-
-
-def whole(parameter: str, given: object, low: int = 0, high: int = 2**32) -> int:
-    with about(parameter):
-        return Whole(low, high).read(given)
 
 
 def stats(parameter: str, given: Any, fighter: Fighter | type[Fighter], stat: str) -> list[Any]:

@@ -12,7 +12,7 @@ from typing import Any
 
 import nbformat
 
-from melee.engine.errors import MeleeError, unknown
+from melee.engine.errors import MeleeError, about, unknown
 from melee.games.cells import Whole, YesNo, key
 from melee.present import parameters
 from melee.rosters import files, folders
@@ -90,7 +90,7 @@ class Notebook:
             name = self.parameter(typed)
             if name is None:
                 raise MeleeError(unknown("parameter", typed, self.defaults))
-            with parameters.about(name):
+            with about(name):
                 found[name] = (
                     value if name == "exchanges" and key(value) == "finish" else _like(self.defaults[name], value)
                 )

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from melee.engine import limits
-from melee.engine.errors import MeleeError, unknown
+from melee.engine.errors import MeleeError, about, unknown
 from melee.games.cells import key
 from melee.present.blocks import slug
-from melee.present.parameters import about
 from melee.publish import notebooks
 from melee.publish.notebooks import Notebook
 from melee.rosters import files, folders, settings

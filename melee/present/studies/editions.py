@@ -9,6 +9,7 @@ import pandas as pd
 from melee.analysis.guidelines import GUIDELINES, MEASURES, read_thresholds
 from melee.analysis.measures import AVERAGES, Average, Bench
 from melee.engine import MeleeError
+from melee.engine.errors import about
 from melee.games.profiles import ROLES
 from melee.games.ruleset import Ruleset
 from melee.present import blocks, courses, parameters, study, words
@@ -91,7 +92,7 @@ class Editions:
         self._shown = self._editions + self._beside
         self._thresholds = read_thresholds(thresholds)
 
-        with parameters.about("rosters"):
+        with about("rosters"):
             if not isinstance(rosters, Mapping | None):
                 raise MeleeError('it takes games with paths. Type it like {"necromunda": "my-gang/fighters.csv"}.')
             own = {parameters.game(game): roster for game, roster in (rosters or {}).items()}

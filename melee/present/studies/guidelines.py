@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from melee.analysis import fights, trends
 from melee.analysis import groups as weighing
-from melee.analysis import trends
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Threshold, verdicts
 from melee.analysis.measures import AVERAGES, NOTHING, Pair
+from melee.engine.errors import about
 from melee.present import blocks, charts, parameters, score_charts, study, words
 from melee.present.blocks import Block
 from melee.present.canvas import Chart, looks
@@ -40,7 +41,7 @@ class Guidelines(Scored):
             stat: (study.stat_name(anyone, stat), anyone.locate(stat)[1].cell.show) for stat in ("A", "WS")
         }
         self._labels["charge_bonus"] = ("Charge bonus", str)
-        with parameters.about("groups"):
+        with about("groups"):
             self._groups = weighing.read_groups(groups or _GROUPS)
         self._looks = looks(self._rulesets)
         self._titles = [look.label for look in self._looks.values()]
@@ -86,7 +87,7 @@ class Guidelines(Scored):
 
     def section(self, guideline: int) -> Block:
         """Who meets one guideline and who misses it, its sweeps, and the worst pairings."""
-        number = parameters.whole("guideline", guideline, 1, len(GUIDELINES))
+        number = fights.whole("guideline", guideline, 1, len(GUIDELINES))
         met = {title: verdicts(row, self._thresholds)[number] for title, row in self._rows.items()}
         if all(each is None for each in met.values()):
             return blocks.stack("Not applicable: its measures need a baseline, roles or thresholds that are not here.")

@@ -33,7 +33,7 @@ class HouseRule(Scored):
             parameters.fighter(*given, self._roster, self._game)
             for given in (("attacker", attacker), ("defender", defender))
         ]
-        self._seed = parameters.whole("seed", seed)
+        self._seed = fights.whole("seed", seed)
 
     def _with(self, rule: Any) -> list[Ruleset]:
         (mine,) = fights.listed(rule, self._game)

@@ -11,7 +11,7 @@ from melee.analysis import fights
 from melee.analysis.duel import duel
 from melee.analysis.play import narrate
 from melee.engine import SIDES, Side
-from melee.present import blocks, charts, parameters, study, words
+from melee.present import blocks, charts, study, words
 from melee.present.blocks import Block
 from melee.present.canvas import Chart, Look
 from melee.present.paired import Paired
@@ -36,7 +36,7 @@ class Matchup(Paired):
         seed: int = 1,
     ) -> None:
         super().__init__(attacker, defender, roster, game, rulesets, exchanges, seed)
-        self._shown = parameters.whole("exchanges_shown", exchanges_shown, 1, 12)
+        self._shown = fights.whole("exchanges_shown", exchanges_shown, 1, 12)
         twins = self._attacker.name == self._defender.name
         self._names = ("The attacker", "The defender") if twins else (self._attacker.name, self._defender.name)
 

@@ -12,7 +12,7 @@ from melee.analysis.equilibrium import TIE, Equilibrium, alike, dominated
 from melee.analysis.play import narrate
 from melee.analysis.tactics import NAMES, PLAIN, Match, mix, nearby, section_shifts
 from melee.engine import MeleeError
-from melee.engine.errors import unknown
+from melee.engine.errors import about, unknown
 from melee.engine.matrices import Array
 from melee.games import registry
 from melee.games.mechwarrior.manoeuvres import TACTICS
@@ -65,7 +65,7 @@ def _verdicts(payoffs: Array, shares: Array) -> list[str]:
 
 
 def _rules(given: Any) -> Ruleset:
-    with parameters.about("ruleset"):
+    with about("ruleset"):
         rules = parameters.ruleset(given)
         if rules.name != OPTIONAL or not rules.options.manoeuvres:
             raise MeleeError(f'this page needs the manoeuvres. Type it like "{OPTIONAL} (space=confined)".')
@@ -107,7 +107,7 @@ class Mechwarrior:
         self._changes = (
             parameters.several("changes", changes, lambda c: _change(c, rules)) if changes else nearby(rules)
         )
-        self._seed = parameters.whole("seed", seed)
+        self._seed = fights.whole("seed", seed)
 
         self._match = Match(a, b, rules, fights.length(exchanges))
         self._cautions = study.cautions([rules], self._cast)

@@ -7,9 +7,10 @@ import pandas as pd
 
 from melee.analysis import search
 from melee.analysis.guidelines import GUIDELINES, Threshold
+from melee.engine.errors import about
 from melee.games.cells import YesNo
 from melee.games.ruleset import Ruleset
-from melee.present import blocks, charts, parameters, score_charts, words
+from melee.present import blocks, charts, score_charts, words
 from melee.present.blocks import Block
 from melee.present.canvas import Chart, looks
 from melee.present.score_charts import misses, out_of, tally
@@ -36,7 +37,7 @@ class RuleSearch(Scored):
         thorough: bool = False,
     ) -> None:
         super().__init__(game=game, roster=roster, rulesets=rulesets, thresholds=thresholds)
-        with parameters.about("thorough"):
+        with about("thorough"):
             self._thorough = YesNo().read(thorough)
 
     @cached_property

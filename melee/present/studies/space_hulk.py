@@ -11,6 +11,7 @@ from melee.analysis.duel import duel
 from melee.analysis.ladder import beats, career, mean_score, or_pairs, steps_down, versus
 from melee.analysis.play import narrate
 from melee.engine import limits
+from melee.engine.errors import about
 from melee.games import registry
 from melee.games.space_hulk import ladder
 from melee.games.space_hulk.building import Dice, signed
@@ -46,16 +47,16 @@ class SpaceHulk:
         self._roster = parameters.roster(roster, GAME)
         self._model = self._named(model, "model")
         self._enemy = self._named(enemy, "enemy")
-        with parameters.about("models"):
+        with about("models"):
             advice = "List the ones to compare, as in models=Terminator,Broodlord."
             limits.check(0 if models else len(self._roster), MOST_MODELS, "models in the roster", advice)
         self._models: list[Any] = parameters.several("models", models or self._roster, self._named, MOST_MODELS)
-        with parameters.about("ruleset"):
+        with about("ruleset"):
             (self._rules,) = fights.listed(parameters.ruleset(ruleset), GAME)
             self._built = explain(self._model, self._rules)
-        self._top = parameters.whole("top_bonus", top_bonus, ladder.PRICE, 8)
-        self._even = parameters.whole("even_within", even_within, 0, 50) / 100
-        self._seed = parameters.whole("seed", seed)
+        self._top = fights.whole("top_bonus", top_bonus, ladder.PRICE, 8)
+        self._even = fights.whole("even_within", even_within, 0, 50) / 100
+        self._seed = fights.whole("seed", seed)
 
         self._rungs = ladder.rungs(self._top)
         self._rung_of = {dice: number for number, rung in enumerate(self._rungs, 1) for dice in rung}

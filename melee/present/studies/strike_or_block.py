@@ -11,6 +11,7 @@ from melee.analysis.duel import duel
 from melee.analysis.results import OUTCOMES
 from melee.analysis.rules_of_thumb import ALWAYS_STRIKE, given_up
 from melee.engine import MeleeError
+from melee.engine.errors import about
 from melee.games.options import plays
 from melee.games.profiles import ROLES, Fighter
 from melee.games.ruleset import Ruleset
@@ -63,7 +64,7 @@ class StrikeOrBlock:
         chosen = parameters.rulesets(rulesets, game)
         if not rulesets:
             chosen = [rules for rules in chosen if choices.offers(rules)] or chosen
-        with parameters.about("rulesets" if rulesets else "game"):
+        with about("rulesets" if rulesets else "game"):
             for rules in chosen:
                 choices.check(rules)
                 if plays(rules.options) != ("best", "best"):
