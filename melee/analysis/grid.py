@@ -36,9 +36,9 @@ class Grid:
     ) -> None:
         self.fighters, self.rules, self.axes, self.exchanges = fighters, rules, axes, exchanges
         self.figures = np.empty((*(len(axis.values) for axis in axes), len(FIELDS)))
-        able = () if fights.written_by_user(rules, *fighters) else rules.game.lanes
         self._acting = [at for at, axis in enumerate(axes) if axis.sides or rules.has(axis.name)]
-        self._lanes = [at for name in able for at in self._acting if axes[at].name == name and axes[at].values[1:]]
+        several = [at for at in self._acting if axes[at].values[1:]]
+        self._lanes = [at for name in rules.game.lanes for at in several if axes[at].name == name]
         self._owned = [[at for at in self._acting if side in axes[at].sides] for side in (0, 1)]
         self._owned.append([at for at in self._acting if not axes[at].sides])
         self._made: dict[Any, Any] = {}
@@ -69,6 +69,8 @@ class Grid:
             for at, place in zip(whole, places, strict=True)
         }
         attacker, defender, rules = (self._with_lanes(owner, block, lanes) for owner in range(3))
+        if lanes and fights.written_by_user(rules, attacker, defender):
+            raise NeedsOneValue
         with abreast(prod(shape)):
             found = fights.solve(rules, attacker, defender, self.exchanges)[1].fields
         cells = self.figures[tuple(slice(None) if value is None else value for value in block)]

@@ -227,3 +227,10 @@ def test_a_faulty_rule_gets_a_clear_error(rule, message, run):
 def test_a_faulty_declaration_is_refused(make, message):
     with pytest.raises(melee.MeleeError, match=message):
         make()
+
+
+def test_a_sweep_is_right_when_it_varies_a_skill_that_looks_up_a_stat():
+    steps.skill("Flair")(lambda own, situation: own.replace(A=3) if own.WS in {2} else own)
+    vary = {"attacker.skills": ["Flair"], "attacker.WS": [2, 3], "charge_bonus": [0]}
+    expected = [fight(each, fighter(), "batches").edge for each in (fighter(WS=2, A=3), fighter(WS=3))]
+    assert list(melee.sweep(fighter(), fighter(), "batches", vary=vary)["edge"]) == pytest.approx(expected)
