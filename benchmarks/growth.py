@@ -42,14 +42,14 @@ def slider_moves(exchanges):
 
     names, found = list(melee.load_fighters("necromunda")), []
     for attacker, defender in zip(names, random.Random(1).sample(names, len(names)), strict=True):
-        bench = studies.Workbench(attacker=attacker, defender=defender, exchanges=exchanges)
-        bench.odds()
+        scorer = studies.Workbench(attacker=attacker, defender=defender, exchanges=exchanges)
+        scorer.odds()
         for stat in ("WS", "S", "T", "W", "I", "A", "save"):
-            slider = bench._sides[0].controls[stat]
-            slider.unobserve(bench._redraw, "value")
+            slider = scorer._sides[0].controls[stat]
+            slider.unobserve(scorer._redraw, "value")
             usual = slider.index
             slider.index += 1 if usual + 1 < len(slider.options) else -1
-            found.append(timed(bench.odds)[0])
+            found.append(timed(scorer.odds)[0])
             slider.index = usual
     return found
 

@@ -44,6 +44,8 @@ def values(kind, column):
     cell, seen = column.cell, [getattr(each, column.attribute) for each in shipped(kind)]
     if isinstance(cell, Carried):
         return st.lists(profiles(kind.weapon_type), min_size=cell.least, max_size=min(cell.most, 2)).map(tuple)
+    if isinstance(cell, Names) and not cell.known:
+        return st.just(())
     if isinstance(cell, Names):
         first = st.sampled_from(cell.known[:24])  # a game lists those that do something first
         names = st.lists(first | st.sampled_from(cell.known), max_size=3, unique=True)

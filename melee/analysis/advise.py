@@ -1,8 +1,7 @@
 """The odds of each move, once the dice are on the table."""
 
 import dataclasses
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from operator import add, le
 from typing import TYPE_CHECKING, Any
 
@@ -10,9 +9,11 @@ from melee.analysis import choices, fights
 from melee.analysis.fights import Rules
 from melee.analysis.typed_hits import read_hits
 from melee.engine import SIDES, Exchanges, Fight, Hand, MeleeError, Side, Turns, limits
-from melee.engine.fold import chances
-from melee.engine.position import Hits
-from melee.engine.solver import FIELDS, Solver
+from melee.engine.choices.policies import HitCount
+from melee.engine.errors import about
+from melee.engine.exact.fold import chances
+from melee.engine.exact.solver import FIELDS, Solver
+from melee.engine.language.conditions import with_values
 from melee.games.cells import OneOf, Whole
 from melee.games.profiles import Fighter
 
@@ -51,7 +52,7 @@ def advise(
 
     rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
     choices.check(rules)
-    with _reading("earlier_exchanges"):
+    with about("earlier_exchanges"):
         earlier = Whole(0, limits.EXCHANGES).read(earlier_exchanges)
     with fights.running(rules, attacker, defender):
         fight = _from_exchange(fights.set_up(rules, attacker, defender), earlier)
@@ -65,11 +66,30 @@ def advise(
         typed = (attacker_hits, attacker_strikes), (defender_hits, defender_strikes)
         a, b = (_hand(turns, side, *typed[side]) for side in SIDES)
         side = _to_move(turn, turns.first, (a, b))
-        fight = _hurt(fight, turns, (attacker_wounds, defender_wounds), (attacker_flesh_wounds, defender_flesh_wounds))
+        start = (
+            _hurt(
+                fight.start[0],
+                SIDES[0],
+                rules.game.standing(attacker),
+                wounds=attacker_wounds,
+                flesh_wounds=attacker_flesh_wounds,
+            ),
+            _hurt(
+                fight.start[1],
+                SIDES[1],
+                rules.game.standing(defender),
+                wounds=defender_wounds,
+                flesh_wounds=defender_flesh_wounds,
+            ),
+        )
         rows = []
         for move in turns.legal(side, (a, b)):
             opening = dataclasses.replace(turns, hands=(a, b), first=side, forced=move)
-            odds = Solver(dataclasses.replace(fight, opening=opening), exchanges, effort=False).solve().fields[0]
+            odds = (
+                Solver(dataclasses.replace(fight, opening=opening, start=start), exchanges, effort=False)
+                .solve()
+                .fields[0]
+            )
             rows.append((_NAMES[side], move.text, move.kind, *odds[: len(_ODDS)]))
 
     table = pd.DataFrame(rows, columns=["side", "move", "kind", *_ODDS])
@@ -79,14 +99,6 @@ def advise(
     if left_out := fights.not_modelled(rules, attacker, defender):
         table["not_modelled"] = ", ".join(left_out)
     return table.sort_values("gives_up", kind="stable", ignore_index=True)
-
-
-@contextmanager
-def _reading(argument: str) -> Iterator[None]:
-    try:
-        yield
-    except MeleeError as error:
-        raise MeleeError(f"{argument}: {error}") from None
 
 
 def _from_exchange(fight: Fight, earlier: int) -> Fight:
@@ -100,19 +112,19 @@ def _from_exchange(fight: Fight, earlier: int) -> Fight:
 
 def _hand(turns: Turns, side: Side, hits: object, strikes: object) -> Hand:
     kinds = turns.hits[side]
-    with _reading(f"{_NAMES[side]}_strikes"):
+    with about(f"{_NAMES[side]}_strikes"):
         struck, _ = read_hits(strikes, kinds)
         if any(struck) and not turns.settle:
             raise MeleeError(
                 f"here a strike lands at once, so none is set aside. Type what it left in {_NAMES[side.other]}_wounds."
             )
-    with _reading(f"{_NAMES[side]}_hits"):
+    with about(f"{_NAMES[side]}_hits"):
         unspent, marks = read_hits(hits, kinds, turns.marks[side])
         held, rolls = tuple(map(add, unspent, struck)), [hand.unspent for hand in chances(turns.hands[side])]
         if not any(all(map(le, held, roll)) for roll in rolls):
-            most = Hits(kinds, [max(column) for column in zip(*rolls, strict=True)])
+            most = HitCount(kinds, [max(column) for column in zip(*rolls, strict=True)])
             raise MeleeError(
-                f"the {_NAMES[side]} can't have rolled {Hits(kinds, held)} in this exchange. Type no more than "
+                f"the {_NAMES[side]} can't have rolled {HitCount(kinds, held)} in this exchange. Type no more than "
                 f"{max(map(sum, rolls))} in all, and of each kind no more than {most}."
             )
     return Hand(unspent, struck if turns.settle else marks)
@@ -125,31 +137,20 @@ def _to_move(turn: object, active: Side, hands: tuple[Hand, Hand]) -> Side:
         )
     if turn is None:
         return active if any(hands[active].unspent) else active.other
-    with _reading("turn"):
+    with about("turn"):
         side = turn if isinstance(turn, Side) else SIDES[_NAMES.index(OneOf(_NAMES).read(turn))]
         if not any(hands[side].unspent):
             raise MeleeError(f'the {_NAMES[side]} has no hit to spend, and is skipped. Type "{_NAMES[side.other]}".')
     return side
 
 
-def _hurt(fight: Fight, turns: Turns, wounds: tuple[object, object], flesh_wounds: tuple[object, object]) -> Fight:
-    """The fight from these conditions."""
-    assert fight.conditions
-    now, listed = list(fight.start), list(fight.conditions)
-    for side in SIDES:
-        possible = turns.any_condition[side](now[side])
-        for name, typed in (("wounds", wounds[side]), ("flesh_wounds", flesh_wounds[side])):
-            with _reading(f"{_NAMES[side]}_{name}"):
-                now[side] = _with(now[side], name, typed, possible)
-        if now[side] not in listed[side]:
-            listed[side] = possible
-    return dataclasses.replace(fight, start=(now[0], now[1]), conditions=(listed[0], listed[1]))
-
-
-def _with(condition: Any, name: str, typed: object, possible: tuple[Any, ...]) -> Any:
-    if typed is None or (typed == 0 and not hasattr(condition, name)):
-        return condition
-    if not hasattr(condition, name):
-        raise MeleeError("this game has none. Leave it out.")
-    standing = [getattr(each, name) for each in possible if not each.down]
-    return condition._replace(**{name: Whole(min(standing), max(standing)).read(typed)})
+def _hurt(condition: Any, side: Side, possible: Mapping[str, range], **typed: object) -> Any:
+    """A condition with the Wounds and Flesh Wounds that were typed."""
+    for name, value in typed.items():
+        if value is None or (value == 0 and name not in possible):
+            continue
+        with about(f"{_NAMES[side]}_{name}"):
+            if name not in possible:
+                raise MeleeError("this game has none. Leave it out.")
+            condition = with_values(condition, (name, Whole(possible[name][0], possible[name][-1]).read(value)))
+    return condition

@@ -8,12 +8,13 @@ import numpy as np
 
 from melee.analysis import fights
 from melee.engine import SIDES, Exchanges, Fight, Hand, MeleeError, Move, Side, Turns, chance
-from melee.engine.boards import Listed
-from melee.engine.contest import Contest
+from melee.engine.choices.minimax import Minimax
+from melee.engine.choices.policies import Holding
 from melee.engine.errors import either
-from melee.engine.fold import chances
-from melee.engine.position import Holding
-from melee.engine.solver import Solver
+from melee.engine.exact.fold import chances
+from melee.engine.exact.matrices import Array
+from melee.engine.exact.solver import Solver
+from melee.engine.exact.state_spaces import DenseSpace
 from melee.games import registry
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
@@ -94,12 +95,16 @@ def _can_follow(roll: Hand, hand: Hand) -> bool:
 
 def _weigh(fight: Fight, turns: Turns, exchanges: Exchanges) -> list[Weighed]:
     solver, side = Solver(fight, exchanges, effort=False), turns.first
-    assert isinstance(solver.board, Listed)
-    a, b = spaces = solver.board.spaces
-    contest = Contest(dataclasses.replace(turns, prune=False), spaces, ("best", "best"))
-    edges = contest.first_moves(solver.board.start, solver.future(1).reshape(1, a.size, b.size))
-    weights = contest.weights.reshape(edges.shape[1:])
-    held = [[Holding(turns.hits[each], hand, bool(turns.settle)) for hand in contest.openings[each]] for each in SIDES]
+
+    def weigh() -> tuple[Minimax, Array]:
+        assert isinstance(solver.space, DenseSpace)
+        a, b = listed = solver.space.listed
+        minimax = Minimax(dataclasses.replace(turns, prune=False), listed, ("best", "best"))
+        return minimax, minimax.first_moves(solver.space.start, solver.future(1).reshape(1, a.size, b.size))
+
+    minimax, edges = solver.with_all_states(weigh)
+    weights = minimax.weights.reshape(edges.shape[1:])
+    held = [[Holding(turns.hits[each], hand, bool(turns.settle)) for hand in minimax.openings[each]] for each in SIDES]
     found = []
     for move, *at in np.argwhere(~np.isnan(edges)).tolist():
         mine, theirs, edge = held[side][at[side]], held[side.other][at[side.other]], edges[move, *at]

@@ -7,8 +7,8 @@ from melee.analysis import fights
 from melee.analysis.fights import Rules
 from melee.analysis.results import Effort, Odds
 from melee.engine import Exchanges
+from melee.engine.exact.solver import FIELDS, Solution, Solver
 from melee.engine.memo import Memo
-from melee.engine.solver import FIELDS, Solution, Solver
 from melee.games import registry
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
@@ -34,7 +34,7 @@ def duel(attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exc
 def as_odds(
     rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges, solver: Solver, solution: Solution
 ) -> Odds:
-    chances, states = solution.ends[0], solver.board.states
+    chances, states = solution.ends[0], solver.space.states
     return Odds(
         attacker,
         defender,

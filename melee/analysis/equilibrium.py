@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from melee.engine.errors import MeleeError
-from melee.engine.matrices import Array
+from melee.engine.exact.matrices import Array
 
 TIE = 1e-9
 """Payoffs that differ by no more than this are equal."""

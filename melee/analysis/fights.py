@@ -3,19 +3,25 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from melee.engine import Exchanges, Fight, MeleeError, limits
+import numpy as np
+
+from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import about, unknown
-from melee.engine.solver import Solution, Solver, bounded
-from melee.games import registry
+from melee.engine.exact.solver import Solution, Solver, bounded
+from melee.engine.language.slips import is_ours
+from melee.games import house_traits, registry, setting_up
 from melee.games.cells import Whole, key
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
+from melee.games.setting_up import set_up as set_up
 from melee.rosters.load import load_fighters
 from melee.rosters.roster import Roster
 
 Rules = str | Ruleset
+_LIBRARIES = (str(Path(os.__file__).parent), str(Path(np.__file__).parent.parent), "<frozen")
 
 
 def whole(name: str, given: object, low: int = 0, high: int = 2**32) -> int:
@@ -52,9 +58,9 @@ def rules_for(attacker: Fighter, defender: Fighter, rules: Rules | None) -> Rule
 
 
 def listed(rulesets: Rules | Iterable[Rules] | None, game: str) -> list[Ruleset]:
-    """One ruleset, several, or with None all those of the game."""
+    """One ruleset, several, or with None those of the game that are compared by default."""
     if rulesets is None:
-        return registry.rulesets_of(game)
+        return registry.compared(game)
     several = rulesets if isinstance(rulesets, Iterable) and not isinstance(rulesets, str) else [rulesets]
     found = list(dict.fromkeys(map(registry.ruleset, several)))
     if not found:
@@ -87,15 +93,12 @@ def row_names(rulesets: Sequence[Ruleset]) -> list[str]:
 
 
 def not_modelled(rules: Ruleset, *fighters: Fighter) -> tuple[str, ...]:
-    found = ((*rules.game.not_modelled(rules, fighter), *rules.leaves_out(fighter)) for fighter in fighters)
-    return tuple(sorted({name for names in found for name in names}))
+    return tuple(sorted({name for fighter in fighters for name in setting_up.not_modelled(rules, fighter)}))
 
 
 def written_by_user(rules: Ruleset, *fighters: Fighter) -> bool:
     """Whether a user's own code takes part. It may have been edited since the last fight, so nothing of it is kept."""
-    return (
-        rules.house or any(callable(value) for _, value in rules.changed) or any(map(rules.game.house_rules, fighters))
-    )
+    return rules.house or any(callable(value) for _, value in rules.changed) or any(map(house_traits.any_on, fighters))
 
 
 @contextmanager
@@ -104,30 +107,37 @@ def running(rules: Ruleset, *fighters: Fighter) -> Iterator[None]:
     try:
         with bounded():
             yield
-    except MeleeError:
-        raise
     except Exception as error:
         if not written_by_user(rules, *fighters):
             raise
-        raise MeleeError(f"{rules.name}: {_where(error)}{type(error).__name__}: {error}") from error
+        cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
+        raise MeleeError(f"{rules.name}: {_where(error)}{cause}") from error
 
 
 def _where(error: Exception) -> str:
-    import traceback
-    from pathlib import Path
+    """The last line of a user's code that an error passed through."""
+    import linecache
 
-    package = str(Path(__file__).parent.parent)
-    own = [frame for frame in traceback.extract_tb(error.__traceback__)[2:] if not frame.filename.startswith(package)]
-    return f"line {own[-1].lineno} of {own[-1].name} ({own[-1].line}): " if own else ""
-
-
-def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
-    return rules.game.fight(rules, attacker, defender)
+    found, place = "", error.__traceback__
+    while place:
+        frame, code = place.tb_frame, place.tb_frame.f_code
+        if not is_ours(frame.f_globals.get("__name__")) and not code.co_filename.startswith(_LIBRARIES):
+            text = linecache.getline(code.co_filename, place.tb_lineno).strip()
+            found = f"line {place.tb_lineno} of {code.co_name}{f' ({text})' if text else ''}: "
+        place = place.tb_next
+    return found
 
 
 def solve(
-    rules: Ruleset, attacker: Any, defender: Any, exchanges: Exchanges, effort: bool = False
+    rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges, effort: bool = False
 ) -> tuple[Solver, Solution]:
     with running(rules, attacker, defender):
         solver = Solver(set_up(rules, attacker, defender), exchanges, effort)
-        return solver, solver.solve()
+        solution = solver.solve()
+        if rules.house and solver.attacker_hurt_at_once and not solver.fight.tracker.marked:
+            raise MeleeError(
+                "The attacker can be hurt in the first exchange, yet the rule never says that the defender takes a "
+                "turn, so no_reply would be wrong. Put steps.acts(side) where a fighter's turn begins, or roll for "
+                "both with steps.opposed(...)."
+            )
+        return solver, solution

@@ -12,8 +12,8 @@ import numpy as np
 
 from melee.analysis import fights
 from melee.engine import Exchanges, limits
-from melee.engine.solver import FIELDS
-from melee.games import registry
+from melee.engine.exact.solver import FIELDS
+from melee.games import house_traits, registry
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.rosters.roster import Roster
@@ -59,7 +59,7 @@ def is_domino(before: float, after: float) -> bool:
     return vanishes or abs(after - before) > max(abs(before) / 2, 0.02) + NOTHING
 
 
-class Bench:
+class Scorer:
     """A roster on which rulesets are measured. Variants share each fight that their options do not touch."""
 
     def __init__(self, roster: Roster) -> None:
@@ -101,7 +101,7 @@ class Bench:
     def fight(self, rules: Ruleset, pair: Pair, exchanges: Exchanges = 1, effort: bool = False) -> Figures:
         """The fields of `duel`, and with `effort` the dice, throws and decisions."""
         options = {option.name: option.default for option in rules.declared} | dict(rules.changed)
-        key = (rules.name, rules.exchange, *pair, exchanges, effort, *map(self.game.house_rules, pair))
+        key = (rules.name, rules.exchange, rules.parts, *pair, exchanges, effort, *map(house_traits.any_on, pair))
         known = self._solved.setdefault(key, {})
         for names, by_values in known.items():
             if found := by_values.get(tuple(options[name] for name in names)):
@@ -119,8 +119,8 @@ class Bench:
 class Measures:
     """`measures["fear"]` is a column of the scorecard. NaN is not applicable."""
 
-    def __init__(self, bench: Bench, rules: Ruleset) -> None:
-        self.bench, self.rules = bench, rules
+    def __init__(self, scorer: Scorer, rules: Ruleset) -> None:
+        self.scorer, self.rules = scorer, rules
         self._by_pairing: dict[str, dict[Pair, float]] = {}
 
     def __getitem__(self, measure: str) -> float:
@@ -131,12 +131,12 @@ class Measures:
         if measure == "new_steps":
             return len(self.rules.new_steps)
         if measure == "dominoes":
-            return len(self.dominoes) if self.bench.trials else math.nan
+            return len(self.dominoes) if self.scorer.trials else math.nan
         return _spearman(list(self.strengths.values()), list(self.baseline.strengths.values()))
 
     @cached_property
     def baseline(self) -> "Measures | None":
-        return self.bench[self.bench.game.baseline] if self.bench.game.baseline else None
+        return self.scorer[self.scorer.game.baseline] if self.scorer.game.baseline else None
 
     def by_pairing(self, measure: str) -> dict[Pair, float]:
         """The figures that a measure is the mean of."""
@@ -145,45 +145,45 @@ class Measures:
         return self._by_pairing[measure]
 
     def _work_out(self, measure: str) -> dict[Pair, float]:
-        bench, rules = self.bench, self.rules
+        scorer, rules = self.scorer, self.rules
         if measure == "odds_shift":
             before = self.baseline.edges if self.baseline else {}
             return {pair: abs(self.edges[pair] - edge) for pair, edge in before.items()}
         if measure in AVERAGES:
             attacker, defender, exchanges, read = AVERAGES[measure]
-            return {pair: read(bench.fight(rules, pair, exchanges)) for pair in bench.pairings(attacker, defender)}
-        mirrors = bench.pairings("specialist", "itself")
+            return {pair: read(scorer.fight(rules, pair, exchanges)) for pair in scorer.pairings(attacker, defender)}
+        mirrors = scorer.pairings("specialist", "itself")
         if measure == "decision_worth":
             return {pair: self._decision_worth(pair) for pair in mirrors}
-        return {pair: bench.fight(rules, pair, effort=True)[measure] for pair in mirrors}
+        return {pair: scorer.fight(rules, pair, effort=True)[measure] for pair in mirrors}
 
     def _decision_worth(self, pair: Pair) -> float:
         """0 where there is nothing to decide, and NaN where the choices are not about striking."""
         if not (self.rules.has("play") and "strike" in self.rules.option("play").cell.choices):
-            return math.nan if self.bench.fight(self.rules, pair, effort=True)["decisions"] else 0.0
+            return math.nan if self.scorer.fight(self.rules, pair, effort=True)["decisions"] else 0.0
         best = self.rules.replace(play="best", attacker_play=None, defender_play=None)
         gains, loses = (
-            self.bench.fight(best.replace(**{side: "strike"}), pair) for side in ("defender_play", "attacker_play")
+            self.scorer.fight(best.replace(**{side: "strike"}), pair) for side in ("defender_play", "attacker_play")
         )
         return max(gains["edge"] - loses["edge"], 0.0) / 2
 
     @cached_property
     def edges(self) -> dict[Pair, float]:
         """Of every pairing, in one exchange."""
-        return {pair: self.bench.fight(self.rules, pair)["edge"] for pair in self.bench.pairings()}
+        return {pair: self.scorer.fight(self.rules, pair)["edge"] for pair in self.scorer.pairings()}
 
     @cached_property
     def strengths(self) -> dict[str, float]:
         """Each fighter's own mean edge against the whole roster, attacking and defending."""
-        edges = np.reshape(list(self.edges.values()), (len(self.bench.fighters), -1))
-        return dict(zip(self.bench.roster, ((edges - edges.T).mean(axis=1) / 2).tolist(), strict=True))
+        edges = np.reshape(list(self.edges.values()), (len(self.scorer.fighters), -1))
+        return dict(zip(self.scorer.roster, ((edges - edges.T).mean(axis=1) / 2).tolist(), strict=True))
 
     @cached_property
     def worths(self) -> dict[str, float]:
         """The edge that each trait and skill adds to a plain specialist: the mean of charging and being charged."""
         return {
-            name: (self.bench.fight(self.rules, pair)["edge"] - self.bench.fight(self.rules, pair[::-1])["edge"]) / 2
-            for name, pair in ((name, (having, plain)) for name, having, plain in self.bench.trials)
+            name: (self.scorer.fight(self.rules, pair)["edge"] - self.scorer.fight(self.rules, pair[::-1])["edge"]) / 2
+            for name, pair in ((name, (having, plain)) for name, having, plain in self.scorer.trials)
         }
 
     @cached_property

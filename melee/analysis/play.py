@@ -10,9 +10,9 @@ from melee.analysis import fights
 from melee.analysis.fights import Rules
 from melee.analysis.progress import progress
 from melee.analysis.results import Effort, Simulation, Story
-from melee.engine import Exchanges, limits
+from melee.engine import SIDES, Exchanges, limits
+from melee.engine.exact.solver import FIELDS, read_off
 from melee.engine.sampler import Sampler
-from melee.engine.solver import FIELDS, read_off
 from melee.games.profiles import Fighter
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
@@ -46,7 +46,7 @@ def simulate(
             totals += (*played.tally, played.exchanges)
 
     down = np.array([[pair[side].down for pair in ends] for side in (0, 1)], dtype=float)
-    hurt = np.array([[fight.hurt(pair[side], fight.start[side]) for pair in ends] for side in (0, 1)], dtype=float)
+    hurt = np.array([[fight.is_hurt(side, pair[side]) for pair in ends] for side in SIDES], dtype=float)
     shares = dict(zip(FIELDS, (np.array(list(ends.values())) @ read_off(down, hurt) / trials).tolist(), strict=True))
     dice, throws, decisions, shares["no_reply"], fought = (totals / trials).tolist()
     intervals = {name: _wilson(share, trials) for name, share in shares.items() if name != "edge"}

@@ -6,8 +6,8 @@ from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from melee.engine import Exchanges
+from melee.engine.exact.solver import FIELDS
 from melee.engine.sampler import Line
-from melee.engine.solver import FIELDS
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 

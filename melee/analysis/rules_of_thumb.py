@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from melee.analysis.duel import duel
 from melee.engine import Exchanges, Move, Play
-from melee.engine.position import Position
+from melee.engine.choices.policies import Position
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 

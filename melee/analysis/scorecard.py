@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from melee.analysis import fights
 from melee.analysis.fights import Rules
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Thresholds, read_thresholds, verdicts
-from melee.analysis.measures import Bench
+from melee.analysis.measures import Scorer
 from melee.analysis.progress import progress
 from melee.games import registry
 from melee.games.ruleset import Ruleset
@@ -29,17 +29,17 @@ def scorecard(
     """
     name = registry.game(game).name
     chosen, limits = fights.listed(rulesets, name), read_thresholds(thresholds)
-    return score(Bench(fights.roster_of(roster, name)), chosen, limits)
+    return score(Scorer(fights.roster_of(roster, name)), chosen, limits)
 
 
-def score(bench: Bench, rulesets: Sequence[Ruleset], thresholds: Thresholds) -> "pd.DataFrame":
+def score(scorer: Scorer, rulesets: Sequence[Ruleset], thresholds: Thresholds) -> "pd.DataFrame":
     import pandas as pd
 
     rows = []
     for name, rules in progress(zip(fights.row_names(rulesets), rulesets, strict=True), len(rulesets), "Scorecard"):
-        figures = {measure: bench[rules][measure] for measure in MEASURES}
+        figures = {measure: scorer[rules][measure] for measure in MEASURES}
         met = {f"guideline_{number}": verdict for number, verdict in verdicts(figures, thresholds).items()}
-        left_out = ", ".join(fights.not_modelled(rules, *bench.fighters))
+        left_out = ", ".join(fights.not_modelled(rules, *scorer.fighters))
         rows.append({"ruleset": name, **figures, **met, "not_modelled": left_out, "caveat": rules.caveat})
     table = pd.DataFrame(rows).astype({f"guideline_{number}": "boolean" for number in GUIDELINES})
     return table if table["caveat"].any() else table.drop(columns="caveat")

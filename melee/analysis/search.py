@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from melee.analysis import fights
 from melee.analysis.fights import Rules
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Thresholds, read_thresholds
-from melee.analysis.measures import NOTHING, Bench
+from melee.analysis.measures import NOTHING, Scorer
 from melee.analysis.progress import progress
 from melee.engine import limits
 from melee.games import registry
@@ -40,8 +40,8 @@ def search(
     """
     name = registry.game(game).name
     candidates = variants(fights.listed(rulesets, name))
-    bench, passing = Bench(fights.roster_of(roster, name)), read_thresholds(thresholds)
-    return as_table(bench, pareto_front(bench, candidates, passing), len(candidates))
+    scorer, passing = Scorer(fights.roster_of(roster, name)), read_thresholds(thresholds)
+    return as_table(scorer, pareto_front(scorer, candidates, passing), len(candidates))
 
 
 def variants(rulesets: Sequence[Ruleset]) -> list[Ruleset]:
@@ -71,8 +71,8 @@ class Candidate:
     def total(self) -> float:
         return sum(self.shortfalls.values())
 
-    def measure(self, bench: Bench, name: str, thresholds: Thresholds) -> None:
-        value = self.figures[name] = bench[self.rules][name]
+    def measure(self, scorer: Scorer, name: str, thresholds: Thresholds) -> None:
+        value = self.figures[name] = scorer[self.rules][name]
         if not math.isnan(value):
             number = MEASURES[name].guideline
             self.shortfalls[number] = max(self.shortfalls[number], thresholds[name].shortfall(name, value))
@@ -82,7 +82,7 @@ class Candidate:
         return min(gaps) > -NOTHING and max(gaps) > NOTHING
 
 
-def pareto_front(bench: Bench, rulesets: Sequence[Ruleset], thresholds: Thresholds) -> list[Candidate]:
+def pareto_front(scorer: Scorer, rulesets: Sequence[Ruleset], thresholds: Thresholds) -> list[Candidate]:
     """Measure the most promising rule a little further, again and again. One that is already beaten needs no more."""
     order = [name for name in dict.fromkeys([*_CHEAPEST_FIRST, *MEASURES]) if name in thresholds]
     front: list[Candidate] = []
@@ -97,16 +97,16 @@ def pareto_front(bench: Bench, rulesets: Sequence[Ruleset], thresholds: Threshol
                 front.append(candidate)
                 yield candidate
             else:
-                candidate.measure(bench, order[len(candidate.figures)], thresholds)
+                candidate.measure(scorer, order[len(candidate.figures)], thresholds)
                 heapq.heappush(waiting, (candidate.total, place, candidate))
 
     for settled in progress(settle(), len(rulesets), "Search"):
         if not front or settled is not front[-1]:
-            bench.forget(settled.rules)
+            scorer.forget(settled.rules)
     return sorted(front, key=lambda each: (round(each.total, 9), len(each.rules.new_steps), len(each.rules.changed)))
 
 
-def as_table(bench: Bench, front: Sequence[Candidate], searched: int) -> "pd.DataFrame":
+def as_table(scorer: Scorer, front: Sequence[Candidate], searched: int) -> "pd.DataFrame":
     import pandas as pd
 
     def row(each: Candidate) -> dict[str, Any]:
@@ -118,7 +118,7 @@ def as_table(bench: Bench, front: Sequence[Candidate], searched: int) -> "pd.Dat
             "guidelines_met": sum(value == 0 for value in shortfalls.values()),
             **{f"shortfall_{number}": value for number, value in shortfalls.items()},
             **{name: each.figures[name] for name in MEASURES if name in each.figures},
-            "not_modelled": ", ".join(fights.not_modelled(each.rules, *bench.fighters)),
+            "not_modelled": ", ".join(fights.not_modelled(each.rules, *scorer.fighters)),
             **({"caveat": each.rules.caveat} if each.rules.caveat else {}),
             "rule": each.rules,
         }

@@ -13,7 +13,7 @@ from melee.analysis.grid import Axis, Grid
 from melee.analysis.progress import progress
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import unknown
-from melee.engine.solver import FIELDS
+from melee.engine.exact.solver import FIELDS
 from melee.games.cells import key
 from melee.games.profiles import Carried, Fighter
 from melee.games.ruleset import Ruleset
@@ -51,7 +51,8 @@ def sweep(
     figures = np.concatenate([grid.figures.reshape(-1, len(FIELDS)) for grid in grids])
     frame = pd.DataFrame(table | dict(zip(FIELDS, figures.T, strict=True)))
     frame.attrs["not_modelled"] = sorted({name for grid in grids for name in grid.not_modelled()})
-    frame.attrs["caveats"] = list(dict.fromkeys(rules.caveat for rules in chosen if rules.caveat))
+    said = (text for grid in grids for text in (grid.rules.caveat, *grid.remarks()))
+    frame.attrs["caveats"] = list(dict.fromkeys(filter(None, said)))
     return frame
 
 
@@ -88,6 +89,8 @@ def _stat_axis(fighters: tuple[Fighter, Fighter], typed: str, who: str, name: st
         raise MeleeError(f"{typed}: {unknown('side', who, _SIDES)}")
     sides = _SIDES[key(who)]
     _, column = fighters[0].locate(name)
+    if column.header in ("name", "role"):
+        raise MeleeError(f"{typed} changes no odds. To try other fighters, run a sweep or a duel for each of them.")
     changed = [[fighters[side].replace(**{name: value}) for value in values] for side in sides]
     read = [fighter.stat(name) for fighter in changed[0]]
     if isinstance(column.cell, Carried):

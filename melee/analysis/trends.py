@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from melee.analysis.fights import row_names
-from melee.analysis.measures import AVERAGES, Bench, Pair, is_domino, mean
+from melee.analysis.measures import AVERAGES, Pair, Scorer, is_domino, mean
 from melee.analysis.sweep import sweep
 from melee.games.ruleset import Ruleset
 
@@ -15,9 +15,9 @@ Axes = Mapping[str, Sequence[Any]]
 """The values of `A`, `WS` and `charge_bonus`."""
 
 
-def typical_pairing(bench: Bench, rulesets: Sequence[Ruleset], measures: Sequence[str]) -> Pair | None:
+def typical_pairing(scorer: Scorer, rulesets: Sequence[Ruleset], measures: Sequence[str]) -> Pair | None:
     """The pairing whose figures are nearest to the roster's averages. The measures must be over the same pairings."""
-    figures = [bench[rules].by_pairing(measure) for rules in rulesets for measure in measures]
+    figures = [scorer[rules].by_pairing(measure) for rules in rulesets for measure in measures]
     pairs = [pair for pair in figures[0] if all(fighter.has("A") for fighter in pair)]
     if not pairs:
         return None
@@ -42,10 +42,10 @@ def of_pairing(measure: str, pair: Pair, rulesets: Sequence[Ruleset], axes: Axes
     return pd.concat([_tidy(measure, axis, table, read(table)) for axis, table in tables.items()], ignore_index=True)
 
 
-def _beside_baseline(bench: Bench, pair: Pair, rulesets: Sequence[Ruleset], axis: str, values: Sequence[Any]) -> Any:
+def _beside_baseline(scorer: Scorer, pair: Pair, rulesets: Sequence[Ruleset], axis: str, values: Sequence[Any]) -> Any:
     """The edge by ruleset and value. The last row is the baseline's, which keeps its own charge bonus."""
-    assert bench.game.baseline
-    baseline, vary = bench[bench.game.baseline].rules, {_key(axis, "both"): values}
+    assert scorer.game.baseline
+    baseline, vary = scorer[scorer.game.baseline].rules, {_key(axis, "both"): values}
     edges = sweep(*pair, rulesets, 1, vary)["edge"].to_numpy().reshape(len(rulesets), -1)
     before = sweep(*pair, baseline, 1, {} if axis == "charge_bonus" else vary)["edge"].to_numpy()
     return np.vstack([edges, np.broadcast_to(before, len(values))])
@@ -56,23 +56,23 @@ def _from_grid(measure: str, axis: str, rulesets: Sequence[Ruleset], values: Seq
     return _tidy(measure, axis, cells, np.ravel(grid))
 
 
-def of_odds_shift(bench: Bench, pair: Pair, rulesets: Sequence[Ruleset], axes: Axes) -> pd.DataFrame:
+def of_odds_shift(scorer: Scorer, pair: Pair, rulesets: Sequence[Ruleset], axes: Axes) -> pd.DataFrame:
     """For one pairing, as both fighters' stats change."""
-    edges = {axis: _beside_baseline(bench, pair, rulesets, axis, values) for axis, values in axes.items()}
+    edges = {axis: _beside_baseline(scorer, pair, rulesets, axis, values) for axis, values in axes.items()}
     parts = [
         _from_grid("odds_shift", axis, rulesets, axes[axis], abs(grid[:-1] - grid[-1])) for axis, grid in edges.items()
     ]
     return pd.concat(parts, ignore_index=True)
 
 
-def of_dominoes(bench: Bench, rulesets: Sequence[Ruleset], axes: Axes) -> pd.DataFrame:
+def of_dominoes(scorer: Scorer, rulesets: Sequence[Ruleset], axes: Axes) -> pd.DataFrame:
     """As the plain specialist's stats change."""
     parts = []
     for axis, values in axes.items():
         counts = np.zeros((len(rulesets), len(values)))
-        for _, having, plain in bench.trials:
+        for _, having, plain in scorer.trials:
             charging, charged = (
-                _beside_baseline(bench, pair, rulesets, axis, values) for pair in ((having, plain), (plain, having))
+                _beside_baseline(scorer, pair, rulesets, axis, values) for pair in ((having, plain), (plain, having))
             )
             worths = (charging - charged) / 2
             counts += np.vectorize(is_domino)(worths[-1], worths[:-1])

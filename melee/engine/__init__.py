@@ -1,33 +1,32 @@
 """Exact odds, best play and seeded fights from one description of a rule. It knows no game."""
 
-from melee.engine.dice import count, die, faces, passes, total
 from melee.engine.errors import MeleeError
 from melee.engine.fight import Exchanges, Fight, Play
-from melee.engine.steps import (
-    ATTACKER,
-    DEFENDER,
-    SIDES,
-    Side,
-    Step,
-    chance,
+from melee.engine.language.dice import chance, count, dice, die, highest, passes, successes, total
+from melee.engine.language.steps import ATTACKER, DEFENDER, SIDES, Side, Step
+from melee.engine.language.turns import Hand, Hit, Move, Take, Turns, strike_or_block
+from melee.engine.language.words import (
+    acts,
+    become,
     change,
     choose,
-    decide,
     effect,
-    first_blow,
     if_standing,
     in_order,
     in_stages,
     look,
+    opposed,
     pick,
     race,
+    recall,
+    remember,
     say,
+    secret_choice,
+    spend,
     step,
     together,
-    unanswered,
     while_standing,
 )
-from melee.engine.turns import Hand, Hit, Move, Take, Turns
 
 __all__ = [
     "ATTACKER",
@@ -44,26 +43,33 @@ __all__ = [
     "Step",
     "Take",
     "Turns",
+    "acts",
+    "become",
     "chance",
     "change",
     "choose",
     "count",
-    "decide",
+    "dice",
     "die",
     "effect",
-    "faces",
-    "first_blow",
+    "highest",
     "if_standing",
     "in_order",
     "in_stages",
     "look",
+    "opposed",
     "passes",
     "pick",
     "race",
+    "recall",
+    "remember",
     "say",
+    "secret_choice",
+    "spend",
     "step",
+    "strike_or_block",
+    "successes",
     "together",
     "total",
-    "unanswered",
     "while_standing",
 ]

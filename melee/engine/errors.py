@@ -13,6 +13,16 @@ class MeleeError(Exception):
         return [f"MeleeError: {self}"]
 
 
+class StartOver(BaseException):
+    """The fight needs more than it was set up with. `needs` are fields of `Fight`, to solve it again with.
+
+    It is no `Exception`, so that a rule's own `except` can't swallow it.
+    """
+
+    def __init__(self, **needs: bool) -> None:
+        self.needs = needs
+
+
 @contextmanager
 def about(subject: str) -> Iterator[None]:
     """Put the name of an argument or a parameter before any error."""

@@ -1,21 +1,18 @@
 """What a game hands to the engine: one fight, ready to solve or to play."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from functools import cached_property
+from typing import Any, Literal
 
-from melee.engine.steps import Step
+from melee.engine.language.conditions import base_of
+from melee.engine.language.memory import Tracker
+from melee.engine.language.steps import Side, Step
 
 Exchanges = int | Literal["finish"]
 Play = str | Callable[..., Any]
 """`"best"`, `"greedy"`, a kind of move to make whenever it can be made, or a function of a `Position`."""
-
-
-class Condition(Hashable, Protocol):
-    """How a fighter is doing. `str()` words it for a player."""
-
-    @property
-    def down(self) -> bool: ...
+Steps = Sequence[Step[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +21,46 @@ class Fight:
 
     opening: Step[Any]
     """The first exchange."""
-    later: Callable[[], Sequence[Step[Any]]]
+    later: Callable[[], Steps]
     """Gives the exchanges that follow, which repeat in this order."""
     start: tuple[Any, Any]
-    conditions: tuple[tuple[Any, ...], tuple[Any, ...]] | None
-    """Every condition that each fighter can reach, or None where the exchanges are `in_stages`."""
     plays: tuple[Play, Play] = ("best", "best")
     hurt: Callable[[Any, Any], bool] = lambda now, start: now != start
     """Whether a condition is worse than the one that the fighter began with."""
+    numbered: Callable[[], tuple[Steps, Steps]] | None = None
+    """In place of `later`, for a rule that asks which exchange it is: those that come once, and those that repeat."""
+
+    # What the engine has found that the fight needs. A `StartOver` sets them.
+    counted: bool = False
+    plain_races: bool = False
+
+    def is_hurt(self, side: Side, now: Any) -> bool:
+        return self.hurt(base_of(now), base_of(self.start[side]))
+
+    @cached_property
+    def tracker(self) -> Tracker:
+        return Tracker(self.plain_races)
+
+    @cached_property
+    def first(self) -> Step[None]:
+        """The first exchange, ready to solve."""
+        return self.tracker.track(self.opening, first=True)
+
+    @cached_property
+    def _once_and_repeating(self) -> tuple[Steps, Steps]:
+        return self.numbered() if self.counted and self.numbered else ((), self.later())
+
+    @cached_property
+    def phases(self) -> list[Step[None]]:
+        """Each distinct exchange after the first, ready to solve."""
+        return [self.tracker.track(step, first=False) for steps in self._once_and_repeating for step in steps]
+
+    @property
+    def cycle(self) -> range:
+        """The phases that repeat."""
+        return range(len(self._once_and_repeating[0]), len(self.phases))
+
+    def phase(self, done: int) -> int:
+        """The phase of the exchange that follows `done` exchanges."""
+        cycle = self.cycle
+        return done - 1 if done <= cycle.start else cycle[(done - 1 - cycle.start) % len(cycle)]

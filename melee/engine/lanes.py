@@ -3,11 +3,12 @@
 A sweep puts `Lanes` where a whole number would be, with a value for each cell. Sums and products work as usual, and so
 does any comparison that comes out the same in every lane. A `@step` or `@effect` that is given lanes is worked out for
 each distinct set of values, and its chances become arrays with one entry a lane. Any other use raises `NeedsOneValue`,
-and the sweep takes that stat one value at a time. So a rule need not be written with lanes in mind, as long as it uses
-no such number as the key of a table.
+and the sweep takes that stat one value at a time. So a rule need not be written with lanes in mind. Only this package's
+own code may use such a number as the key of a table, and it must never look a plain number up by one.
 """
 
 import operator
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,10 +17,13 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from melee.engine.language.slips import is_ours
+
 FEW = 64
 """The most lanes whose results are worth remembering."""
 _NUMBERS = 2**18  # in one array; more would not stay in the processor's cache
 _WIDTH = ContextVar("lanes", default=1)
+_REFUSALS: ContextVar[list["NeedsOneValue"] | None] = ContextVar("refusals", default=None)
 width = _WIDTH.get
 """How many lanes the fight that is being solved has."""
 
@@ -27,21 +31,27 @@ width = _WIDTH.get
 class NeedsOneValue(BaseException):
     """Something can't be done for all lanes at once. `axes` are those of the sweep that stand in the way, if known.
 
-    It is no `Exception`, so that a rule's own `except` can't swallow it.
+    Should a rule's own `except` swallow it, it is raised again when the solve ends.
     """
 
     def __init__(self, axes: frozenset[int] = frozenset()) -> None:
         self.axes = axes
+        if (refusals := _REFUSALS.get()) is not None:
+            refusals.append(self)
 
 
 @contextmanager
-def abreast(lanes: int) -> Iterator[None]:
+def solving(lanes: int) -> Iterator[None]:
     """Solve with so many lanes."""
-    token = _WIDTH.set(lanes)
+    refusals: list[NeedsOneValue] = []
+    tokens = _WIDTH.set(lanes), _REFUSALS.set(refusals)
     try:
         yield
     finally:
-        _WIDTH.reset(token)
+        _WIDTH.reset(tokens[0])
+        _REFUSALS.reset(tokens[1])
+    if refusals:
+        raise refusals[0]
 
 
 def make_room(numbers: int) -> None:
@@ -59,7 +69,18 @@ class Lanes:
     def __init__(self, values: NDArray[np.int64], axes: frozenset[int]) -> None:
         self.values, self.axes, self._hash = values, axes, 0
 
+    def _refuse_users(self) -> None:
+        """`WS in {2, 3}` and `isinstance(WS, int)` would be false in every lane."""
+        if not is_ours(sys._getframe(2).f_globals.get("__name__")):
+            self._refuse()
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        self._refuse_users()
+        return Lanes
+
     def __hash__(self) -> int:
+        self._refuse_users()
         self._hash = self._hash or hash(self.values.tobytes())
         return self._hash
 
@@ -72,7 +93,7 @@ class Lanes:
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise NeedsOneValue(self.axes)
 
-    __abs__ = __array__ = __float__ = __format__ = __index__ = __int__ = __str__ = _refuse
+    __abs__ = __array__ = __repr__ = __float__ = __format__ = __index__ = __int__ = __str__ = _refuse
     __truediv__ = __rtruediv__ = __pow__ = __rpow__ = _refuse
 
 

@@ -3,6 +3,8 @@
 from melee.engine.errors import MeleeError
 
 DICE = 40
+SIDES = 1_000
+CONDITIONS = 500
 EXCHANGES = 100
 CONDITION_PAIRS = 2_500
 STATES = 200_000

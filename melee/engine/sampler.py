@@ -1,5 +1,6 @@
 """Playing a fight with seeded dice, and telling it."""
 
+import dataclasses
 from collections.abc import Callable
 from functools import partial
 from random import Random
@@ -8,37 +9,41 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from melee.engine import limits
-from melee.engine.boards import Listed
-from melee.engine.contest import Contest
-from melee.engine.dice import Roll
-from melee.engine.errors import MeleeError
-from melee.engine.exchange import NEVER_ENDS, Exchange, Rest, again
+from melee.engine.choices.minimax import Minimax
+from melee.engine.choices.policies import HitCount
+from melee.engine.errors import MeleeError, StartOver
+from melee.engine.exact.dense import NEVER_ENDS, Exchange, Rest
+from melee.engine.exact.fold import DECISIONS, DICE, NO_REPLY, THROWS, fold, picked
+from melee.engine.exact.solver import Solver
+from melee.engine.exact.state_spaces import DenseSpace
 from melee.engine.fight import Exchanges, Fight
-from melee.engine.fold import DECISIONS, DICE, NO_REPLY, THROWS, fold, picked
-from melee.engine.position import Hits
-from melee.engine.solver import Solver
-from melee.engine.steps import (
+from melee.engine.language.conditions import changed
+from melee.engine.language.dice import Roll
+from melee.engine.language.steps import (
     DEFENDER,
     SIDES,
+    Acts,
     Call,
     Chance,
     Change,
     Choice,
     Effect,
-    FirstBlow,
     IfStanding,
     Look,
     Loop,
+    NoReply,
     Note,
     Pick,
     Race,
+    Rolls,
+    Secret,
     Side,
     Stages,
     Step,
     Then,
     Until,
 )
-from melee.engine.turns import Turns
+from melee.engine.language.turns import Turns
 
 _REMEMBERED = 50_000  # steps, in each of a sampler's own caches
 
@@ -67,7 +72,6 @@ class Sampler:
         self.fight, self.exchanges, self.tell = fight, exchanges, tell
         self.random = Random(seed)
         self._solver: Solver | None = None
-        self._cycle = fight.later() if exchanges != 1 else ()
         self._bodies: dict[Any, Any] = {}
         self._picks: dict[Pick, str] = {}
         self._plans: dict[Any, Any] = {}
@@ -80,35 +84,52 @@ class Sampler:
             Pick: self._pick,
             Change: self._change,
             Look: lambda step, _: step.view(self.now[step.side]),
-            IfStanding: lambda step, rest: None if self.now[step.side].down else self._take(step.step, rest),
+            IfStanding: self._if_standing,
             Loop: self._loop,
             Race: self._race,
             Choice: self._choice,
-            FirstBlow: self._first_blow,
+            Secret: self._secret,
+            Acts: self._note,
+            Rolls: self._note,
+            NoReply: self._no_reply,
             Stages: self._stages,
             Turns: self._turns,
         }
 
     @property
     def solver(self) -> Solver:
-        self._solver = self._solver or Solver(self.fight, self.exchanges, effort=False)
+        if self._solver is None:
+            solver = Solver(self.fight, self.exchanges, effort=False)
+            solver.solve()
+            self._solver = solver
         return self._solver
 
     def play(self) -> Played:
+        dice = self.random.getstate()
+        while True:
+            try:
+                return self._play()
+            except StartOver as again:
+                self.fight = dataclasses.replace(self.fight, **again.needs)  # type: ignore[arg-type]
+                self.random.setstate(dice)
+
+    def _play(self) -> Played:
         self.now: list[Any] = list(self.fight.start)
         self.done, self.tally = 0, [0.0] * 4
         self.lines: list[Line] = []
-        self._take(self.fight.opening, None)
+        self._take(self.fight.first, None)
         self.done, no_reply = 1, self.tally[NO_REPLY]
         while self._both_standing and self.done != self.exchanges:
-            phase = (self.done - 1) % len(self._cycle)
-            if self.exchanges == "finish" and (phase, tuple(self.now)) in self.solver.stuck:
+            if (
+                self.exchanges == "finish"
+                and (self.solver.fight.phase(self.done), tuple(self.now)) in self.solver.stuck
+            ):
                 break
             if self.done >= limits.ROUNDS:
                 raise MeleeError(
                     f"The fight is still going after {self.done:,} exchanges. Use duel(), or ask for fewer."
                 )
-            self._take(self._cycle[phase], None)
+            self._take(self.fight.phases[self.fight.phase(self.done)], None)
             self.done += 1
         self.tally[NO_REPLY] = no_reply
         return Played((self.now[0], self.now[1]), self.done, self.tally, self.lines)
@@ -151,7 +172,7 @@ class Sampler:
         if self.tell:
             self._say(step.who, step.text() if callable(step.text) else step.text, result=step.detail)
         self.tally[DECISIONS] += step.decision
-        self.tally[NO_REPLY] += step.no_reply
+        self.tally[NO_REPLY] += step.text == "!"
         return step.value
 
     def _chance(self, step: Chance, _: Rest) -> Any:
@@ -186,13 +207,16 @@ class Sampler:
         self.now[side] = condition
 
     def _change(self, step: Change, rest: Rest) -> None:
-        self._become(step.side, self._take(step.rule(self.now[step.side], *step.args), rest))
+        self._become(step.side, self._take(changed(step, self.now[step.side]), rest))
 
-    def _loop(self, step: Loop, rest: Rest) -> None:
-        state, rest = step.state, (again(step), rest)
+    def _if_standing(self, step: IfStanding, rest: Rest) -> Any:
+        return step.otherwise if self.now[step.side].down else self._take(step.step, rest)
+
+    def _loop(self, step: Loop, rest: Rest) -> Any:
+        state, rest = step.state, (step.again, rest)
         for _ in range(limits.ROUNDS):
-            if state is None or not self._both_standing:
-                return
+            if step.over(state) or not self._both_standing:
+                return step.result(state)
             state = self._take(step.turn(state), rest)
         raise MeleeError(NEVER_ENDS)
 
@@ -210,7 +234,7 @@ class Sampler:
         elif step.opening and first != DEFENDER:
             self.tally[NO_REPLY] += 1
 
-    def _first_blow(self, *_: object) -> None:
+    def _no_reply(self, *_: object) -> None:
         self.tally[NO_REPLY] += self.now[DEFENDER].down
 
     def _stages(self, step: Stages, rest: Rest) -> None:
@@ -222,10 +246,10 @@ class Sampler:
 
     def _exchange(self) -> tuple[Exchange, tuple[int, int]]:
         """The exact solver's view of this exchange, and the numbers of the present conditions."""
-        board = self.solver.board
-        assert isinstance(board, Listed)
-        exchange = Exchange(board.spaces, self.fight.plays, partial(self.solver.future, self.done + 1))
-        return exchange, (board.spaces[0].number[self.now[0]], board.spaces[1].number[self.now[1]])
+        space = self.solver.space
+        assert isinstance(space, DenseSpace)
+        exchange = Exchange(space.listed, self.fight.plays, partial(self.solver.future, self.done + 1))
+        return exchange, (space.listed[0].number[self.now[0]], space.listed[1].number[self.now[1]])
 
     def _choice(self, step: Choice, rest: Rest) -> Any:
         exchange, (a, b) = self._exchange()
@@ -234,18 +258,27 @@ class Sampler:
         self._say(step.side, f"chooses to {name.replace('_', ' ')}")
         return self._take(step.options[name], rest)
 
-    def _plan(self, step: Turns, rest: Rest) -> tuple[Contest, dict[Any, int], Any, Any]:
-        """The contest, the number of each pair of conditions in it, and its decisions."""
+    def _secret(self, step: Secret, rest: Rest) -> tuple[str, ...]:
+        exchange, pair = self._exchange()
+        picks = []
+        for side, names, mix in zip(SIDES, step.options, exchange.mixes(step, rest), strict=True):
+            picks += self.random.choices(names, mix[pair])
+            self.tally[DECISIONS] += len(names) > 1
+            self._say(side, "picks in secret", result=picks[side])
+        return tuple(picks)
+
+    def _plan(self, step: Turns, rest: Rest) -> tuple[Minimax, dict[Any, int], Any, Any]:
+        """The minimax, the number of each pair of conditions in it, and its decisions."""
         exchange, (a, b) = self._exchange()
         solved = [play for play in self.fight.plays if play in ("best", "greedy")]
         worth = {str(play): exchange.after(rest, str(play))(None) for play in solved}
         key = (step, (a, b) if step.settle else None, *(each.tobytes() for each in worth.values()))
         plan = self._plans.get(key)
         if plan is None:
-            contest = Contest(step, exchange.spaces, self.fight.plays)
-            pairs = np.array([a * exchange.shape[1] + b]) if step.settle else contest.standing
-            number = {self.solver.board.states[pair]: index for index, pair in enumerate(pairs.tolist())}
-            plan = self._plans[key] = (contest, number, *contest.decide(pairs, worth.__getitem__))
+            minimax = Minimax(step, exchange.listed, self.fight.plays)
+            pairs = np.array([a * exchange.shape[1] + b]) if step.settle else minimax.standing
+            number = {self.solver.space.states[pair]: index for index, pair in enumerate(pairs.tolist())}
+            plan = self._plans[key] = (minimax, number, *minimax.decide(pairs, worth.__getitem__))
         return plan
 
     def _turns(self, step: Turns, rest: Rest) -> None:
@@ -253,10 +286,10 @@ class Sampler:
             return
         hands = [self._take(hand, rest) for hand in step.hands]
         for side in SIDES:
-            self._say(side, "holds", result=repr(Hits(step.hits[side], hands[side].unspent)) if self.tell else "")
-        contest, number, columns, following = self._plan(step, rest)
-        graph = contest.graph
-        at = start = graph.starts[contest.openings[0].index(hands[0]), contest.openings[1].index(hands[1])]
+            self._say(side, "holds", result=repr(HitCount(step.hits[side], hands[side].unspent)) if self.tell else "")
+        minimax, number, columns, following = self._plan(step, rest)
+        graph = minimax.graph
+        at = start = graph.starts[minimax.openings[0].index(hands[0]), minimax.openings[1].index(hands[1])]
         while at >= graph.ends and self._both_standing:
             side, pair = SIDES[graph.side_of[at]], number[tuple(self.now)]
             move = step.moves[side][graph.columns[side][columns[at, pair]][0]]
@@ -266,8 +299,8 @@ class Sampler:
                 self._say(side, next(each for each in column if each in legal).text)
             self.tally[DECISIONS] += bool(graph.open[at])
             self._take(move.effect, rest)
-            if at == start:
-                self._first_blow()
+            if at == start and step.opening:
+                self._no_reply()
             at = following[at, pair]
             hands = [graph.hands[each][graph.hand_of[each, at]] for each in SIDES]
         if step.settle:

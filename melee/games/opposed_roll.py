@@ -1,8 +1,10 @@
 """The opposed roll of Necromunda 1995, which Rule #3 brings back: highest die, criticals, fumbles and parries."""
 
+from functools import partial
 from typing import NamedTuple
 
-from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, decide, die, faces, say, step
+from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, acts, dice, die, say, step
+from melee.engine.language.slips import word
 
 
 class Terms(NamedTuple):
@@ -39,25 +41,26 @@ class _Dice(NamedTuple):
         return whole.highest + max(whole.sixes - 1, 0) - fumble * whole.ones
 
 
-def opposed_roll(dice: tuple[int, int], terms: Terms) -> Step[int]:
+@word
+def opposed_roll(numbers: tuple[int, int], terms: Terms) -> Step[int]:
     """Gives the hits won: above 0 by the attacker, below 0 by the defender."""
-    return _roll(dice, terms).then(_announce)
+    return acts(DEFENDER).before(_roll(numbers, terms)).then(_announce)
 
 
 @step
-def _roll(dice: tuple[int, int], terms: Terms) -> Step[int]:
+def _roll(numbers: tuple[int, int], terms: Terms) -> Step[int]:
     """Parries cancel one for one, so only one side can have any. All is worked out from that side's view."""
     spare = terms.parries[ATTACKER] - terms.parries[DEFENDER]
     me, sign = (ATTACKER, 1) if spare >= 0 else (DEFENDER, -1)
     rules = terms._replace(lead=0, tie=sign * terms.tie, parries=(0, 0))
-    mine = _throw(me, dice[me], 0).then(lambda rolled: rolled.worth(terms.fumble[me]) + sign * terms.lead)
-    theirs = _throw(me.other, dice[me.other], abs(spare))
+    mine = _throw(me, numbers[me], 0).then(lambda rolled: rolled.worth(terms.fumble[me]) + sign * terms.lead)
+    theirs = _throw(me.other, numbers[me.other], abs(spare))
     return mine.then(lambda score: theirs.then(lambda rolled: _parry(me, score, rolled, rules))).then(sign.__mul__)
 
 
 @step
 def _throw(side: Side, number: int, at_risk: int) -> Step[_Dice]:
-    rolled = say(side, "rolls for a score").before(faces("Attack dice", number))
+    rolled = say(side, "rolls for a score").before(dice("Attack dice", number))
     return rolled.then(lambda shown: _Dice(shown[:at_risk]).plus(*shown[at_risk:])).then(_remark)
 
 
@@ -74,7 +77,7 @@ def _parry(me: Side, score: int, theirs: _Dice, terms: Terms) -> Step[int] | int
     hits = score - theirs.worth(terms.fumble[me.other]) or terms.tie
     if not theirs.open:
         return hits
-    tell = decide if terms.parry_is_a_choice else say
+    tell = partial(say, decision=terms.parry_is_a_choice)
     if not (theirs.open[0] >= 4 if terms.parry_high else hits < 0):
         return tell(me, "does not parry", hits)
     left = theirs._replace(open=theirs.open[1:])

@@ -7,8 +7,8 @@ from dataclasses import MISSING, dataclass, field
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
-from melee.engine.errors import MeleeError, unknown
-from melee.games.cells import Cell, Name, OneOf, excerpt, key, split
+from melee.engine.errors import MeleeError, about, unknown
+from melee.games.cells import Cell, Name, Names, OneOf, excerpt, key, split
 
 ROLES = ("novice", "regular", "specialist")
 
@@ -60,6 +60,17 @@ class Weapon(Profile):
     """A game's weapon adds its own columns, and `traits`."""
 
     traits: tuple[str, ...] = ()
+
+    def replace(self, /, **changes: object) -> Self:
+        """A copy with other stats, named and typed as in the table of weapons."""
+        known = {key(header): each for header, each in columns(type(self)).items()}
+        read: dict[str, Any] = {}
+        for name, value in changes.items():
+            if key(name) not in known:
+                raise MeleeError(unknown("stat of a weapon", name, columns(type(self))))
+            with about(f"{self.name}, {name}"):
+                read[known[key(name)].attribute] = known[key(name)].cell.read(value)
+        return dataclasses.replace(self, **read)
 
 
 class Armoury(Mapping[str, Any]):
@@ -120,7 +131,7 @@ def read_cell(cell: Cell, value: object, armoury: Armoury) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter(Profile):
-    """A game's fighter adds its own columns, and declares `weapons` as one."""
+    """A game's fighter adds its own columns, and declares `skills` and any `weapons` as such."""
 
     game: ClassVar[str]
     weapon_type: ClassVar[type[Weapon]]
@@ -129,11 +140,29 @@ class Fighter(Profile):
 
     role: str = column(OneOf(ROLES, blank=""), "")
     weapons: tuple[Any, ...] = ()
+    skills: tuple[str, ...] = ()
+    starts_with: tuple[tuple[str, Any], ...] = ()
     armoury: Armoury = field(default_factory=Armoury, compare=False, repr=False)
 
     def inferred_role(self) -> str:
         """The role of a fighter whose row gives none. The docstring of each game's own says the rule."""
-        raise NotImplementedError
+        return "regular"
+
+    @property
+    def in_hand(self) -> tuple[Any, ...]:
+        """The weapons that it fights with."""
+        return self.weapons
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The traits of the weapons in hand, and its skills."""
+        return tuple(dict.fromkeys([*(trait for weapon in self.in_hand for trait in weapon.traits), *self.skills]))
+
+    @classmethod
+    def lists(cls, header: str, name: str) -> bool:
+        """Whether a name is one that the game knows in its column `traits` or `skills`."""
+        cell = getattr((columns(cls.weapon_type) | columns(cls)).get(header), "cell", None)
+        return isinstance(cell, Names) and key(name) in map(key, cell.known)
 
     @classmethod
     def locate(cls, name: str) -> tuple[bool, Column]:
@@ -181,8 +210,12 @@ class Fighter(Profile):
             raise MeleeError(f"{self.name}: {error}") from None
         return changed if changed.role else dataclasses.replace(changed, role=changed.inferred_role())
 
+    def starting_with(self, **condition: object) -> Self:
+        """A copy that begins a fight hurt, such as `starting_with(wounds=1, flesh_wounds=1)` for 1 Wound left."""
+        return dataclasses.replace(self, starts_with=tuple((dict(self.starts_with) | condition).items()))
+
     def __str__(self) -> str:
-        row = self.as_row()
+        row = self.as_row() | {f"starts with {name}": str(value) for name, value in self.starts_with}
         return f"{row.pop('name')} ({'; '.join(f'{header} {text}' for header, text in row.items() if text)})"
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:

@@ -1,59 +1,114 @@
-"""Finding games and rulesets. A folder here is a game, and each of its files with a `RULESET` is a ruleset."""
+"""Finding games and rulesets. A folder here is a game, and each file in its `rulesets` is a ruleset."""
 
+import dataclasses
 import importlib
 import pkgutil
+import sys
+import warnings
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import melee.games
+from melee.engine import memo
 from melee.engine.errors import MeleeError, unknown
 from melee.games.cells import key
 from melee.games.ruleset import Game, Ruleset
 
+FILES = "house_files"
+"""Users' files are run as modules whose names begin with this."""
+
+house_games: dict[str, Game] = {}
 house_rulesets: dict[str, Ruleset] = {}
 loaders: list[Callable[[], None]] = []
 """Called before house rules are looked up, to bring those that are kept in files up to date."""
-_written: list[tuple[dict[str, Any], str, str]] = []
 
 
-def add_house_rule(table: dict[str, Any], name: str, rule: object, module: str) -> None:
-    """Put a user's ruleset, trait or skill in its table, in the place of any earlier one of its name."""
+class _Entry(NamedTuple):
+    table: dict[Any, Any]
+    name: Any
+    file: str | None
+    """The file that it was written in, or None for a notebook's cell or a script."""
+
+
+_written: list[_Entry] = []
+
+
+def add_house_rule(table: dict[Any, Any], name: Any, rule: Any) -> None:
+    """Put a user's game, ruleset, trait or skill in its table, in the place of any earlier one of its name.
+
+    One from a cell is not replaced by one from a file, which is run again whenever any file is saved.
+    """
     refresh()
-    _written[:] = [each for each in _written if not (each[0] is table and each[1] == name)]
-    _written.append((table, name, module))
+    file = _file_being_run()
+    for entry in [each for each in _written if each.table is table and each.name == name]:
+        if file and not entry.file:
+            warnings.warn(
+                f'"{rule.name}" is written both here and in {file}. The one here stays until you restart the kernel.',
+                stacklevel=3,
+            )
+            return
+        if file and entry.file != file:
+            raise MeleeError(f'"{rule.name}" is in {entry.file} too. Give one of them another name.')
+    _written[:] = [each for each in _written if not (each.table is table and each.name == name)]
+    _written.append(_Entry(table, name, file))
     table[name] = rule
 
 
-def forget_house_rules(package: str = "") -> None:
-    """Forget those that were written in the modules of a package, or all."""
-    for table, name, module in _written:
-        if module.startswith(package):
-            del table[name]
-    _written[:] = [each for each in _written if not each[2].startswith(package)]
+def _file_being_run() -> str | None:
+    frame: Any = sys._getframe()
+    while frame:
+        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__", "").startswith(FILES):
+            return str(frame.f_globals["__file__"])
+        frame = frame.f_back
+    return None
+
+
+def forget_house_rules(only_from_files: bool = False) -> None:
+    for entry in _written:
+        if entry.file or not only_from_files:
+            del entry.table[entry.name]
+    _written[:] = [each for each in _written if only_from_files and not each.file]
 
 
 def refresh() -> None:
+    """Take in whatever a user has edited since the last question."""
+    memo.next_question()
     for load in loaders:
         load()
 
 
 @cache
+def _packages() -> dict[str, Game]:
+    folders = [each.name for each in pkgutil.iter_modules(melee.games.__path__, "melee.games.") if each.ispkg]
+    found = {folder: importlib.import_module(f"{folder}.game").GAME for folder in folders}
+    return dict(sorted(found.items(), key=lambda pair: pair[1].order))
+
+
+@cache
+def shipped_games() -> dict[str, Game]:
+    return {each.name: each for each in _packages().values()}
+
+
+@cache
 def shipped() -> dict[str, Ruleset]:
-    found = []
-    for folder in pkgutil.iter_modules(melee.games.__path__, "melee.games."):
-        if folder.ispkg:
-            package = importlib.import_module(folder.name)
-            for file in pkgutil.iter_modules(package.__path__, f"{folder.name}."):
-                found.append(getattr(importlib.import_module(file.name), "RULESET", None))
-    return {rules.name: rules for rules in sorted(filter(None, found), key=lambda r: (r.game.order, r.order))}
+    found = {}
+    for folder in _packages():
+        for order, file in enumerate(importlib.import_module(f"{folder}.rulesets").ORDER):
+            rules = importlib.import_module(f"{folder}.rulesets.{file}").exchange
+            found[rules.name] = dataclasses.replace(rules, order=order)
+    return found
 
 
 def games() -> dict[str, Game]:
-    return {rules.game.name: rules.game for rules in shipped().values()}
+    """The shipped games and then the user's."""
+    refresh()
+    return shipped_games() | house_games
 
 
 def game(name: str) -> Game:
+    if key(name) in shipped_games():
+        return shipped_games()[key(name)]
     known = games()
     if key(name) not in known:
         raise MeleeError(unknown("game", name, known))
@@ -62,13 +117,29 @@ def game(name: str) -> Game:
 
 def rulesets_of(game_name: str | None = None) -> list[Ruleset]:
     """The shipped rulesets and then the user's, of one game or of all."""
+    wanted = None if game_name is None else game(game_name).name
     refresh()
-    wanted = None if game_name is None else game(game_name)
-    return [rules for rules in (shipped() | house_rulesets).values() if wanted in (None, rules.game)]
+    found = [rules for rules in (shipped() | house_rulesets).values() if wanted in (None, rules.game.name)]
+    if not found:
+        raise MeleeError(f'{wanted} has no ruleset yet. Write one with @steps.ruleset("{wanted}", game="{wanted}").')
+    return found
+
+
+def compared(game_name: str) -> list[Ruleset]:
+    """Those of a game that are shown when none is named."""
+    every = rulesets_of(game_name)
+    return [rules for rules in every if rules.compared] or every
 
 
 def ruleset(name: str | Ruleset, /, **options: object) -> Ruleset:
     """A ruleset with some of its options changed, such as `ruleset("batches", first_batch="plain")`."""
+    if callable(name):
+        function = getattr(name, "__name__", "This")
+        raise MeleeError(
+            f'{function} is a plain function. Put @steps.house_rule("a name") on the line above its "def".'
+        )
+    if isinstance(name, list | tuple | set):
+        raise MeleeError("Several rulesets are given where one is needed. For several, use melee.compare(a, b, [...]).")
     rules = name if isinstance(name, Ruleset) else shipped().get(key(name))
     if rules is None:
         refresh()

@@ -1,29 +1,37 @@
 """Games and rulesets as values, and what a rule is told about one exchange."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from melee.engine import ATTACKER, DEFENDER, Fight, MeleeError, Side, Step, in_order
-from melee.engine.errors import unknown
+from melee.engine import ATTACKER, DEFENDER, MeleeError, Side, Step
+from melee.engine.errors import StartOver, unknown
 from melee.games.cells import key, pattern
-from melee.games.options import Option, Values, plays
+from melee.games.options import Option, Values
 from melee.games.profiles import Fighter
 
 F = TypeVar("F", bound=Fighter)
+Rule = Callable[["Bout[Any]"], Step[Any]]
+"""Describes one exchange."""
+ByOptions = Sequence[str] | Callable[[Values], Sequence[str]]
+"""Some words, or a function that gives them for the values of the options."""
 
 
 @dataclass(frozen=True)
 class Bout(Generic[F]):
     """One exchange, as a rule sees it. `bout[side]` is a fighter."""
 
+    ruleset: "Ruleset"
     fighters: tuple[F, F]
     options: Values
-    active: Side
+    active: Side = ATTACKER
     """Whose activation it is."""
-    charge: bool
+    charge: bool = True
     """Whether this is the first exchange, the attacker's charge."""
+    counted: int | None = 1
+    """The exchange's number, or None while one exchange stands for all that are like it."""
 
     def __getitem__(self, side: Side) -> F:
         return self.fighters[side]
@@ -32,8 +40,24 @@ class Bout(Generic[F]):
     def passive(self) -> Side:
         return self.active.other
 
+    @property
+    def number(self) -> int:
+        """Which exchange this is, from 1."""
+        if self.counted is None:
+            raise StartOver(counted=True)
+        return self.counted
+
+    @property
+    def parts(self) -> Values:
+        """The named parts of the rule, which `derive` can replace."""
+        return Values(dict(self.ruleset.parts), kind="part")
+
     def charging(self, side: Side) -> bool:
         return self.charge and side == ATTACKER
+
+    def with_fighter(self, side: Side, fighter: F) -> "Bout[F]":
+        a, b = self.fighters
+        return dataclasses.replace(self, fighters=(fighter, b) if side == ATTACKER else (a, fighter))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,16 +66,35 @@ class Game:
 
     name: str
     title: str
-    order: int
-    """Its place in lists."""
     fighter: type[Fighter]
-    fight: Callable[["Ruleset", Any, Any], Fight]
-    """Sets up a fight between two fighters, usually with `Ruleset.set_up`."""
-    not_modelled: Callable[["Ruleset", Any], Sequence[str]]
-    """The names on a fighter and its weapons that a ruleset leaves out."""
-    attacks: Sequence[int]
-    """The values of `A` that charts sweep."""
-    skills: Sequence[int]
+    start: Callable[[Any], Any]
+    """A fresh fighter's condition. The engine finds all others."""
+    damage: Callable[[Bout[Any], Side, int], Step[None]]
+    """Takes points of damage off a fighter, with no roll to wound or to save."""
+    options: Mapping[str, Option]
+    """Those that all its rulesets have, `charge_bonus` among them."""
+    built_in: Collection[str] = ()
+    """The traits and skills that its rules give a meaning to."""
+    not_modelled: Callable[["Ruleset", Any], Sequence[str]] | None = None
+    """The names on a fighter and its weapons that it leaves out. By default, all that are not built in."""
+    parts: Mapping[str, Any] = field(default_factory=dict)
+    """What a ruleset of it can replace."""
+    actives: Callable[[Any, Any], Sequence[Side]] = lambda attacker, defender: (DEFENDER, ATTACKER)
+    """Who is active in the exchanges after the charge, again and again."""
+    around: Callable[[Bout[Any], Rule], Step[Any]] = lambda bout, rule: rule(bout)
+    """An exchange with what all its rulesets do before and after their own rule."""
+    hurt: Callable[[Any, Any], bool] = lambda now, start: now != start
+    standing: Callable[[Any], Mapping[str, range]] = lambda fighter: {}
+    """The values that each count in a condition can have while the fighter stands."""
+    fixed: tuple[str, ...] = ()
+    """The stats that a condition rests on, so that no skill may change them."""
+    traits_change_blows: bool = False
+    """Whether a house trait is given each blow, by the game's own steps, and not the weapon."""
+    order: int = 100
+    """Its place in lists."""
+    attacks: Sequence[int] = ()
+    """The values of `A` that charts sweep. None if the game has no such stat."""
+    skills: Sequence[int] = ()
     """The values of `WS` that charts sweep, worst first."""
     baseline: str | None = None
     """The ruleset that the scorecard compares the others with."""
@@ -61,10 +104,10 @@ class Game:
     """Stats and options whose values a sweep may solve all at once (see `engine/lanes.py`), likeliest to fail first."""
     trials: Callable[[], Sequence[tuple[str, Any, Any]]] | None = None
     """For each trait and skill: its name, a plain fighter that has it, and the same fighter without it."""
-    house_rules: Callable[[Any], bool] = lambda fighter: False
-    """Whether a fighter has a trait or skill that the user wrote."""
     read_gang: Callable[..., Any] | None = None
     """Turns a gang manager's export into rows of a roster."""
+    roster: Path | None = None
+    """Where a designer's own game may keep its fighters: beside its file."""
 
     def __repr__(self) -> str:
         return self.name
@@ -72,32 +115,33 @@ class Game:
 
 @dataclass(frozen=True, repr=False)
 class Ruleset:
-    """A way to fight, with the values of its options."""
+    """A way to fight, with the values of its options. `declare.ruleset` says what each field means."""
 
     name: str
     game: Game
-    exchange: Callable[[Bout[Any]], Any]
-    """The rule itself."""
+    exchange: Rule
     title: str
-    """Its name for players, in two or three words."""
     summary: str
     author: str
     source: str
     evidence: str
     colour: str
-    """Its colour in every chart, safe for colour-blind readers beside those that it is shown with."""
-    order: int = 0
     declared: tuple[Option, ...] = ()
+    parts: tuple[tuple[str, Any], ...] = ()
+    states: tuple[tuple[str, Any], ...] = ()
+    traits: tuple[tuple[str, Callable[..., Any] | None], ...] = ()
+    skills: tuple[tuple[str, Callable[..., Any] | None], ...] = ()
     rulings: tuple[str, ...] = ()
-    steps: tuple[str, ...] | Callable[[Values], Sequence[str]] = ()
-    """What a player of the baseline has to learn."""
+    learn: ByOptions = ()
     caveat: str = ""
-    """Said beside every result."""
-    also_models: Callable[[Values], Collection[str]] = lambda options: ()
-    """Traits and skills that it gives a meaning to, beyond those of its game."""
-    leaves_out: Callable[[Any], Collection[str]] = lambda fighter: ()
-    """Those of a fighter's traits and skills that its game models and it does not."""
+    models: ByOptions = ()
+    leaves_out: ByOptions = ()
+    remarks: Callable[[Any, Values], Sequence[str]] | None = None
+    compared: bool = True
     house: bool = False
+    """Whether a user wrote it."""
+    order: int = 0
+    """Its place among its game's rulesets."""
     changed: tuple[tuple[str, Any], ...] = field(default=())
     """The options that differ from their defaults."""
     pinned: frozenset[str] = field(default=frozenset(), compare=False)
@@ -139,34 +183,18 @@ class Ruleset:
     def label(self) -> str:
         return f"{self.name} ({self.settings})" if self.changed else self.name
 
+    def now(self, words: ByOptions) -> Sequence[str]:
+        """`learn`, `models` or `leaves_out`, as the options stand."""
+        return words(self.options) if callable(words) else words
+
     @property
     def new_steps(self) -> tuple[str, ...]:
         """The steps to learn, with those that its options add."""
-        own = self.steps(self.options) if callable(self.steps) else self.steps
-        return (*own, *(step for name, _ in self.changed if (step := self.option(name).step)))
+        return (*self.now(self.learn), *(step for name, _ in self.changed if (step := self.option(name).step)))
 
-    def set_up(
-        self,
-        fighters: tuple[Any, Any],
-        start: tuple[Any, Any],
-        conditions: tuple[tuple[Any, ...], tuple[Any, ...]] | None,
-        order: Sequence[Side] = (DEFENDER, ATTACKER),
-        exchange: Callable[[Bout[Any]], Any] | None = None,
-        **more: Any,
-    ) -> Fight:
-        """A fight that opens with the attacker's charge. Then the sides in `order` are active, again and again.
-
-        `exchange` takes the place of the ruleset's own, to wrap it in what the game's rulesets share.
-        """
-        options, rule = self.options, exchange or self.exchange
-
-        def build(active: Side, charge: bool) -> Step[Any]:
-            return in_order(rule(Bout(fighters, options, active, charge)))
-
-        def later() -> list[Step[Any]]:
-            return [build(side, False) for side in order]
-
-        return Fight(build(ATTACKER, True), later, start, conditions, plays(options), **more)
+    def bout(self, attacker: F, defender: F) -> Bout[F]:
+        """The first exchange."""
+        return Bout(self, (attacker, defender), self.options)
 
     def __repr__(self) -> str:
         return f"<ruleset {self.label}>"

@@ -8,7 +8,7 @@ import pandas as pd
 from melee.analysis import choices
 from melee.analysis.choices import Weighed
 from melee.engine import SIDES, Exchanges, Move
-from melee.engine.position import Holding
+from melee.engine.choices.policies import Holding
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.present import blocks, words

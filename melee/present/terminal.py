@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from melee.analysis.results import Odds, for_how_long, percent
-from melee.engine.solver import FIELDS
+from melee.engine.exact.solver import FIELDS
 from melee.games.ruleset import Game, Ruleset
 from melee.rosters.roster import Roster
 

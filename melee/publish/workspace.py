@@ -12,7 +12,7 @@ from melee.publish.output import write_all
 from melee.rosters import folders
 
 START = Path("notebooks", "start-here.ipynb")
-_EXAMPLE = folders.SHIPPED / "examples" / "house_rules.py"
+_EXAMPLES = folders.SHIPPED / "examples"
 
 
 def _starter_files() -> dict[Path, bytes]:
@@ -20,8 +20,9 @@ def _starter_files() -> dict[Path, bytes]:
     shipped = [*folders.SHIPPED.glob("notebooks/*.ipynb"), *folders.SHIPPED.glob("data/**/*.*")]
     found = {path.relative_to(folders.SHIPPED): path.read_bytes() for path in sorted(shipped)}
     plan = (folders.SHIPPED / folders.PLAN).read_bytes()
-    naming_the_example = plan.replace(b"house_rules = []", f'house_rules = ["{_EXAMPLE.name}"]'.encode())
-    return found | {Path(_EXAMPLE.name): _EXAMPLE.read_bytes(), folders.PLAN: naming_the_example}
+    examples = [_EXAMPLES / "house_rules.py", *sorted(_EXAMPLES.glob("games/*.*"))]
+    found |= {path.relative_to(_EXAMPLES): path.read_bytes() for path in examples}
+    return found | {folders.PLAN: plan.replace(b"house_rules = []", b'house_rules = ["house_rules.py", "games"]')}
 
 
 def init(folder: Path) -> tuple[list[Path], list[Path]]:

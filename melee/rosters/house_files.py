@@ -1,5 +1,6 @@
 """The `.py` files of house rules that a plan names. They are run again whenever one has changed."""
 
+import linecache
 import sys
 import traceback
 from functools import lru_cache
@@ -26,9 +27,13 @@ def _names(plan: Path, content: bytes) -> list[str]:
 
 
 def named_by(plan: Path) -> list[Path]:
-    """A path is from the plan's folder, the folder above it, or here."""
+    """A path is from the plan's folder, the folder above it, or here. A folder stands for the Python files in it."""
     names, places = _names(plan, files.read_bytes(plan)), (plan.parent, plan.parent.parent, Path())
-    return [next((place / name for place in places if (place / name).is_file()), Path(name)) for name in names]
+    found = []
+    for name in names:
+        path = next((place / name for place in places if (place / name).exists()), Path(name))
+        found += sorted(path.glob("[!._]*.py")) if path.is_dir() else [path]
+    return list(dict.fromkeys(found))
 
 
 def refresh() -> None:
@@ -41,20 +46,21 @@ def refresh() -> None:
     _loaded.update(contents)  # first, because a file may itself look a ruleset up
     try:
         for number, path in enumerate(contents):
-            _run(path, files.read_text(path), f"{__name__}.file{number}")
+            _run(path, files.read_text(path), f"{registry.FILES}_{number}")
     except BaseException:
         forget()
         raise
 
 
 def forget() -> None:
-    registry.forget_house_rules(__name__)
+    registry.forget_house_rules(only_from_files=True)
     _loaded.clear()
 
 
 def _run(path: Path, text: str, name: str) -> None:
     module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(path)
+    module.__file__ = str(path.resolve())
+    linecache.checkcache(str(path))
     try:
         exec(compile(text, str(path), "exec"), module.__dict__)
     except SyntaxError as error:

@@ -9,7 +9,7 @@ from typing import Any
 from melee.engine.errors import MeleeError
 from melee.games import registry
 from melee.games.cells import key
-from melee.games.profiles import Armoury, Profile, columns
+from melee.games.profiles import Armoury, Carried, Profile, columns
 from melee.games.ruleset import Game
 from melee.rosters import files, folders
 from melee.rosters.checking import Checker, Findings
@@ -30,11 +30,12 @@ def load_fighters(game: str = "necromunda", path: str | os.PathLike[str] | None 
     rules = registry.game(game)
     registry.refresh()
     usual = folders.find("data", rules.name)
-    source = _source(usual if path is None else path)
+    source = _source(_own_roster(rules, usual) if path is None else path)
     reader = _Reader(rules)
     places = [folders.SHIPPED / "data" / rules.name, usual, source.parent]
+    has_weapons = any(isinstance(each.cell, Carried) for each in columns(rules.fighter).values())
     for folder in {place.resolve(): place for place in places}.values():
-        if (weapons := _named(folder, "weapons")) and weapons != source:
+        if has_weapons and (weapons := _named(folder, "weapons")) and weapons != source:
             reader.read(weapons, "weapons")
     reader.read(source, "fighters")
     if reader.errors:
@@ -42,6 +43,18 @@ def load_fighters(game: str = "necromunda", path: str | os.PathLike[str] | None 
     if not reader.fighters:
         raise files.cannot_read(source, "It has no fighters that can fight. Add a row for each.", *reader.notes)
     return Roster(reader.fighters, dict.fromkeys(reader.notes))
+
+
+def _own_roster(game: Game, folder: Path) -> Path:
+    """Where a game's fighters are, when no path is given."""
+    if game.roster and game.roster.is_file():
+        return game.roster
+    if not folder.exists():
+        place = game.roster or Path("data", game.name, "fighters.csv")
+        raise MeleeError(
+            f"{game.name} has no fighters yet. List them in {place}, under: {', '.join(columns(game.fighter))}."
+        )
+    return folder
 
 
 def _source(path: object) -> Path:

@@ -47,9 +47,9 @@ def _places(headers: list[str], kind: type[Profile]) -> dict[str, list[int]]:
     noun = "fighter" if issubclass(kind, Fighter) else "weapon"
     others = SPELT_OUT | {"name": (f"{noun} name", noun)}
     unnumbered = [text.rstrip("0123456789 ") for text in headers]
-    found = {}
+    own, found = set(map(_header, columns(kind))), {}
     for header, each in columns(kind).items():
-        spellings = (_header(header), *others.get(header, ()))
+        spellings = (_header(header), *(other for other in others.get(header, ()) if other not in own))
         if isinstance(each.cell, Names | Carried):
             found[header] = [place for place, text in enumerate(unnumbered) if text in spellings]
         elif first := next((spelling for spelling in spellings if spelling in headers), None):

@@ -11,7 +11,7 @@ from support import few, reference
 import melee
 from melee.analysis import groups, trends
 from melee.analysis.guidelines import Threshold, read_thresholds
-from melee.analysis.measures import Bench, is_domino
+from melee.analysis.measures import Scorer, is_domino
 from melee.games.necromunda.trials import PLAIN
 from melee.rosters.roster import Roster
 
@@ -68,7 +68,7 @@ def test_a_game_with_no_baseline_has_no_verdict_on_disruption():
 def test_a_traits_worth_is_the_edge_that_it_adds_charging_and_charged():
     dodger, plain = PLAIN.replace(skills="Dodge"), melee.duel(PLAIN, PLAIN, "batches").edge
     adds = fmean([melee.duel(dodger, PLAIN, "batches").edge - plain, plain - melee.duel(PLAIN, dodger, "batches").edge])
-    measures = Bench(Roster(FEW))["batches"]
+    measures = Scorer(Roster(FEW))["batches"]
     assert measures.worths["Dodge"] == pytest.approx(adds)
     assert measures.dominoes == ["Scrap Shield"]  # it acts only against a reaction, and batches has none
 
@@ -117,9 +117,9 @@ def test_close_verdicts_and_shortfalls():
 
 
 def test_a_trend_passes_through_the_scorecard_at_the_usual_values():
-    bench, rules = Bench(Roster([STIMMER])), [melee.ruleset("opposed"), melee.ruleset("batches")]
-    found = trends.of_dominoes(bench, rules, {"A": [1, 2], "charge_bonus": [1]})
-    expected = [bench[each]["dominoes"] for each in rules]
+    scorer, rules = Scorer(Roster([STIMMER])), [melee.ruleset("opposed"), melee.ruleset("batches")]
+    found = trends.of_dominoes(scorer, rules, {"A": [1, 2], "charge_bonus": [1]})
+    expected = [scorer[each]["dominoes"] for each in rules]
     assert list(found.query("varied == 'A' and value == 2")["figure"]) == expected
     assert list(found.query("varied == 'charge_bonus'")["figure"]) == expected
     fear = trends.of_pairing("fear", (GANGER, STIMMER), rules[1:], {"A": [5]})

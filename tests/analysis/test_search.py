@@ -7,7 +7,7 @@ from support import few
 
 import melee
 from melee.analysis.guidelines import read_thresholds, shortfalls
-from melee.analysis.measures import Bench
+from melee.analysis.measures import Scorer
 from melee.analysis.search import variants
 from melee.games import registry
 from melee.rosters.roster import Roster
@@ -50,8 +50,8 @@ def test_an_option_that_is_set_stays_even_at_its_default(bonus):
 @pytest.mark.parametrize("name", registry.shipped())
 def test_variants_share_a_fight_only_where_it_is_the_same(name):
     fighters = list(melee.load_fighters(melee.ruleset(name).game.name).values())
-    bench, every = Bench(Roster(fighters)), variants([melee.ruleset(name)])
+    scorer, every = Scorer(Roster(fighters)), variants([melee.ruleset(name)])
     for rules, pair in product(
         every[:: len(every) // 13 + 1], [(fighters[0], fighters[-1]), (fighters[3], fighters[2])]
     ):
-        assert bench.fight(rules, pair)["edge"] == pytest.approx(melee.duel(*pair, rules).edge, abs=1e-12)
+        assert scorer.fight(rules, pair)["edge"] == pytest.approx(melee.duel(*pair, rules).edge, abs=1e-12)

@@ -8,8 +8,9 @@ from support import figures, reference
 
 import melee
 from melee.analysis import fights
-from melee.engine import Turns, contest
-from melee.games.necromunda import strike_or_block
+from melee.engine import Turns
+from melee.engine.choices import minimax as contest
+from melee.games.necromunda import turn_taking as strike_or_block
 
 RULESETS = {
     "showdown": melee.ruleset("showdown", versatile="off"),

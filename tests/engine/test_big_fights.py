@@ -4,7 +4,8 @@ import pytest
 from support import figures, reference
 
 import melee
-from melee.engine import boards, contest
+from melee.engine.choices import minimax as contest
+from melee.engine.exact import state_spaces as boards
 from melee.engine.memo import forget_everything
 
 ROSTER = reference("necromunda")
@@ -28,5 +29,5 @@ def test_solving_in_small_pieces_changes_nothing(name, monkeypatch):
 )
 def test_too_many_hits_to_play_best_are_refused(name, attacks, message):
     queen = melee.load_fighters()["Escher Queen"].replace(A=attacks)
-    with pytest.raises(melee.MeleeError, match=f"Too many.*{message}.*Lower the attacks"):
+    with pytest.raises(melee.MeleeError, match=f"Too many.*{message}.*Roll fewer dice"):
         melee.duel(queen, queen, name)

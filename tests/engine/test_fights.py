@@ -33,8 +33,8 @@ from melee.engine import (
     unanswered,
     while_standing,
 )
+from melee.engine.exact.solver import FIELDS, Solver
 from melee.engine.sampler import Sampler
-from melee.engine.solver import FIELDS, Solver
 
 
 class Health(NamedTuple):

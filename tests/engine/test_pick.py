@@ -6,7 +6,7 @@ import pytest
 
 from melee import MeleeError
 from melee.engine import ATTACKER, Fight, chance, change, die, pick
-from melee.engine.fold import DECISIONS, DICE, chances, fold
+from melee.engine.exact.fold import DECISIONS, DICE, chances, fold
 from melee.engine.sampler import Sampler
 
 D6 = die("D6", range(1, 7))
@@ -60,7 +60,7 @@ def test_the_sampler_makes_and_tells_the_same_choices():
         FINE = 0
         down = property(lambda self: False)
 
-    fight = Fight(with_re_rolls(1), list, (Unhurt.FINE,) * 2, ((Unhurt.FINE,),) * 2)
+    fight = Fight(with_re_rolls(1), list, (Unhurt.FINE,) * 2)
     sampler = Sampler(fight, 1, seed=1, tell=True)
     told = {(lines[0].dice[0], lines[1].text) for lines in (sampler.play().lines for _ in range(100))}
     assert told == {(face, "keeps it" if face > 3 else "rolls again") for face in range(1, 7)}

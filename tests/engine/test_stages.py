@@ -6,8 +6,8 @@ import pytest
 from pytest import approx
 
 from melee.engine import Fight, MeleeError, chance, in_stages, limits, say
-from melee.engine.solver import FIELDS, Solver
-from melee.engine.stages import Stage
+from melee.engine.exact.solver import FIELDS, Solver
+from melee.engine.language.stages import Stage
 
 
 class Health(NamedTuple):

@@ -26,8 +26,8 @@ from melee.engine import (
     race,
     while_standing,
 )
+from melee.engine.exact.solver import Solver
 from melee.engine.sampler import Sampler
-from melee.engine.solver import Solver
 
 START = (3, 2)
 BEST = ("best", "best")

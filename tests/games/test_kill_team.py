@@ -10,7 +10,7 @@ from support import figures, reference
 import melee
 from melee.analysis.advise import advise
 from melee.engine import ATTACKER
-from melee.engine.fold import chances
+from melee.engine.exact.fold import chances
 from melee.games.kill_team.fighter import Condition
 from melee.games.kill_team.rolling import roll
 

@@ -10,7 +10,7 @@ from support import FIELDS, figures, reference
 
 import melee
 from melee.analysis.fights import set_up
-from melee.engine.fold import chances
+from melee.engine.exact.fold import chances
 from melee.games.mechwarrior.condition import Condition
 from melee.games.mechwarrior.rounds import NOW
 

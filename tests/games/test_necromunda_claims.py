@@ -6,11 +6,12 @@ import pytest
 from games.necromunda_rig import blade, dummy, fighter, unarmed
 from support import reference
 
-from melee.analysis.claims import necromunda, necromunda_showdown
 from melee.analysis.claims.judge import Judge
 from melee.analysis.claims.ledger import Verdict, claims_of
 from melee.analysis.guidelines import read_thresholds
-from melee.analysis.measures import Bench
+from melee.analysis.measures import Scorer
+from melee.games.necromunda.analysis import claims as necromunda
+from melee.games.necromunda.analysis import showdown_claims as necromunda_showdown
 from melee.rosters.roster import Roster
 
 HOLDS, IN_PART, FAILS = Verdict.HOLDS, Verdict.IN_PART, Verdict.FAILS
@@ -24,7 +25,7 @@ def judge(specialist=DEADLY, regular=DEADLY, novice=DEADLY, **thresholds):
         regular.replace(name="Regular", role="regular"),
         novice.replace(name="Novice", role="novice"),
     )
-    return Judge(Bench(Roster(fighters)), read_thresholds(thresholds))
+    return Judge(Scorer(Roster(fighters)), read_thresholds(thresholds))
 
 
 def test_the_ledger_has_all_sixteen_claims_with_figures(monkeypatch):
@@ -95,8 +96,8 @@ def test_initiative_helps_only_where_it_differs():
     assert necromunda.initiative_is_good(judge()).verdict == FAILS  # 7/16 get no reply, as today
     assert necromunda.initiative_is_good(judge(no_reply=0.5)).verdict == IN_PART
     quick = judge(no_reply=0.5)
-    roster = Roster([*quick.bench.fighters, DEADLY.replace(name="Quick", role="specialist", I=2)])
-    claim = necromunda.initiative_is_good(Judge(Bench(roster), quick.thresholds))
+    roster = Roster([*quick.scorer.fighters, DEADLY.replace(name="Quick", role="specialist", I=2)])
+    claim = necromunda.initiative_is_good(Judge(Scorer(roster), quick.thresholds))
     assert claim.verdict == HOLDS and f"{7 / 16 * 3 / 4:.1%} with +1" in claim.figures[0]
 
 
@@ -124,7 +125,7 @@ def test_unarmed_strength_matters_to_a_fighter_with_many_dice():
     ],
 )
 def test_verdicts_follow_the_thresholds(claim, lenient, strict):
-    bench = judge(DEADLY.replace(A=2), novice=unarmed()).bench
+    scorer = judge(DEADLY.replace(A=2), novice=unarmed()).scorer
     nothing_passes = read_thresholds({"dominoes": 0, "chance_charging": 1, "fear": 1, "charge_edge": [0.99, 1]})
-    assert claim(Judge(bench, {})).verdict == lenient
-    assert claim(Judge(bench, nothing_passes)).verdict == strict
+    assert claim(Judge(scorer, {})).verdict == lenient
+    assert claim(Judge(scorer, nothing_passes)).verdict == strict

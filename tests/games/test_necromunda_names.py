@@ -67,7 +67,7 @@ LADEN = fighter(
 @pytest.mark.parametrize("ruleset", ALL)
 def test_what_has_no_effect_in_a_duel_is_not_reported(ruleset):
     odds = fight(IDLE, LADEN, ruleset)
-    assert odds.not_modelled == ()
+    assert odds.not_modelled == (("Marksman",) if ruleset == "showdown" else ())  # Willem gives it a use there
     assert odds.ends == pytest.approx(fight(fighter(), fighter(), ruleset).ends)
 
 

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from melee.engine.fold import chances
+from melee.engine.exact.fold import chances
 from melee.games.opposed_roll import Terms, opposed_roll
 
 

@@ -7,7 +7,7 @@ from support import REFERENCE, cases, chart_tables, report
 
 import melee
 from melee import studies
-from melee.present import courses
+from melee.present import trend_words as courses
 from melee.present.words import chance
 
 OLD, NEW = "necromunda-1995", "necromunda-2026"

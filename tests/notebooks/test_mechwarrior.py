@@ -8,7 +8,7 @@ from support import chart_tables, report
 import melee
 from melee import studies
 from melee.analysis.claims.ledger import Verdict, claims_of
-from melee.analysis.tactics import NAMES, Match
+from melee.games.mechwarrior.analysis.tactics import NAMES, Match
 
 ROSTER = melee.load_fighters("mechwarrior")
 OPTIONAL = melee.ruleset("mechwarrior-optional")

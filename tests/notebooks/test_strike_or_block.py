@@ -5,9 +5,10 @@ from support import chart_tables, reference, report
 
 import melee
 from melee import studies
-from melee.analysis import choices, rules_of_thumb, variants
+from melee.analysis import choices, rules_of_thumb
 from melee.analysis.advise import advise
 from melee.engine import ATTACKER, DEFENDER
+from melee.games.necromunda.analysis import variants
 from melee.present import crib
 from melee.rosters.roster import Roster
 

@@ -121,24 +121,24 @@ def test_the_ledgers_headline_counts_its_verdicts(monkeypatch):
 
 @pytest.mark.parametrize("game", registry.games())
 def test_the_workbenchs_python_gives_its_view(game):
-    bench = studies.Workbench(game=game)
-    controls = bench._sides[1].controls
+    scorer = studies.Workbench(game=game)
+    controls = scorer._sides[1].controls
     slider = next(each for each in controls.values() if type(each).__name__ == "SelectionSlider")
     slider.index = abs(slider.index - 1)
     controls["weapon 1"].index = 2
-    bench._rules[0].controls["charge_bonus"].value = 3
-    *lines, last = bench.python().splitlines()
+    scorer._rules[0].controls["charge_bonus"].value = 3
+    *lines, last = scorer.python().splitlines()
     names = {}
     exec("\n".join(lines), names)
     assert names["defender"] != names["attacker"]
     for edge in eval(last, names)["edge"]:
-        assert words.tenths(edge) in bench._odds.value
+        assert words.tenths(edge) in scorer._odds.value
 
 
 def test_the_workbench_shows_a_mistake_in_place_of_the_odds():
-    bench = studies.Workbench(rulesets="batches")
-    bench._rules[0].shown.value = False
-    assert "No ruleset is given" in bench._odds.value
+    scorer = studies.Workbench(rulesets="batches")
+    scorer._rules[0].shown.value = False
+    assert "No ruleset is given" in scorer._odds.value
 
 
 def test_rounding_never_hides_a_miss_or_makes_a_certainty():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Threshold, Thresholds
-from melee.analysis.measures import Bench, Figures, Pair, mean
+from melee.analysis.measures import Figures, Pair, Scorer, mean
 from melee.analysis.results import percent
 from melee.engine import Exchanges
 from melee.games.ruleset import Ruleset
@@ -25,14 +25,14 @@ def shown(measure: str, value: float) -> str:
 class Judge:
     """A roster, and the thresholds that it is held to."""
 
-    def __init__(self, bench: Bench, thresholds: Thresholds) -> None:
-        self.bench, self.thresholds = bench, thresholds
+    def __init__(self, scorer: Scorer, thresholds: Thresholds) -> None:
+        self.scorer, self.thresholds = scorer, thresholds
 
     def average(
         self, rules: Ruleset, pairs: Iterable[Pair], field: str | Callable[[Figures], Any], exchanges: Exchanges = 1
     ) -> float:
         """The mean over some pairings of a field of `duel`, or of a function of the fields."""
-        fought = (self.bench.fight(rules, pair, exchanges) for pair in pairs)
+        fought = (self.scorer.fight(rules, pair, exchanges) for pair in pairs)
         return mean(field(each) if callable(field) else each[field] for each in fought)
 
     def passes(self, measure: str, value: float) -> bool:
@@ -52,13 +52,13 @@ class Judge:
         return [measure for measure in self.thresholds if MEASURES[measure].guideline == guideline]
 
     def meets(self, rules: Ruleset, guideline: int) -> bool:
-        return all(self.passes(measure, self.bench[rules][measure]) for measure in self.measures_of(guideline))
+        return all(self.passes(measure, self.scorer[rules][measure]) for measure in self.measures_of(guideline))
 
     def report(self, rules: Ruleset, guideline: int) -> str:
         """Whether a guideline is met, with each measure and its threshold."""
         parts = []
         for measure in self.measures_of(guideline):
-            value = self.bench[rules][measure]
+            value = self.scorer[rules][measure]
             close = ", a close call" * self.thresholds[measure].close(measure, value)
             parts.append(f"{MEASURES[measure].label}: {shown(measure, value)} (needs {self.bounds(measure)}{close}).")
         met = "met" if self.meets(rules, guideline) else "not met"

@@ -41,12 +41,12 @@ class Claim:
 
 
 def _module(game: str) -> str:
-    return f"{__package__}.{game.replace('-', '_')}"
+    return f"melee.games.{game.replace('-', '_')}.analysis"
 
 
 def games_with_claims() -> list[str]:
-    return [name for name in registry.games() if importlib.util.find_spec(_module(name))]
+    return [name for name in registry.shipped_games() if importlib.util.find_spec(_module(name))]
 
 
 def claims_of(game: str) -> list[Claim]:
-    return importlib.import_module(_module(game)).claims()
+    return importlib.import_module(f"{_module(game)}.claims").claims()

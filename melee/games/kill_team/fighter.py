@@ -1,7 +1,6 @@
 """A Kill Team fighter, its weapon and its Wounds."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from melee.games import profiles
@@ -38,6 +37,7 @@ class Fighter(profiles.Fighter):
 
     W: int = column(Whole(1, 30))
     weapons: tuple[Weapon, ...] = column(Carried(1, 1))
+    skills: tuple[str, ...] = column(Names(()), ())
 
     def inferred_role(self) -> str:
         """A specialist rolls 5 dice or more, or has critical damage 6 or more. Of the rest, a novice rolls up to 3."""
@@ -73,12 +73,3 @@ class Condition(NamedTuple):
 
 def struck(target: Condition, damage: int) -> Condition:
     return target._replace(wounds=max(target.wounds - damage, 0))
-
-
-@lru_cache(maxsize=1024)
-def conditions(start: Condition, damages: tuple[int, ...] = (1,)) -> tuple[Condition, ...]:
-    """Every condition that strikes of these sizes can lead to. The fewer there are, the faster the solve."""
-    found = {start, start._replace(wounds=0)}
-    for _ in range(start.wounds):
-        found |= {struck(each, damage) for each in found for damage in damages}
-    return tuple(sorted(found, reverse=True))

@@ -1,27 +1,21 @@
 """How a Kill Team fight is set up, and what it leaves out."""
 
-from melee.engine import Fight
-from melee.games.kill_team.fighter import TRAITS, Condition, Fighter, conditions
-from melee.games.ruleset import Game, Ruleset, left_out
-
-
-def _fight(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
-    a, b = Condition(attacker.W, attacker.W), Condition(defender.W, defender.W)
-    listed = conditions(a, _damages(defender)), conditions(b, _damages(attacker))
-    return rules.set_up((attacker, defender), (a, b), listed)
-
-
-def _damages(fighter: Fighter) -> tuple[int, int]:
-    return fighter.weapon.normal, fighter.weapon.critical
-
+from melee.engine import change
+from melee.games.kill_team.fighter import TRAITS, Condition, Fighter, struck
+from melee.games.options import as_options, charge_bonus
+from melee.games.ruleset import Game
 
 GAME = Game(
     name="kill-team",
     title="Kill Team (2024)",
     order=3,
     fighter=Fighter,
-    fight=_fight,
-    not_modelled=lambda rules, fighter: left_out(fighter.weapon.traits, TRAITS),
+    start=lambda fighter: Condition(fighter.W, fighter.W),
+    damage=lambda bout, side, points: change(side, struck, points),
+    options=as_options({"charge_bonus": charge_bonus(0, "extra dice for the attacker in the first exchange")}),
+    built_in=TRAITS,
+    standing=lambda fighter: {"wounds": range(1, fighter.W + 1)},
+    fixed=("W",),
     attacks=range(1, 7),
     skills=range(6, 1, -1),
     rulings=(

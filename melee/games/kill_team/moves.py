@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from melee.engine import Hand, Hit, Move, Side, Take, change
-from melee.engine.turns import Shift
+from melee.engine.language.turns import Shift
 from melee.games.kill_team.fighter import Weapon, struck
 
 CRITICAL, NORMAL = range(2)

@@ -1,1 +1,11 @@
-"""MechWarrior, 3rd edition: "Optional Melee Rules", on base rules that are our assumption."""
+"""MechWarrior (3rd edition RPG): close combat between two characters.
+
+These are its words beyond those in `melee.steps`.
+"""
+
+from melee.games.mechwarrior.fighter import Fighter, Weapon
+from melee.games.mechwarrior.game import CAVEAT
+from melee.games.mechwarrior.options import DETAILS, SECTIONS, idle
+from melee.games.mechwarrior.rounds import fight_round
+
+__all__ = ["CAVEAT", "DETAILS", "SECTIONS", "Fighter", "Weapon", "fight_round", "idle"]

@@ -53,5 +53,5 @@ def harmed(now: Condition, harm: Harm, WIL: int) -> Condition:
     return Condition(fatigue, armed, prone, harm.blinded or now.blind, now.held or harm.held, now.chokes)
 
 
-def is_hurt(now: Condition, _start: Condition) -> bool:
-    return now.down or now.fatigue > 0
+def is_hurt(now: Condition, start: Condition) -> bool:
+    return now.down or now.fatigue > start.fatigue

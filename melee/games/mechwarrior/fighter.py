@@ -35,6 +35,7 @@ class Fighter(profiles.Fighter):
     cover: int = column(Whole(0, 100, none=0, unit="%"))
     goggles: bool = column(YesNo(optional=True), False)
     weapons: tuple[Weapon, ...] = column(Carried(0, 1), (), header="weapon", required=True)
+    skills: tuple[str, ...] = column(Names(()), ())
 
     def inferred_role(self) -> str:
         """A specialist has skill 3 or more. A novice has skill 1 or less, and no armour."""

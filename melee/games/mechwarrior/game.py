@@ -1,19 +1,11 @@
 """What the two rulesets share."""
 
-from melee.engine import ATTACKER, Fight
-from melee.games.mechwarrior.condition import Condition, is_hurt
+from melee.engine import ATTACKER, change
+from melee.games.mechwarrior.condition import Condition, Harm, harmed, is_hurt
 from melee.games.mechwarrior.fighter import TRAITS, Fighter
-from melee.games.ruleset import Game, Ruleset, left_out
-
-
-def _fight(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
-    start = (Condition(armed=bool(attacker.weapons)), Condition(armed=bool(defender.weapons)))
-    return rules.set_up((attacker, defender), start, None, order=(ATTACKER,), hurt=is_hurt)
-
-
-def _not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
-    return left_out([trait for weapon in fighter.weapons for trait in weapon.traits], TRAITS)
-
+from melee.games.mechwarrior.options import ASSUMED, CHARGE
+from melee.games.options import as_options
+from melee.games.ruleset import Game
 
 CAVEAT = "MechWarrior's base rules are our assumption: we could not read the rulebook, and the printed game may differ."
 GAME = Game(
@@ -21,8 +13,14 @@ GAME = Game(
     title="MechWarrior (3rd edition RPG)",
     order=5,
     fighter=Fighter,
-    fight=_fight,
-    not_modelled=_not_modelled,
+    start=lambda fighter: Condition(armed=bool(fighter.weapons)),
+    damage=lambda bout, side, points: change(side, harmed, Harm(fatigue=points), bout[side].WIL),
+    options=as_options({"charge_bonus": CHARGE, **ASSUMED}),
+    built_in=TRAITS,
+    actives=lambda attacker, defender: (ATTACKER,),
+    hurt=is_hurt,
+    standing=lambda fighter: {"fatigue": range(2 * fighter.WIL + 1)},
+    fixed=("WIL",),
     attacks=range(1, 5),
     skills=range(6),
     baseline="mechwarrior-base",

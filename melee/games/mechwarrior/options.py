@@ -2,39 +2,51 @@
 
 from dataclasses import replace
 
-from melee.games.cells import OneOf, Whole, YesNo
 from melee.games.mechwarrior.manoeuvres import TACTICS
-from melee.games.options import Option, charge_bonus
+from melee.games.options import Option, as_options, charge_bonus, option
 
 CHARGE = charge_bonus(0, "added to the attacker's attack roll in the first round", adds_dice=False)
 
 # These are our guesses at the printed game. A search for a better house rule has no business changing them.
-ASSUMED = (
-    Option("target_number", 12, Whole(2, 30), "the target number of an attack", search=()),
-    Option("test_number", 12, Whole(2, 30), "the target number of a Knockout, Knockdown or RFL test", search=()),
-    Option("wound_step", 5, Whole(1, 20), "the damage for each level of wound", search=()),
-    Option("armour_step", 3, Whole(0, 20), "the damage stopped by each point of AV above AP", search=()),
-    Option("prone_bonus", 2, Whole(0, 10), "taken off the target number against a prone fighter", search=()),
-    Option("critical_on", 2, Whole(1, 20), "the highest location roll that is a critical hit", search=()),
+ASSUMED = as_options(
+    {
+        "target_number": option(range(2, 31), "the target number of an attack", default=12, search=()),
+        "test_number": option(
+            range(2, 31), "the target number of a Knockout, Knockdown or RFL test", default=12, search=()
+        ),
+        "wound_step": option(range(1, 21), "the damage for each level of wound", default=5, search=()),
+        "armour_step": option(range(0, 21), "the damage stopped by each point of AV above AP", default=3, search=()),
+        "prone_bonus": option(
+            range(0, 11), "taken off the target number against a prone fighter", default=2, search=()
+        ),
+        "critical_on": option(range(1, 21), "the highest location roll that is a critical hit", default=2, search=()),
+    }
 )
 
-SECTIONS = (
-    Option("manoeuvres", True, YesNo(), "the nine manoeuvres"),
-    Option("fumbles", True, YesNo(), "the fumble tables"),
-    Option("criticals", True, YesNo(), "a critical hit on no armour causes a Knockdown test"),
-    Option("initiative", True, YesNo(), "close combat skill and reach decide the initiative"),
-    Option("armoured_melee", True, YesNo(), "striking heavy armour with bare hands hurts"),
+SECTIONS = as_options(
+    {
+        "manoeuvres": option([True, False], "the nine manoeuvres"),
+        "fumbles": option([True, False], "the fumble tables"),
+        "criticals": option([True, False], "a critical hit on no armour causes a Knockdown test"),
+        "initiative": option([True, False], "close combat skill and reach decide the initiative"),
+        "armoured_melee": option([True, False], "striking heavy armour with bare hands hurts"),
+    }
 )
 
-DETAILS = (
-    Option("skill_initiative", True, YesNo(), "with `initiative`, add close combat skill in place of Tactics"),
-    Option("space", "open", OneOf(("open", "confined")), "with `initiative`, where the fight is", search=()),
-    Option("attacker_tactic", "plain", OneOf(tuple(TACTICS)), "how the attacker picks its manoeuvres", search=()),
-    Option("defender_tactic", "plain", OneOf(tuple(TACTICS)), "how the defender picks its manoeuvres", search=()),
+DETAILS = as_options(
+    {
+        "skill_initiative": option([True, False], "with `initiative`, add close combat skill in place of Tactics"),
+        "space": option(("open", "confined"), "with `initiative`, where the fight is", search=()),
+        "attacker_tactic": option(tuple(TACTICS), "how the attacker picks its manoeuvres", search=()),
+        "defender_tactic": option(tuple(TACTICS), "how the defender picks its manoeuvres", search=()),
+    }
 )
 
 
-def idle(option: Option) -> Option:
-    """An option of the article, as the base rules accept it."""
-    default = False if option in SECTIONS else option.default
-    return replace(option, default=default, meaning="no effect without the optional rules", search=())
+def idle(options: dict[str, Option]) -> dict[str, Option]:
+    """Options of the article, as the base rules accept them."""
+    meaning = "no effect without the optional rules"
+    return {
+        name: replace(each, default=False if name in SECTIONS else each.default, meaning=meaning, search=())
+        for name, each in options.items()
+    }

@@ -10,16 +10,14 @@ from melee.engine import (
     SIDES,
     Side,
     Step,
-    decide,
     in_order,
     in_stages,
     say,
     step,
     together,
     total,
-    unanswered,
 )
-from melee.engine.stages import Stage
+from melee.engine.language.stages import Stage
 from melee.games.mechwarrior.arms import in_hand
 from melee.games.mechwarrior.blow import Body, Wounding
 from melee.games.mechwarrior.condition import NOTHING_HAPPENS, Condition, Harm, harmed
@@ -88,7 +86,7 @@ def _start(bout: Bout[Fighter], sections: Collection[str], tactics: Sequence[Tac
 @step
 def _declare(a: Manoeuvre, b: Manoeuvre, choosing: tuple[Side, ...], a_adds: int, b_adds: int) -> Any:
     costs = [f", at a cost of {each.cost} Fatigue" if each.cost else "" for each in (a, b)]
-    told = in_order(*(decide(side, f"picks {(a, b)[side].name}{costs[side]}") for side in choosing))
+    told = in_order(*(say(side, f"picks {(a, b)[side].name}{costs[side]}", decision=True) for side in choosing))
     orders = {ATTACKER: ((a, NOW), (b, NEXT)), DEFENDER: ((a, NEXT), (b, NOW))}
     return told.before(initiative(a_adds, b_adds)).then(orders.__getitem__)
 
@@ -124,7 +122,7 @@ def _turns(bout: Bout[Fighter], sections: Collection[str]) -> Stage:
 
     def rule(*both: Striker | Target | str) -> Any:
         if both[DEFENDER] == _DOWN_BEFORE_ITS_TURN:
-            return unanswered(_NO_TURN)
+            return say(None, "!", _NO_TURN)
         if _DOWN in both or _DOWN_BEFORE_ITS_TURN in both:
             return _NO_TURN
         side = DEFENDER if isinstance(both[ATTACKER], Target) else ATTACKER

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from melee.engine import DEFENDER, Side
+from melee.engine.memo import never_stale
+from melee.games import house_traits
 from melee.games.cells import Strength
-from melee.games.necromunda import house_traits
 from melee.games.necromunda.damage import Blow, Body
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import ANY_PARRY, NO_PARRY, POWER_PARRY, Die, Guard
@@ -27,6 +28,14 @@ class Arm(NamedTuple):
     disarms: bool
     entangles: bool
     crushes: bool = False
+
+    @property
+    def critical(self) -> Blow:
+        return self.six[0]
+
+    def with_critical(self, *blows: Blow) -> "Arm":
+        """The same weapon, with other blows for a critical to land."""
+        return self._replace(six=blows)
 
     def stronger(self, strength: int, damage: int = 0) -> "Arm":
         blow, *six = (each._replace(S=each.S + strength, D=each.D + damage) for each in (self.blow, *self.six))
@@ -73,9 +82,9 @@ def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
     power, entangles = "Power" in traits, "Entangle" in traits
     if power or "Shock" in traits:
         six = blow._replace(auto_wound="Shock" in traits, ignores_armour=power, D=blow.D + power)
-    if house_traits.traits:
-        blow = house_traits.with_traits(blow, weapon, bout, side, six=False)
-        six = house_traits.with_traits(six, weapon, bout, side, six=True)
+    if house_traits.traits or bout.ruleset.traits:
+        blow = house_traits.with_traits(blow, traits, bout, side, six=False)
+        six = house_traits.with_traits(six, traits, bout, side, six=True)
 
     disarms = ("Disarm" in traits) + (melee_weapon and "Disarm" in skills)
     die = Die(
@@ -95,9 +104,15 @@ def guard(fighter: Fighter) -> Guard:
     return Guard(len(parries) - power + ("Parry" in fighter.skills), power, step_aside)
 
 
+def parries(fighter: Fighter) -> int:
+    """How many it has in an exchange."""
+    found = guard(fighter)
+    return found.parries + found.power_parries
+
+
 def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Body:
     fighter = bout[side]
-    skills = fighter.skills
+    skills, parts = fighter.skills, dict(bout.ruleset.parts)
     shield = 2 * (fighter.wields("Assault Shield") or fighter.wields("Energy Shield"))
     shield += against_reaction and ("Scrap Shield" in skills or fighter.wields("Scrap Shield"))
     if side == DEFENDER and from_behind(bout):
@@ -112,4 +127,6 @@ def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Bod
         iron_man="Iron Man" in skills,
         true_grit="True Grit" in skills,
         bio_booster="Bio-booster" in skills,
+        wound_table=never_stale(parts["wound_table"]),
+        injury_dice=parts["injury_dice"],
     )

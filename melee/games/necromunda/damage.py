@@ -1,9 +1,10 @@
 """One hit: the wound roll, Dodge, the save, damage and the Injury dice."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from melee.engine import Step, count, die, passes, say, step
+from melee.engine import MeleeError, Step, count, die, passes, say, step
+from melee.engine.errors import either
 
 STANDING, SERIOUS, OUT = range(3)
 
@@ -32,19 +33,6 @@ class Condition(NamedTuple):
 OUT_OF_ACTION = Condition(0, 0, OUT)
 
 
-@lru_cache(maxsize=512)
-def conditions(wounds: int, toughness: int, damage: bool, toxin: bool, web: bool) -> tuple[Condition, ...]:
-    """Every condition that these kinds of hit can lead to. Only Toxin and Web injure a fighter with Wounds left."""
-    found = [
-        Condition(left, flesh, status)
-        for status in (STANDING, SERIOUS)
-        for left in range(wounds, -1 if damage else wounds - 1, -1)
-        for flesh in range(toughness)
-        if not left or toxin or (not flesh and (web or status == STANDING))
-    ]
-    return (*found, OUT_OF_ACTION)
-
-
 class Blow(NamedTuple):
     """One hit, with all that its weapon, its fighter and its hit roll give it."""
 
@@ -63,7 +51,10 @@ class Blow(NamedTuple):
     web: bool = False
 
     def replace(self, **changes: Any) -> "Blow":
-        return self._replace(**changes)
+        blow = self._replace(**changes)
+        if not all(isinstance(value, int) for value in blow) or not 0 <= blow.D <= 20:
+            raise MeleeError(f"A blow can't have {changes}. Use whole numbers, with D from 0 to 20.")
+        return blow
 
     @property
     def profile(self) -> str:
@@ -86,9 +77,12 @@ class Body(NamedTuple):
     iron_man: bool
     true_grit: bool
     bio_booster: bool
+    wound_table: Callable[[int, int], int]
+    injury_dice: tuple[str, ...]
 
 
 def to_wound(strength: int, toughness: int) -> int:
+    """The usual part `wound_table`: the roll that a hit needs. 7 or more would be no chance."""
     if strength >= toughness:
         return 2 if strength >= 2 * toughness else 3 if strength > toughness else 4
     return 6 if 2 * strength <= toughness else 5
@@ -102,7 +96,7 @@ def hit(target: Condition, blow: Blow, body: Body) -> Step[Condition] | Conditio
     """Gives the target's condition afterwards."""
     if target.status == OUT:
         return target
-    return _wounding(blow, body, _toughness(target, body)).then(lambda damage: _suffer(target, damage, blow, body))
+    return _wounding(blow, body, _toughness(target, body)).then(lambda damage: suffer(target, damage, blow, body))
 
 
 def burst(target: Condition, first: Blow, more: Blow, body: Body) -> Step[Condition] | Condition:
@@ -131,10 +125,12 @@ def _wounding(blow: Blow, body: Body, toughness: int) -> Step[int | None] | int 
         wounded = _toxin(min(toughness, 6), blow.poison_blood)
     else:
         iron_jaw = body.iron_jaw and blow.AP == 0
-        need = to_wound(blow.S, toughness + 2 * iron_jaw)
+        need = body.wound_table(blow.S, toughness + 2 * iron_jaw)
+        if not isinstance(need, int):
+            raise MeleeError(f"The part wound_table gave {need!r}. Return the roll needed, such as 4 for 4+.")
         six = _WOUNDS + ", and Rending adds 1 Damage" * blow.rending + ", and Shred doubles the AP" * blow.shred
         label = f"To wound{' against Iron Jaw' * iron_jaw} ({need}+)"
-        wounded = die(label, [_FAILS] * (need - 1) + [_WOUNDS] * (6 - need) + [six])
+        wounded = die(label, [_FAILS if face < need else six if face == 6 else _WOUNDS for face in range(1, 7)])
     return wounded.then(lambda result: None if result == _FAILS else _defend(blow, body, result != _WOUNDS))
 
 
@@ -169,7 +165,7 @@ def _why_no_save(blow: Blow, body: Body) -> str:
     return "no armour" if body.save > 6 else "the hit ignores armour" if blow.ignores_armour else "the AP cancels it"
 
 
-def _suffer(target: Condition, damage: int | None, blow: Blow, body: Body) -> Step[Condition] | Condition:
+def suffer(target: Condition, damage: int | None, blow: Blow, body: Body) -> Step[Condition] | Condition:
     if damage is None:
         return target
     if blow.web:
@@ -182,19 +178,36 @@ def _suffer(target: Condition, damage: int | None, blow: Blow, body: Body) -> St
     if blow.sever:
         return say(None, "Sever", OUT_OF_ACTION, "Out of Action, with no Injury dice")
     gritty = body.true_grit or (body.bio_booster and not target.down and not target.flesh_wounds)
-    return _injure(target, dice, gritty, min(_toughness(target, body), 6) if blow.pulverise else 0, body.T)
+    return _injure(
+        target, dice, gritty, min(_toughness(target, body), 6) if blow.pulverise else 0, body.T, body.injury_dice
+    )
 
 
-_INJURY_DIE = ((1, 0, 0),) * 2 + ((0, 1, 0),) * 3 + ((0, 0, 1),)
+INJURY_DICE = ("flesh", "flesh", "serious", "serious", "serious", "out")
+"""The usual part `injury_dice`: what each face shows. Another may also have "none"."""
+_COUNTED = {"flesh": (1, 0, 0), "serious": (0, 1, 0), "out": (0, 0, 1), "none": (0, 0, 0)}
+
+
+def _milder(both: tuple[int, ...]) -> tuple[int, ...]:
+    """One of two Injury dice."""
+    if sum(both) < 2:
+        return _COUNTED["none"]
+    return _COUNTED["flesh" if both[0] else "serious" if both[1] else "out"]
 
 
 def _tell_injuries(rolled: tuple[int, ...]) -> str:
     kinds = zip(("Flesh Wound", "Serious Injury", "Out of Action"), rolled, strict=True)
-    return ", ".join(name if number == 1 else f"{number} × {name}" for name, number in kinds if number)
+    return ", ".join(name if number == 1 else f"{number} × {name}" for name, number in kinds if number) or "no injury"
 
 
 @step
-def _injure(target: Condition, dice: int, gritty: bool, pulverise_on: int, toughness: int) -> Step[Condition]:
+def _injure(
+    target: Condition, dice: int, gritty: bool, pulverise_on: int, toughness: int, faces: tuple[str, ...]
+) -> Step[Condition]:
+    if not (isinstance(faces, tuple) and faces and set(faces) <= set(_COUNTED)):
+        raise MeleeError(f"The part injury_dice lists a word for each face, each one {either(_COUNTED)}.")
+    one_die = tuple(_COUNTED[face] for face in faces)
+
     def apply(flesh: int, serious: int, out: int) -> Step[Condition] | Condition:
         if out:
             return OUT_OF_ACTION
@@ -213,7 +226,7 @@ def _injure(target: Condition, dice: int, gritty: bool, pulverise_on: int, tough
         return roll.then(lambda worse: apply(flesh - worse, serious + worse, out))
 
     if gritty and dice == 1:
-        rolled = count("Injury dice, keeping the milder", [_INJURY_DIE] * 2, _tell_injuries)
-        return rolled.then(lambda both: pulverise((1, 0, 0) if both[0] else (0, 1, 0) if both[1] else (0, 0, 1)))
+        rolled = count("Injury dice, keeping the milder", [one_die] * 2, _tell_injuries)
+        return rolled.then(_milder).then(pulverise)
     label = f"Injury {'die' if dice - gritty == 1 else 'dice'}{', one fewer than the Damage gives' * gritty}"
-    return count(label, [_INJURY_DIE] * (dice - gritty), _tell_injuries).then(pulverise)
+    return count(label, [one_die] * (dice - gritty), _tell_injuries).then(pulverise)

@@ -30,6 +30,8 @@ class Die(NamedTuple):
     """Which Master-crafted weapon it is, counting from 1."""
     special_six: bool = False
     """Whether a natural 6 does more than hit, as with Power, Shock, Disarm and Entangle."""
+    counts_as: int | None = None
+    """The place of an earlier weapon of the same name, whose hits these join."""
 
     @property
     def has_criticals(self) -> bool:
@@ -133,7 +135,7 @@ def roll(dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ..
 
     def go_on(counts: Counts) -> Any:
         if not rerolls:
-            return counts[-1], Rolled(counts[:-1], (), ())
+            return counts[-1], Rolled(_joined(dice, counts[:-1]), (), ())
         return _master_crafted(dice, numbers, ws, rerolls, counts[:-1]).then(lambda rolled: (counts[-1], rolled))
 
     return _throw("To hit", dice, numbers, ws, sum_faces).then(go_on)
@@ -180,9 +182,19 @@ def _master_crafted(dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tu
             left.remove(die.crafted)
             again[weapon] += 1
     if not any(again):
-        return Rolled(hits, (), rerolls)
+        return Rolled(_joined(dice, hits), (), rerolls)
     thrown = _throw("Master-crafted miss, rolled again", dice, again, ws)
-    return thrown.then(lambda new: Rolled(_plus(hits, new[:-1]), new[:-1], tuple(left)))
+    return thrown.then(lambda new: Rolled(_joined(dice, _plus(hits, new[:-1])), _joined(dice, new[:-1]), tuple(left)))
+
+
+def _joined(dice: tuple[Die, ...], hits: Counts) -> Counts:
+    """Two weapons of one name count as one."""
+    found = [0] * len(hits)
+    for place, number in enumerate(hits):
+        weapon, grade = divmod(place, GRADES)
+        counts_as = dice[weapon].counts_as
+        found[place if counts_as is None else GRADES * counts_as + grade] += number
+    return tuple(found)
 
 
 def _threat_order(weapons: int) -> list[int]:
@@ -219,14 +231,14 @@ def _step_aside(hits: Counts, guard: Guard) -> Any:
 
 @step
 def roll_and_defend(
-    dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], guard: Guard, sum_faces: bool
-) -> Step[tuple[int, Counts, Guard, tuple[int, ...]]]:
-    """Gives the sum of the faces (if asked for), the hits that land, and the guard and the re-rolls that are left."""
+    dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], guard: Guard
+) -> Step[tuple[Counts, Guard, tuple[int, ...]]]:
+    """Gives the hits that land, and the guard and the re-rolls that are left."""
 
     def go_on(first: tuple[int, Rolled]) -> Any:
-        faces, (hits, final, unused) = first
+        hits, final, unused = first[1]
         if not any(guard):
-            return faces, hits, guard, unused
-        return defend(dice, ws, hits, final, guard).then(lambda defended: (faces, *defended, unused))
+            return hits, guard, unused
+        return defend(dice, ws, hits, final, guard).then(lambda defended: (*defended, unused))
 
-    return roll(dice, numbers, ws, rerolls, sum_faces).then(go_on)
+    return roll(dice, numbers, ws, rerolls, False).then(go_on)

@@ -2,8 +2,9 @@
 
 import dataclasses
 
+from melee.games import house_traits
 from melee.games.cells import Strength
-from melee.games.necromunda import house_traits, names
+from melee.games.necromunda import names
 from melee.games.necromunda.fighter import Fighter, Weapon
 
 _BLADE = Weapon(name="Blade", S=Strength(0, True), AP=-1, D=1)
@@ -16,14 +17,14 @@ _ALONE = ("Paired", "Unwieldy")
 def trials() -> list[tuple[str, Fighter, Fighter]]:
     """A trait goes on both blades. Where it needs one weapon alone, both fighters have one."""
     found = []
-    traits = [*names.TRAITS, "Versatile", *(written.name for written in house_traits.traits.values())]
+    traits = [*names.TRAITS, "Versatile", *house_traits.of_game(house_traits.traits, "necromunda")]
     for trait in traits:
         if trait not in ("Sidearm", "Scrap Shield"):  # one makes a blade a pistol, and the other is tried as wargear
             blades = 1 if trait in _ALONE else 2
             marked = (dataclasses.replace(_BLADE, traits=(trait,)),) * blades
             plain = dataclasses.replace(PLAIN, weapons=(_BLADE,) * blades)
             found.append((trait, dataclasses.replace(PLAIN, weapons=marked), plain))
-    for skill in [*names.SKILLS, *(written.name for written in house_traits.skills.values())]:
+    for skill in [*names.SKILLS, *house_traits.of_game(house_traits.skills, "necromunda")]:
         label = f"{skill} (skill)" if skill in traits and skill != "Scrap Shield" else skill
         found.append((label, dataclasses.replace(PLAIN, skills=(skill,)), PLAIN))
     return found

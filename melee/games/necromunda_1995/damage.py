@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from melee.engine import Side, Step, change, die, effect, passes, say, step
+from melee.engine import Side, Step, change, die, effect, in_order, passes, say, step
 from melee.games.necromunda_1995.fighter import BY_STRENGTH, Fighter, Weapon
+from melee.games.ruleset import Bout
 
 
 class Condition(NamedTuple):
@@ -29,12 +30,6 @@ DOWN = Condition(0, 0, True)
 def _last_flesh_wound(fighter: Fighter) -> int:
     """The Flesh Wound that leaves both WS and BS at 0, and so puts the fighter down."""
     return max(fighter.WS, fighter.BS, 1)
-
-
-def conditions(fighter: Fighter) -> tuple[Condition, ...]:
-    """Every condition that a fighter can be in. It loses its last Wound only with an injury."""
-    whole = (Condition(wounds) for wounds in range(fighter.W, 0, -1))
-    return (*whole, *(Condition(0, flesh) for flesh in range(1, _last_flesh_wound(fighter))), DOWN)
 
 
 class Hit(NamedTuple):
@@ -83,7 +78,7 @@ def _hit(target: Condition, striker: Side, hit: Hit) -> Step[Condition] | Condit
         return target
     rolls = _gets_through(hit.step_aside, hit.to_wound, hit.save, hit.dodge)
     told = say(striker, "lands a hit", detail=hit.weapon).before(rolls)
-    return told.then(lambda through: _suffer(target, hit) if through else target)
+    return told.then(lambda through: _suffer(target, hit.true_grit, hit.last_flesh_wound) if through else target)
 
 
 @step
@@ -101,10 +96,18 @@ def _unless(defence: Step[bool], otherwise: Any) -> Step[bool]:
     return defence.then(lambda stopped: False if stopped else otherwise)
 
 
-def _suffer(target: Condition, hit: Hit) -> Step[Condition] | Condition:
+def damage(bout: Bout[Fighter], side: Side, points: int) -> Step[None]:
+    """Each point takes a Wound."""
+    fighter = bout[side]
+    return in_order(*[change(side, _suffer, "True Grit" in fighter.skills, _last_flesh_wound(fighter))] * points)
+
+
+def _suffer(target: Condition, true_grit: bool, last_flesh_wound: int) -> Step[Condition] | Condition:
+    if target.down:
+        return target
     if target.wounds > 1:
         return Condition(target.wounds - 1)
     flesh = target.flesh_wounds + 1
-    grazed = DOWN if flesh >= hit.last_flesh_wound else Condition(0, flesh)
-    results = ["Flesh Wound" if face <= 1 + hit.true_grit else "down" for face in range(1, 7)]
+    grazed = DOWN if flesh >= last_flesh_wound else Condition(0, flesh)
+    results = ["Flesh Wound" if face <= 1 + true_grit else "down" for face in range(1, 7)]
     return die("Injury", results).then(lambda result: DOWN if result == "down" else grazed)

@@ -1,29 +1,23 @@
 """The game of 1995: how a fight is set up, and what is left out."""
 
-from melee.engine import ATTACKER, Fight
-from melee.games.necromunda_1995.damage import Condition, conditions
+from melee.engine import ATTACKER
+from melee.games.necromunda_1995.damage import Condition, damage
 from melee.games.necromunda_1995.fighter import SKILLS, TRAITS, Fighter
-from melee.games.ruleset import Game, Ruleset, left_out
-
-
-def _fight(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
-    """Whose turn it is makes no difference, so every exchange after the charge is the same one."""
-    start = Condition(attacker.W), Condition(defender.W)
-    return rules.set_up((attacker, defender), start, (conditions(attacker), conditions(defender)), order=(ATTACKER,))
-
-
-def _not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
-    traits = [trait for weapon in fighter.weapons for trait in weapon.traits]
-    return [*left_out(traits, TRAITS), *left_out(fighter.skills, SKILLS)]
-
+from melee.games.options import as_options, charge_bonus
+from melee.games.ruleset import Game
 
 GAME = Game(
     name="necromunda-1995",
     title="Necromunda (1995)",
     order=1,
     fighter=Fighter,
-    fight=_fight,
-    not_modelled=_not_modelled,
+    start=lambda fighter: Condition(fighter.W),
+    damage=damage,
+    options=as_options({"charge_bonus": charge_bonus(1, "added to the charger's score", adds_dice=False)}),
+    built_in=(*TRAITS, *SKILLS),
+    actives=lambda attacker, defender: (ATTACKER,),  # whose turn it is makes no difference
+    standing=lambda fighter: {"wounds": range(fighter.W + 1), "flesh_wounds": range(max(fighter.WS, fighter.BS, 1))},
+    fixed=("W",),
     attacks=range(1, 7),
     skills=range(2, 7),
     rulings=(

@@ -34,10 +34,6 @@ class Condition(NamedTuple):
         return f"standing, {self.wounds} Wound{'s' * (self.wounds != 1)} left" if self.wounds else "standing, Injured"
 
 
-def conditions(fighter: Fighter) -> tuple[Condition, ...]:
-    return (*(Condition(wounds) for wounds in range(fighter.W, -1, -1)), Condition(0, SERIOUS), Condition(0, OUT))
-
-
 class Blow(NamedTuple):
     """One weapon in one fighter's hand. A trait is the face that it needs, or `NEVER`."""
 
@@ -136,7 +132,7 @@ def _hit(target: Condition, blow: Blow, body: Body, shocked: bool) -> Step[Condi
     if target.status == OUT:
         return target
     now = body if target.has_skills else body._replace(iron_jaw=False, dodge=False)
-    return _lethality(blow, now, shocked).then(lambda dice: _suffer(target, blow.damage, dice) if dice else target)
+    return _lethality(blow, now, shocked).then(lambda dice: suffer(target, blow.damage, dice) if dice else target)
 
 
 _FAILS, _AGAIN = "no wound", "Poison Blood rolls it again"
@@ -168,7 +164,9 @@ def _defend(blow: Blow, body: Body, wound: Wound) -> Step[int] | int:
     return through
 
 
-def _suffer(target: Condition, damage: int, lethality: int) -> Step[Condition] | Condition:
+def suffer(target: Condition, damage: int, lethality: int) -> Step[Condition] | Condition:
+    if target.status == OUT:
+        return target
     if target.wounds > damage:
         return Condition(target.wounds - damage)
     return _worst_injury(lethality).then(lambda status: Condition(0, max(status, target.status)))

@@ -1,28 +1,22 @@
 """The game of 2026: how a fight is set up, and what is left out."""
 
-from melee.engine import Fight
-from melee.games.necromunda_2026.damage import Condition, conditions
+from melee.engine import change
+from melee.games.necromunda_2026.damage import Condition, suffer
 from melee.games.necromunda_2026.fighter import GEAR, IDLE_TRAITS, SKILLS, TRAITS, Fighter
-from melee.games.ruleset import Game, Ruleset, left_out
-
-
-def _fight(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
-    start = Condition(attacker.W), Condition(defender.W)
-    return rules.set_up((attacker, defender), start, (conditions(attacker), conditions(defender)))
-
-
-def _not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
-    traits = [trait for weapon in fighter.weapons for trait in weapon.traits]
-    return [*left_out(traits, (*TRAITS, *IDLE_TRAITS)), *left_out(fighter.skills, (*SKILLS, *GEAR))]
-
+from melee.games.options import as_options, charge_bonus
+from melee.games.ruleset import Game
 
 GAME = Game(
     name="necromunda-2026",
     title="Necromunda (2026)",
     order=2,
     fighter=Fighter,
-    fight=_fight,
-    not_modelled=_not_modelled,
+    start=lambda fighter: Condition(fighter.W),
+    damage=lambda bout, side, points: change(side, suffer, points, 1),
+    options=as_options({"charge_bonus": charge_bonus(1, "extra dice for the charger's Primary weapon")}),
+    built_in=(*TRAITS, *IDLE_TRAITS, *SKILLS, *GEAR),
+    standing=lambda fighter: {"wounds": range(fighter.W + 1)},
+    fixed=("W",),
     attacks=range(1, 7),
     skills=range(6, 1, -1),
     lanes=("WS",),

@@ -1,11 +1,10 @@
 """Building a model's dice: the base, seniority and weapons, with a record of each step."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-from melee.games.space_hulk.fighter import RANKS, Fighter, Weapon
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
 BASE = -2
+RANKS = ("trooper", "sergeant", "character", "unique")
 
 
 def signed(number: int) -> str:
@@ -25,7 +24,7 @@ class Dice(NamedTuple):
         return f"{self.number}d6{signed(self.bonus) if self.bonus else ''}"
 
 
-class Stage(NamedTuple):
+class BuildStep(NamedTuple):
     """One step of the building, and the dice after it."""
 
     name: str
@@ -33,25 +32,44 @@ class Stage(NamedTuple):
     dice: Dice
 
 
-Build = tuple[Stage, ...]
+Build = tuple[BuildStep, ...]
 
 
-def add_up(fighter: Fighter, worth: Callable[[Weapon], Dice]) -> Build:
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+W = TypeVar("W", bound=_Named, covariant=True)
+
+
+class Model(Protocol[W]):
+    """What building needs to know of a fighter."""
+
+    @property
+    def dice(self) -> int: ...
+    @property
+    def rank(self) -> int: ...
+    @property
+    def weapons(self) -> Sequence[W]: ...
+
+
+def add_up(fighter: Model[W], worth: Callable[[W], Dice]) -> Build:
     """The base, then seniority, then what each weapon is `worth`."""
     dice = Dice(fighter.dice, BASE)
     own = "one die" if fighter.dice == 1 else f"its own {fighter.dice} dice"
-    stages = [Stage("Base", f"A model starts with {own} and {signed(BASE)}.", dice)]
+    stages = [BuildStep("Base", f"A model starts with {own} and {signed(BASE)}.", dice)]
 
     dice = dice.plus(bonus=fighter.rank)
     rank = f"a {RANKS[fighter.rank]}" if fighter.rank < 3 else f"rank {fighter.rank}"
-    stages.append(Stage("Seniority", f"{rank.capitalize()} adds {fighter.rank or 'nothing'}.", dice))
+    stages.append(BuildStep("Seniority", f"{rank.capitalize()} adds {fighter.rank or 'nothing'}.", dice))
 
     for weapon in fighter.weapons:
         more = worth(weapon)
         dice = dice.plus(*more)
         extra = [f"{more.number} {'die' if more.number == 1 else 'dice'}"] * bool(more.number)
         gains = " and ".join(extra + [signed(more.bonus)] * bool(more.bonus))
-        stages.append(Stage(weapon.name, f"It gives {gains or 'nothing'}.", dice))
+        stages.append(BuildStep(weapon.name, f"It gives {gains or 'nothing'}.", dice))
     return tuple(stages)
 
 

@@ -1,15 +1,16 @@
 """A model's dice, explained step by step."""
 
+import dataclasses
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
-from melee.engine import MeleeError
+from melee.engine import ATTACKER, MeleeError
 from melee.engine.errors import either
-from melee.games import registry
+from melee.games import house_traits, registry
 from melee.games.ruleset import Ruleset
-from melee.games.space_hulk.assault import Assault
+from melee.games.setting_up import not_modelled
 from melee.games.space_hulk.building import Build, Dice
-from melee.games.space_hulk.fighter import Fighter
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,16 +44,18 @@ class Explanation:
         return f'<div class="result tex2jax_ignore mathjax_ignore">{heading}<table>{rows}</table>{notes}</div>'
 
 
-def explain(fighter: Fighter, ruleset: str | Ruleset) -> Explanation:
+def explain(fighter: Any, ruleset: str | Ruleset) -> Explanation:
     rules = registry.ruleset(ruleset)
-    if not isinstance(rules.exchange, Assault):
-        known = (each.name for each in registry.rulesets_of(fighter.game) if isinstance(each.exchange, Assault))
+    if "build" not in dict(rules.parts):
+        known = (each.name for each in registry.rulesets_of(fighter.game) if "build" in dict(each.parts))
         raise MeleeError(f"{rules.name} does not build Space Hulk dice. Type {either(known)}.")
-    steps = rules.exchange.build(fighter, rules.options)
-    used = [name for name in rules.exchange.special_rules(fighter, rules.options) if name != "Guard"]
-    unknown = rules.game.not_modelled(rules, fighter)
+    bout = house_traits.applied(dataclasses.replace(rules.bout(fighter, fighter), charge=False))
+    steps = bout.parts.build(bout, bout[ATTACKER])
+    used = [name for name in bout.parts.special_rules(bout, bout[ATTACKER]) if name != "Guard"]
+    unknown = [name for name in not_modelled(rules, fighter) if name not in rules.game.built_in]
     # The first edition's optional Parry can come from Block.
-    spoken_for = {*used, *unknown, "Front", *(["Block"] if "Parry" in used else [])}
+    house = [name for name in fighter.traits if house_traits.gives_a_meaning(rules, fighter, name)]
+    spoken_for = {*used, *house, *unknown, "Front", *(["Block"] if "Parry" in used else [])}
     idle = [name for name in (*fighter.traits, *["psi"] * bool(fighter.psi)) if name not in spoken_for]
     lists = {"It also has": used, "These rules have no use for": idle, "Not modelled": unknown}
     notes = [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]

@@ -1,18 +1,16 @@
 """A Space Hulk model and its weapons."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from melee.games import profiles
 from melee.games.cells import Names, OneOf, Whole, key
 from melee.games.profiles import Carried, column
-
-if TYPE_CHECKING:
-    from melee.games.ruleset import Ruleset
-    from melee.games.space_hulk.explain import Explanation
+from melee.games.ruleset import Ruleset
+from melee.games.space_hulk.building import RANKS
+from melee.games.space_hulk.explain import Explanation, explain
 
 TRAITS = ("Parry", "Block", "Mighty Blow", "Front")
-RANKS = ("trooper", "sergeant", "character", "unique")
 _BONUS = Whole(-5, 12, none=0, signed=True)
 
 
@@ -51,6 +49,7 @@ class Fighter(profiles.Fighter):
     style: str = column(OneOf(("trained", "ferocious")))
     psi: int = column(Whole(0, 50, none=0), 0)
     weapons: tuple[Weapon, ...] = column(Carried(0, 6), (), required=True)
+    skills: tuple[str, ...] = column(Names(()), ())
 
     def inferred_role(self) -> str:
         """Add up rank, the weapons' XT bonuses, and 2 for each die after the first. A specialist has 4 or more, or has
@@ -63,8 +62,6 @@ class Fighter(profiles.Fighter):
         """The traits of all its weapons, each once."""
         return tuple(dict.fromkeys(trait for weapon in self.weapons for trait in weapon.traits))
 
-    def explain(self, ruleset: "str | Ruleset" = "space-hulk-xt") -> "Explanation":
+    def explain(self, ruleset: str | Ruleset = "space-hulk-xt") -> Explanation:
         """How this model's dice are built, step by step."""
-        from melee.games.space_hulk.explain import explain  # it needs the rulesets, which need this class
-
         return explain(self, ruleset)

@@ -4,11 +4,10 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from melee.engine import ATTACKER, Fight, MeleeError
-from melee.games.cells import OneOf, YesNo
-from melee.games.options import Option, Policy, charge_bonus, play_options
-from melee.games.ruleset import Game, Ruleset, left_out
-from melee.games.space_hulk.assault import Condition
+from melee.engine import ATTACKER, MeleeError, change
+from melee.games.options import Option, Policy, as_options, charge_bonus, option, play_options
+from melee.games.ruleset import Game
+from melee.games.space_hulk.assault import Condition, dead
 from melee.games.space_hulk.fighter import TRAITS, Fighter, Weapon
 from melee.games.space_hulk.rolls import AIMS
 
@@ -26,40 +25,31 @@ class _Aim(Policy):
 
 
 _PLAY = "the aim of a re-roll, in this exchange: kills less deaths (best), fewest deaths (safe) or most kills (bold)"
-_SHARED = (
-    charge_bonus(0, "added to the attacker's score in the first exchange", adds_dice=False),
-    Option("facing", "front", OneOf(("front", "side")), "side: the first attack is from the side or rear", search=()),
-)
-_OWN = (
-    Option("parries", False, YesNo(), "a weapon with Parry or Block gives a Parry", step="parry the highest die"),
-    Option(
-        "guard", False, YesNo(), "the defender is on Guard, and may roll again", search=(), step="roll again on Guard"
+_SHARED = {
+    "charge_bonus": charge_bonus(0, "added to the attacker's score in the first exchange", adds_dice=False),
+    "facing": option(["front", "side"], "side: the first attack is from the side or rear", search=()),
+}
+_OWN = {
+    "parries": option([False, True], "a weapon with Parry or Block gives a Parry", learn="parry the highest die"),
+    "guard": option(
+        [False, True], "the defender is on Guard, and may roll again", search=(), learn="roll again on Guard"
     ),
-    Option("guard_dice", "one", OneOf(("one", "all")), "what Guard rolls again: the lowest die, or all", search=()),
-    Option("ladder", True, YesNo(), "trade bonus for dice on the conversion ladder"),
-    *(
-        dataclasses.replace(option, cell=_Aim(tuple(AIMS), optional=option.default is None))
-        for option in play_options(tuple(AIMS), _PLAY)
-    ),
-)
+    "guard_dice": option(["one", "all"], "what Guard rolls again: the lowest die, or all", search=()),
+    "ladder": option([True, False], "trade bonus for dice on the conversion ladder"),
+    **{
+        name: dataclasses.replace(each, cell=_Aim(tuple(AIMS), optional=each.default is None))
+        for name, each in play_options(tuple(AIMS), _PLAY).items()
+    },
+}
 PLAYS = ("play", "attacker_play", "defender_play")
 
 
-def options_using(*used: str) -> tuple[Option, ...]:
+def options_using(*used: str) -> dict[str, Option]:
     """Every ruleset accepts every option, so that one setting can go to all three. It ignores those of the others."""
     ignored = "ignored: it belongs to another Space Hulk ruleset"
-    own = [option for option in _OWN if option.name in used]
-    idle = [dataclasses.replace(option, meaning=ignored, search=(), step="") for option in _OWN if option not in own]
-    return (*_SHARED, *own, *idle)
-
-
-def _fight(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
-    start, conditions = (Condition.STANDING, Condition.STANDING), (tuple(Condition), tuple(Condition))
-    return rules.set_up((attacker, defender), start, conditions, order=(ATTACKER,))
-
-
-def _not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
-    return left_out(fighter.traits, {*TRAITS, *rules.also_models(rules.options)})
+    own = {name: each for name, each in _OWN.items() if name in used}
+    idle = {name: dataclasses.replace(each, meaning=ignored, search=(), step="") for name, each in _OWN.items()}
+    return {"facing": _SHARED["facing"]} | own | {name: each for name, each in idle.items() if name not in own}
 
 
 def _trials() -> list[tuple[str, Fighter, Fighter]]:
@@ -74,8 +64,11 @@ GAME = Game(
     title="Space Hulk",
     order=4,
     fighter=Fighter,
-    fight=_fight,
-    not_modelled=_not_modelled,
+    start=lambda fighter: Condition.STANDING,
+    damage=lambda bout, side, points: change(side, dead),
+    options=as_options(_SHARED),
+    built_in=TRAITS,
+    actives=lambda attacker, defender: (ATTACKER,),
     attacks=range(1, 5),
     skills=range(4),
     baseline="space-hulk-1e",

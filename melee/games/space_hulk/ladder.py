@@ -1,6 +1,7 @@
 """XT's conversion ladder: 2 of the bonus may be traded for one more die."""
 
-from melee.games.space_hulk.building import BASE, Build, Dice, Stage, signed
+from melee.engine import MeleeError
+from melee.games.space_hulk.building import BASE, Build, BuildStep, Dice, signed
 from melee.games.space_hulk.fighter import Fighter, Weapon
 
 PRICE = 2
@@ -19,30 +20,34 @@ def rungs(top: int = TOP) -> list[tuple[Dice, ...]]:
     return [rung(bonus) for bonus in range(BASE, top + 1)]
 
 
-def climb(fighter: Fighter, dice: Dice) -> Build:
+def climb(fighter: Fighter, dice: Dice, price: int = PRICE) -> Build:
     """Each trade that the model makes, or why it makes none."""
-    number, why = _trades(fighter, dice.bonus)
+    if not (isinstance(price, int) and price >= 1):
+        raise MeleeError(f"A die can't cost {price!r} on the ladder. Give ladder_price a whole number from 1 up.")
+    number, why = _trades(fighter, dice.bonus, price)
     if not number:
-        return (Stage("Ladder", why, dice),)
-    trade = f"It trades {PRICE} of its bonus for"
+        return (BuildStep("Ladder", why, dice),)
+    trade = f"It trades {price} of its bonus for"
     return tuple(
-        Stage("Ladder", f"{why} {trade} a die." if made == 1 else f"{trade} another.", dice.plus(made, -PRICE * made))
+        BuildStep(
+            "Ladder", f"{why} {trade} a die." if made == 1 else f"{trade} another.", dice.plus(made, -price * made)
+        )
         for made in range(1, number + 1)
     )
 
 
-def _trades(fighter: Fighter, bonus: int) -> tuple[int, str]:
+def _trades(fighter: Fighter, bonus: int, price: int) -> tuple[int, str]:
     weapons = sum(weapon.count for weapon in fighter.weapons)
-    if bonus < PRICE:
-        return 0, f"No trade: a die costs {PRICE} of the bonus, and it has {signed(bonus) if bonus else 'none'}."
+    if bonus < price:
+        return 0, f"No trade: a die costs {price} of the bonus, and it has {signed(bonus) if bonus else 'none'}."
     if weapons < 2:
         return 0, f"No trade: extra dice need two weapons, and it counts as having {'one' if weapons else 'none'}."
     if fighter.style == "ferocious":
-        return bonus // PRICE, "A ferocious model takes all the dice that it can."
-    if bonus == PRICE:
+        return bonus // price, "A ferocious model takes all the dice that it can."
+    if bonus == price:
         return 0, "No trade: a trained model keeps a bonus, and a die would take all of it."
     why = f"A trained model keeps a bonus, and trades up to one die for each of its {weapons} weapons."
-    return min((bonus - 1) // PRICE, weapons - 1), why
+    return min((bonus - 1) // price, weapons - 1), why
 
 
 def model_with(dice: Dice) -> Fighter:

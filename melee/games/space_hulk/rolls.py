@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, faces, pick, say, step, together
+from melee import engine
+from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, pick, say, step, together
 
 Hand = tuple[int, ...]
 """One side's dice, highest first, less those in the middle that nothing can reach."""
@@ -45,7 +46,7 @@ def roll_off(dice: tuple[int, int], stances: Stances) -> Step[Side | None]:
 @step
 def _throw(side: Side, number: int, highest: int, lowest: int) -> Step[Hand]:
     """Only so many of the highest and lowest dice can matter. Forgetting the rest lets like rolls merge."""
-    rolled = say(side, "rolls").before(faces("Assault dice" if number > 1 else "Assault die", number))
+    rolled = say(side, "rolls").before(engine.dice("Assault dice" if number > 1 else "Assault die", number))
     return rolled.then(lambda shown: shown[:highest] + shown[max(highest, number - lowest) :])
 
 
@@ -90,7 +91,7 @@ def _roll_again(hands: Hands, side: Side, kept: Hand, number: int) -> Step[Hands
 
 @step
 def _new_dice(number: int) -> Step[Hand]:
-    return faces("Rolled again", number).then(lambda shown: shown[:1] + shown[1:][-1:])
+    return engine.dice("Rolled again", number).then(lambda shown: shown[:1] + shown[1:][-1:])
 
 
 def _aim(side: Side, stances: Stances) -> Callable[[Mapping[Any, float]], tuple[float, ...]]:

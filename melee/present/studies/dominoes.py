@@ -35,8 +35,8 @@ class Dominoes(Scored):
 
     def __init__(self, *, game: str = "necromunda", roster: Any = "", rulesets: Any = ()) -> None:
         super().__init__(game=game, roster=roster, rulesets=rulesets)
-        baseline = self._bench.game.baseline
-        if not (baseline and self._bench.trials):
+        baseline = self._scorer.game.baseline
+        if not (baseline and self._scorer.trials):
             able = (name for name, each in registry.games().items() if each.baseline and each.trials)
             raise MeleeError(
                 f"game: {self._game} has no baseline or no traits to try. Type {words.listing(able, 'or')}."
@@ -46,7 +46,7 @@ class Dominoes(Scored):
             raise MeleeError(f"rulesets: name at least one to compare with {baseline}.")
         self._looks = looks(self._rulesets)
         self._measures = {
-            look.label: self._bench[rules] for look, rules in zip(self._looks.values(), self._rulesets, strict=True)
+            look.label: self._scorer[rules] for look, rules in zip(self._looks.values(), self._rulesets, strict=True)
         }
         self._baseline, *self._proposals = self._measures
 
@@ -76,7 +76,7 @@ class Dominoes(Scored):
             f"Each is tried on a plain specialist and compared with {self._baseline}. A domino is one whose worth "
             "vanishes, or moves by more than half and by over 2 points."
         )
-        plain = study.profiles(self._bench.trials[0][2])
+        plain = study.profiles(self._scorer.trials[0][2])
         return blocks.answer(f"{self._finding}.", method, blocks.note(self._cautions), plain)
 
     def counts_chart(self) -> Chart:

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from melee.analysis.guidelines import GUIDELINES, MEASURES, read_thresholds
-from melee.analysis.measures import AVERAGES, Average, Bench
+from melee.analysis.measures import AVERAGES, Average, Scorer
 from melee.engine import MeleeError
 from melee.engine.errors import about
 from melee.games.profiles import ROLES
 from melee.games.ruleset import Ruleset
-from melee.present import blocks, courses, parameters, study, words
+from melee.present import blocks, parameters, study, words
+from melee.present import trend_words as courses
 from melee.present.blocks import Block
 from melee.present.canvas import Chart, looks
 from melee.present.charts import Wording, as_percent
@@ -99,15 +100,15 @@ class Editions:
             games = list(dict.fromkeys(rules.game.name for rules in everything))
             if unused := [game for game in own if game not in games]:
                 raise MeleeError(f"no ruleset on this page is of {unused[0]}. Use {words.listing(games, 'or')}.")
-        self._benches = {game: Bench(parameters.roster(own.get(game), game)) for game in games}
-        self._fighters = [fighter for bench in self._benches.values() for fighter in bench.fighters]
+        self._benches = {game: Scorer(parameters.roster(own.get(game), game)) for game in games}
+        self._fighters = [fighter for scorer in self._benches.values() for fighter in scorer.fighters]
 
     def _pairings(self, name: str, measure: str) -> dict[tuple[str, str], float]:
         """A figure for each charger and defender that it covers."""
         rules, (attacker, defender, exchanges, read) = self._rules[name], _FIGURES[measure].average
-        bench = self._benches[rules.game.name]
-        pairs = bench.pairings(attacker, defender)
-        return {(a.name, b.name): read(bench.fight(rules, (a, b), exchanges)) for a, b in pairs}
+        scorer = self._benches[rules.game.name]
+        pairs = scorer.pairings(attacker, defender)
+        return {(a.name, b.name): read(scorer.fight(rules, (a, b), exchanges)) for a, b in pairs}
 
     def _spreads(self, measure: str, names: Iterable[str]) -> dict[str, list[float]]:
         """By title. A ruleset whose roster lacks a role is left out."""
@@ -256,11 +257,11 @@ class Editions:
 
     def roster_table(self) -> Block:
         rows, lists = [], {}
-        for bench in self._benches.values():
-            groups = {f"{role.capitalize()}s": bench.roster.with_role(role) for role in ROLES}
-            rows.append({"Roster": bench.game.title} | {role: len(group) for role, group in groups.items()})
+        for scorer in self._benches.values():
+            groups = {f"{role.capitalize()}s": scorer.roster.with_role(role) for role in ROLES}
+            rows.append({"Roster": scorer.game.title} | {role: len(group) for role, group in groups.items()})
             names = {role: words.listing(each.name for each in group) for role, group in groups.items()}
-            lists[f"The fighters of {bench.game.title}"] = blocks.definitions(names)
+            lists[f"The fighters of {scorer.game.title}"] = blocks.definitions(names)
         table = blocks.table(pd.DataFrame(rows), "How many fighters stand for each role")
         return blocks.stack(table, *(blocks.folded(title, names) for title, names in lists.items()))
 
@@ -291,5 +292,5 @@ class Editions:
         )
         if any(rules.has("play") for rules in self._rules.values()):
             terms |= words.terms("Best play")
-        notes = [note for bench in self._benches.values() for note in bench.roster.notes]
+        notes = [note for scorer in self._benches.values() for note in scorer.roster.notes]
         return study.small_print(terms, list(self._rules.values()), self._fighters, notes)

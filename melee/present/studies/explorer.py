@@ -14,7 +14,7 @@ from melee.analysis.progress import progress
 from melee.analysis.results import percent
 from melee.analysis.sweep import sweep
 from melee.engine import limits
-from melee.engine.solver import FIELDS
+from melee.engine.exact.solver import FIELDS
 from melee.present import blocks, charts, parameters, study, words
 from melee.present.blocks import Block
 from melee.present.paired import Paired

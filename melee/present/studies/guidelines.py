@@ -35,7 +35,7 @@ class Guidelines(Scored):
         groups: Any = None,
     ) -> None:
         super().__init__(game=game, roster=roster, rulesets=rulesets, thresholds=thresholds)
-        anyone = self._bench.fighters[0]
+        anyone = self._scorer.fighters[0]
         self._axes = parameters.axes(attack_counts, ws_values, charge_bonuses, (), self._rulesets)
         self._labels: Any = {
             stat: (study.stat_name(anyone, stat), anyone.locate(stat)[1].cell.show) for stat in ("A", "WS")
@@ -111,7 +111,7 @@ class Guidelines(Scored):
         for name in (name for name in self._thresholds if name in AVERAGES and MEASURES[name].guideline == number):
             threshold, few = self._thresholds[name], []
             for (title, row), rules in zip(self._rows.items(), self._rulesets, strict=True):
-                passes = list(map(threshold.met, self._bench[rules].by_pairing(name).values()))
+                passes = list(map(threshold.met, self._scorer[rules].by_pairing(name).values()))
                 if 2 * sum(passes) < len(passes) and threshold.met(row[name]):
                     few.append(f"{title} ({sum(passes)} of {len(passes)})")
             told = f"“{MEASURES[name].label}” passes on average, but in fewer than half of the pairings, under"
@@ -119,18 +119,18 @@ class Guidelines(Scored):
         return found
 
     def _sweeps(self, number: int) -> Chart | None:
-        bench, rulesets, axes = self._bench, self._rulesets, self._axes
+        scorer, rulesets, axes = self._scorer, self._rulesets, self._axes
         tables, about = [], []
-        if number == 1 and bench.game.baseline:
-            if bench.trials:
-                tables.append(trends.of_dominoes(bench, rulesets, axes))
+        if number == 1 and scorer.game.baseline:
+            if scorer.trials:
+                tables.append(trends.of_dominoes(scorer, rulesets, axes))
                 about.append("Dominoes: on the plain specialist.")
-            if pair := trends.typical_pairing(bench, rulesets, ["odds_shift"]):
-                tables.append(trends.of_odds_shift(bench, pair, rulesets, axes))
+            if pair := trends.typical_pairing(scorer, rulesets, ["odds_shift"]):
+                tables.append(trends.of_odds_shift(scorer, pair, rulesets, axes))
                 about.append(f"Odds shift: {_named(pair)}.")
         sets = {2: [["chance_charging"], ["chance_charged"]], 3: [["fear", "specialist_wins"]]}
         for measures in (sets | {4: [["charge_edge", "no_reply"]]}).get(number, []):
-            if pair := trends.typical_pairing(bench, rulesets, measures):
+            if pair := trends.typical_pairing(scorer, rulesets, measures):
                 tables += [trends.of_pairing(measure, pair, rulesets, axes) for measure in measures]
                 about.append(f"{_named(pair)}.")
         if not tables:
@@ -177,7 +177,7 @@ class Guidelines(Scored):
         return blocks.folded("The worst pairing under each rule", *parts) if parts else blocks.stack()
 
     def _worst_pairing(self, rules: Any, name: str) -> tuple[str, float, str | None] | None:
-        figures = {} if MEASURES[name].kind in ("count", "correlation") else self._bench[rules].by_pairing(name)
+        figures = {} if MEASURES[name].kind in ("count", "correlation") else self._scorer[rules].by_pairing(name)
         if not figures:
             return None
         low, high = self._thresholds.get(name, Threshold(max=0))

@@ -41,7 +41,7 @@ class HouseRule(Scored):
 
     def _judged(self, rule: Any) -> tuple[pd.DataFrame, str]:
         """Measured afresh, since the rule, a trait or a value that they use may have been edited."""
-        self._bench.forget_house_rules()
+        self._scorer.forget_house_rules()
         card = self._score(self._with(rule))
         return card, f"{self._with(rule)[0].title} meets {out_of(*tally(card.iloc[0], self._thresholds))}"
 

@@ -10,11 +10,11 @@ from melee.analysis import fights
 from melee.analysis.duel import duel
 from melee.analysis.equilibrium import TIE, Equilibrium, alike, dominated
 from melee.analysis.play import narrate
-from melee.analysis.tactics import NAMES, PLAIN, Match, mix, nearby, section_shifts
 from melee.engine import MeleeError
 from melee.engine.errors import about, unknown
-from melee.engine.matrices import Array
+from melee.engine.exact.matrices import Array
 from melee.games import registry
+from melee.games.mechwarrior.analysis.tactics import NAMES, PLAIN, Match, mix, nearby, section_shifts
 from melee.games.mechwarrior.manoeuvres import TACTICS
 from melee.games.mechwarrior.options import ASSUMED, SECTIONS
 from melee.games.ruleset import Ruleset
@@ -77,7 +77,7 @@ def _rules(given: Any) -> Ruleset:
 def _change(given: Any, rules: Ruleset) -> tuple[str, int]:
     ((name, value),) = parameters.settings([str(given)], "target_number=10").items()
     if name not in CONSTANTS:
-        raise MeleeError(unknown("assumed constant", name, (option.name for option in ASSUMED)))
+        raise MeleeError(unknown("assumed constant", name, (option.name for option in ASSUMED.values())))
     return name, rules.replace(**{name: value}).options[name]
 
 
@@ -241,7 +241,7 @@ class Mechwarrior:
 
     def sections_table(self) -> Block:
         rows = []
-        for section in (each for each in SECTIONS if each.name != "manoeuvres"):
+        for section in (each for each in SECTIONS.values() if each.name != "manoeuvres"):
             on = self._rules.options[section.name]
             best = self._match.under(**{section.name: not on}).best_from(self._match.best)
             label = f"{'Without' if on else 'With'} {section.name.replace('_', ' ')}"

@@ -43,7 +43,7 @@ class RuleSearch(Scored):
     @cached_property
     def _candidates(self) -> tuple[list[Ruleset], dict[str, float]]:
         """Those to measure, and for each ruleset that is taken only as written, the least that its variants miss by."""
-        steps = self._thresholds.get("new_steps", Threshold()) if self._bench.game.baseline else Threshold()
+        steps = self._thresholds.get("new_steps", Threshold()) if self._scorer.game.baseline else Threshold()
         chosen, hopeless = [], {}
         for rules in self._rulesets:
             variants = search.variants([rules])
@@ -55,11 +55,11 @@ class RuleSearch(Scored):
 
     @cached_property
     def _front(self) -> list[search.Candidate]:
-        return search.pareto_front(self._bench, self._candidates[0], self._thresholds)
+        return search.pareto_front(self._scorer, self._candidates[0], self._thresholds)
 
     @cached_property
     def front(self) -> pd.DataFrame:
-        return search.as_table(self._bench, self._front, len(self._candidates[0]))
+        return search.as_table(self._scorer, self._front, len(self._candidates[0]))
 
     @cached_property
     def _shown(self) -> list[search.Candidate]:

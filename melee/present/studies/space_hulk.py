@@ -8,12 +8,12 @@ import pandas as pd
 
 from melee.analysis import fights
 from melee.analysis.duel import duel
-from melee.analysis.ladder import beats, career, mean_score, or_pairs, steps_down, versus
 from melee.analysis.play import narrate
 from melee.engine import limits
 from melee.engine.errors import about
 from melee.games import registry
 from melee.games.space_hulk import ladder
+from melee.games.space_hulk.analysis.dice_odds import beats, career, mean_score, or_pairs, steps_down, versus
 from melee.games.space_hulk.building import Dice, signed
 from melee.games.space_hulk.explain import explain
 from melee.present import blocks, charts, parameters, study, words

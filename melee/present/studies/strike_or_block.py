@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from melee.analysis import choices, fights, rules_of_thumb, variants
+from melee.analysis import choices, fights, rules_of_thumb
 from melee.analysis.duel import duel
 from melee.analysis.results import OUTCOMES
 from melee.analysis.rules_of_thumb import ALWAYS_STRIKE, given_up
 from melee.engine import MeleeError
 from melee.engine.errors import about
+from melee.games.necromunda.analysis import variants
 from melee.games.options import plays
 from melee.games.profiles import ROLES, Fighter
 from melee.games.ruleset import Ruleset

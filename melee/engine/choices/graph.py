@@ -1,0 +1,185 @@
+"""The graph of the positions of a `Turns` step."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from melee.engine import limits
+from melee.engine.exact.matrices import Array
+from melee.engine.language.steps import SIDES, Side
+from melee.engine.language.turns import Hand, Shift, Turns
+from melee.engine.memo import Memo
+
+_GRAPHS = Memo(megabytes=128)
+_BOTH = "ways for the two sides to hold their hits"
+_FEWER = "Roll fewer dice, or fewer kinds of dice."
+
+
+class Layer(NamedTuple):
+    """The positions with one number of unspent hits and one side to move."""
+
+    span: slice
+    side: Side
+    children: Array
+    """By column and position. Where the move can't be made, the graph's size plus the side."""
+
+
+@dataclass(eq=False)
+class Graph:
+    """Every position that can arise. They are numbered from the last hands up, so a move leads to a lower number."""
+
+    hands: tuple[list[Hand], list[Hand]]
+    hand_of: Array
+    """By side and position."""
+    ends: int
+    """How many positions have no move left."""
+    layers: list[Layer]
+    columns: tuple[list[list[int]], list[list[int]]]
+    """For each side, the moves that each column stands for: the first of them that can be made."""
+    starts: Array
+    """The position for each pair of opening hands."""
+    side_of: Array
+    open: Array
+    """Whether a position has two moves or more."""
+
+    @property
+    def size(self) -> int:
+        return len(self.open)
+
+    @cached_property
+    def last_hands(self) -> list[tuple[tuple[Hand, ...], Array]]:
+        """For each side: the hands that it can end with, and which of them each end position has."""
+        found = (np.unique(self.hand_of[side, : self.ends], return_inverse=True) for side in SIDES)
+        return [
+            (tuple(hands[number] for number in numbers.tolist()), which)
+            for hands, (numbers, which) in zip(self.hands, found, strict=True)
+        ]
+
+
+def graph(turns: Turns, openings: tuple[tuple[Hand, ...], tuple[Hand, ...]], prune: bool) -> Graph:
+    """The graph depends on the dice alone, so it serves every condition, and every pair of fighters with like dice."""
+    shapes = tuple(tuple((move.mine, move.theirs, prune and move.spare) for move in moves) for moves in turns.moves)
+    key = (openings, shapes, turns.first)
+    known = _GRAPHS.get(key)
+    if known is None:
+        known = _build(openings, shapes, turns.first)
+        size = sum(layer.children.nbytes + 300 for layer in known.layers) + 10 * known.size
+        _GRAPHS.put(key, known, size + 200 * sum(map(len, known.hands)))
+    return known
+
+
+class _Hands(NamedTuple):
+    """All the hands that one side can hold, sorted by their unspent hits."""
+
+    hands: list[Hand]
+    level: Array
+    after: dict[Shift | None, Array]
+    """The number of the hand that a shift leads to, or -1."""
+    openings: Array
+
+
+def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift], enemy_hands: int) -> _Hands:
+    known = _GRAPHS.get((openings, shifts))
+    if known is not None:
+        return known
+    order = list(shifts)
+    results: dict[Hand, list[Hand | None]] = {}
+    waiting = list(openings)
+    while waiting:
+        hand = waiting.pop()
+        if hand not in results:
+            results[hand] = [shift(hand) for shift in order]
+            waiting.extend(after for after in results[hand] if after is not None and after not in results)
+            limits.check(len(results), limits.HANDS, "ways for one side to hold its hits (at least)", _FEWER)
+            limits.check(len(results) * enemy_hands, limits.HAND_PAIRS, f"{_BOTH} (at least)", _FEWER)
+    hands = sorted(results, key=lambda hand: (sum(hand.unspent), hand))
+    number: dict[Hand | None, int] = {hand: index for index, hand in enumerate(hands)} | {None: -1}
+    table = np.array([[number[after] for after in results[hand]] for hand in hands], dtype=np.int32)
+    after: dict[Shift | None, Array] = {shift: table[:, index].copy() for index, shift in enumerate(order)}
+    after[None] = np.arange(len(hands), dtype=np.int32)
+    level = np.array([sum(hand.unspent) for hand in hands])
+    known = _Hands(hands, level, after, np.array([number[hand] for hand in openings], dtype=np.int32))
+    return _GRAPHS.put((openings, shifts), known, 300 * len(hands))
+
+
+def _build(openings: tuple[tuple[Hand, ...], ...], shapes: tuple[tuple[Any, ...], ...], first: Side) -> Graph:
+    both: list[_Hands] = []
+    for side in SIDES:
+        shifts = [mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]
+        both.append(_hands(openings[side], frozenset(shifts), len(both[0].hands) if both else 1))
+    rows, width = len(both[0].hands), len(both[1].hands)
+    limits.check(rows * width, limits.HAND_PAIRS, _BOTH, _FEWER)
+    plane = rows * width
+    holds = [side.level > 0 for side in both]
+
+    def code(a: Array, b: Array, turn: int) -> Array:
+        """Number a position, passing the turn on from a side with nothing to spend."""
+        defender_moves = holds[1][b] if turn else holds[1][b] & ~holds[0][a]
+        return a * width + b + defender_moves * np.int32(plane)
+
+    columns: tuple[list[list[int]], list[list[int]]] = ([], [])
+    for side in SIDES:
+        for index, (_, _, spare) in enumerate(shapes[side]):
+            if spare:
+                columns[side][-1].append(index)
+            else:
+                columns[side].append([index])
+    tables = [
+        (
+            np.array([both[side].after[mine] for mine, _, _ in shapes[side]]),
+            np.array([both[1 - side].after[theirs] for _, theirs, _ in shapes[side]]),
+        )
+        for side in SIDES
+    ]
+
+    illegal = 2 * plane
+    reached = np.zeros(illegal + 1, dtype=bool)
+    grid = reached[:illegal].reshape(2, rows, width)
+    starts = code(both[0].openings[:, None], both[1].openings[None], first)
+    reached[starts] = True
+    edges = [np.searchsorted(side.level, np.arange(side.level[-1] + 2)).tolist() for side in both]
+    top = [len(edge) - 2 for edge in edges]
+
+    def positions(level: int, side: int) -> Array:
+        found = []
+        for own in range(max(0, level - top[1]), min(level, top[0]) + 1):
+            (a0, a1), (b0, b1) = edges[0][own : own + 2], edges[1][level - own : level - own + 2]
+            a, b = grid[side, a0:a1, b0:b1].nonzero()
+            found.append((a + a0) * width + (b + b0))
+        return np.concatenate(found).astype(np.int32)
+
+    found: list[tuple[Array, Side, Array]] = []
+    for level in range(sum(top), 0, -1):
+        for side in SIDES:
+            here = positions(level, side)
+            if not len(here):
+                continue
+            held = np.divmod(here, width)
+            mine, theirs = tables[side][0][:, held[side]], tables[side][1][:, held[1 - side]]
+            children = code(theirs, mine, 0) if side else code(mine, theirs, 1)
+            children[(mine < 0) | (theirs < 0)] = illegal
+            if len(columns[side]) < len(children):
+                for lead, *spares in columns[side]:
+                    for spare in spares:
+                        np.copyto(children[lead], children[spare], where=children[lead] == illegal)
+                children = children[[column[0] for column in columns[side]]]
+            reached[children] = True
+            found.append((here + side * plane, side, children))
+    found.reverse()
+
+    ends = positions(0, 0)
+    codes = np.concatenate([ends] + [here for here, _, _ in found])
+    number = np.empty(illegal + 1, dtype=np.int32)
+    number[codes] = np.arange(len(codes), dtype=np.int32)
+    layers, low, is_open = [], len(ends), np.zeros(len(codes), dtype=bool)
+    for here, side, children in found:
+        span, low = slice(low, low + len(here)), low + len(here)
+        is_open[span] = (children != illegal).sum(axis=0) > 1
+        number[illegal] = len(codes) + side
+        children[:] = number[children]
+        layers.append(Layer(span, side, children))
+    hand_of = np.array(np.divmod(codes % plane, width))
+    hands = (both[0].hands, both[1].hands)
+    return Graph(hands, hand_of, len(ends), layers, columns, number[starts], (codes >= plane).astype(np.int8), is_open)

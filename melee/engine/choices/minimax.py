@@ -1,0 +1,214 @@
+"""Solving a `Turns` step: which move each side makes, for all conditions at once, and where that leads."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from melee.engine import lanes, limits
+from melee.engine.choices.effects import Effects, effects, play_out
+from melee.engine.choices.graph import Layer, graph
+from melee.engine.choices.policies import Holding, ask
+from melee.engine.exact.fold import DECISIONS, TIE, fold
+from melee.engine.exact.matrices import Array, Conditions, as_array, stack, weights
+from melee.engine.fight import Play
+from melee.engine.lanes import NeedsOneValue
+from melee.engine.language.steps import SIDES, Side
+from melee.engine.language.turns import Turns
+from melee.engine.memo import Memo, never_stale
+
+_NEVER = 1e6  # the cost of a move that can't be made; real values lie in -1..1
+_CHUNK = 4_000_000  # positions times conditions that are held at once, where conditions can be taken apart
+_THREADS = 50_000  # openings times conditions that are played out at once
+_COUNTDOWN = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
+_SETTLED = Memo(megabytes=48)
+
+
+class Minimax:
+    """A `Turns` step with its graph and its matrices. A pair of conditions has the number `a * size_b + b`."""
+
+    def __init__(self, turns: Turns, listed: tuple[Conditions, Conditions], plays: tuple[Play, Play]) -> None:
+        self.turns, self.listed, self.plays = turns, listed, plays
+        rolled = [fold(hand) for hand in turns.hands]
+        self.openings = (tuple(sorted(rolled[0][0])), tuple(sorted(rolled[1][0])))
+        lanes.make_room(len(self.openings[0]) * len(self.openings[1]) // 8)
+        a, b = (weights({hand: rolled[side][0][hand] for hand in self.openings[side]}) for side in SIDES)
+        both = a[:, :, None] * b[:, None, :]
+        self.weights = both.reshape(len(both), -1)
+        self.rolling = as_array(rolled[0][1]) + as_array(rolled[1][1])
+        self.joint = listed[0].size * listed[1].size
+        self.standing = np.flatnonzero(np.outer(listed[0].up, listed[1].up))
+        self._holdings: dict[tuple[Side, int], Holding] = {}
+        self._check(self.weights.shape[1])  # each opening is a position, so this needs no graph
+        self.graph = graph(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
+        self._check(self.graph.size)
+
+    def _check(self, positions: int) -> None:
+        if not self.turns.settle:
+            size, advice = positions * len(self.standing), "Roll fewer dice, or give the fighters less to lose."
+            limits.check(size, limits.POSITIONS // 4, "positions to weigh (at least)", advice)
+
+    def outcomes(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
+        """From each of these standing pairs: the chances by lane, pair and end pair, and the tally likewise.
+
+        `worth(play)` gives the attacker's value of each end pair, for `"best"` or for `"greedy"`.
+        """
+        if not self.turns.settle:
+            return self._at_once(pairs, *self.decide(self.standing, worth))
+        limits.check(self.graph.size * len(pairs), limits.POSITIONS, "positions to weigh", "Roll fewer dice.")
+        width = max(1, _CHUNK // self.graph.size)
+        chunks = [pairs[low : low + width] for low in range(0, len(pairs), width)]
+        ends, tallies = zip(*(self._delayed(chunk, self.decide(chunk, worth)[1]) for chunk in chunks), strict=True)
+        return np.concatenate(ends, axis=1), np.concatenate(tallies, axis=1)
+
+    def decide(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
+        """The column that the side to move takes, and the position that follows, by position and pair."""
+        size, ends = self.graph.size, self.graph.ends
+        solved = {play: self._minimax(pairs, worth(play))[0] for play in ("best", "greedy") if play in self.plays}
+        columns = np.zeros((size, len(pairs)), dtype=np.int8)
+        following = np.empty((size, len(pairs)), dtype=np.int32)
+        following[:ends] = np.arange(ends)[:, None]
+        # A user's function is slow, so it is asked only about the positions that the play so far can lead to.
+        asking, reached = any(map(callable, self.plays)), np.zeros(size, dtype=bool)
+        reached[self.graph.starts] = True
+        for layer in reversed(self.graph.layers):
+            play = self.plays[layer.side]
+            if self.turns.forced and layer.span.start <= self.graph.starts.item() < layer.span.stop:
+                columns[layer.span] = self.turns.moves[layer.side].index(self.turns.forced)
+            elif callable(play):
+                columns[layer.span] = self._asked(play, layer, pairs, reached[layer.span])
+            elif play in solved:
+                columns[layer.span] = solved[play][layer.span]
+            else:
+                moves = self.turns.moves[layer.side]
+                wanted = np.array([1 + (moves[column[0]].kind == play) for column in self.graph.columns[layer.side]])
+                columns[layer.span] = ((layer.children < size) * wanted[:, None]).argmax(axis=0)[:, None]
+            following[layer.span] = layer.children[columns[layer.span], np.arange(layer.children.shape[1])[:, None]]
+            if asking:
+                reached[following[layer.span][reached[layer.span]]] = True
+        return columns, following
+
+    def first_moves(self, pair: int, worth: Array) -> Array:
+        """The attacker's value, with best play after it, of each column of the side that is first: by column and the
+        two openings. It is NaN where the move can't be made."""
+        pairs = np.array([pair]) if self.turns.settle else self.standing
+        values, starts = self._minimax(pairs, worth)[1], self.graph.starts
+        found = np.full((len(self.graph.columns[self.turns.first]), *starts.shape), np.nan)
+        for layer in self.graph.layers:
+            here = (layer.span.start <= starts) & (starts < layer.span.stop)
+            if layer.side == self.turns.first and here.any():
+                options = self._options(layer, values, self._felled(worth))
+                found[:, here] = options[:, starts[here] - layer.span.start, np.searchsorted(pairs, pair)]
+        return np.where(np.abs(found) < _NEVER, found, np.nan)
+
+    def _minimax(self, pairs: Array, worth: Array) -> tuple[Array, Array]:
+        """The best column and the attacker's value, by position and pair."""
+        if len(worth) > 1:
+            raise NeedsOneValue
+        size, felled = self.graph.size, self._felled(worth)
+        values = np.empty((size + 2, len(pairs)))
+        values[size], values[size + 1] = -_NEVER, _NEVER
+        values[: self.graph.ends] = self._end_values(pairs, worth[0])
+        columns = np.zeros((size, len(pairs)), dtype=np.int8)
+        for layer in self.graph.layers:
+            options = self._options(layer, values, felled)
+            values[layer.span] = best = options.min(axis=0) if layer.side else options.max(axis=0)
+            good = options <= best + TIE if layer.side else options >= best - TIE
+            columns[layer.span] = 127 - (good * _COUNTDOWN[: len(good)]).max(axis=0)  # argmax is slow on this axis
+        return columns, values
+
+    def _felled(self, worth: Array) -> Array | None:
+        """By effect and standing pair, the value that comes from putting someone down. None where strikes wait."""
+        return None if self.turns.settle else self._effects.leaves @ worth.ravel()
+
+    def _options(self, layer: Layer, values: Array, felled: Array | None) -> Array:
+        """The value of each move, by column, position and pair."""
+        options = values.take(layer.children, axis=0)
+        if felled is not None:
+            for column, effect in enumerate(self._effects.of_column[layer.side].tolist()):
+                if effect:
+                    before = self._effects.pull(effect, options[column]) + felled[effect]
+                    np.copyto(options[column], before, where=layer.children[column, :, None] < self.graph.size)
+        return options
+
+    def _asked(self, policy: Callable[..., Any], layer: Layer, pairs: Array, reached: Array) -> Array:
+        legal = self.graph.size > layer.children.T
+        columns = np.repeat(legal.argmax(axis=1)[:, None], len(pairs), axis=1)
+        a, b = (listed.conditions for listed in self.listed)
+        conditions = [(a[pair // len(b)], b[pair % len(b)]) for pair in pairs.tolist()]
+        moves, rows = self.turns.moves[layer.side], np.flatnonzero(self.graph.open[layer.span] & reached)
+        held = self.graph.hand_of[:, layer.span][:, rows].T.tolist()
+        for row, hands, allowed in zip(rows.tolist(), held, legal[rows].tolist(), strict=True):
+            offered = [column for column, can in enumerate(allowed) if can]
+            holdings = [self._holding(side, hands[side]) for side in SIDES]
+            answers = ask(policy, layer.side, [moves[column] for column in offered], conditions, holdings)
+            columns[row] = [offered[answer] for answer in answers]
+        return columns
+
+    def _holding(self, side: Side, number: int) -> Holding:
+        if (side, number) not in self._holdings:
+            turns, hand = self.turns, self.graph.hands[side][number]
+            self._holdings[side, number] = Holding(turns.hits[side], hand, bool(turns.settle), turns.marks[side])
+        return self._holdings[side, number]
+
+    @cached_property
+    def _settled(self) -> list[tuple[Array, Array, Array]]:
+        """For each side: the enemy's matrices and tallies, and which of them each end position has."""
+        assert self.turns.settle
+        found = []
+        for side in SIDES:
+            hands, which = self.graph.last_hands[side]
+            key = (hands, never_stale(self.turns.settle[side]), side.other, self.listed[side.other])
+            known = _SETTLED.get(key)
+            if known is None:
+                known = stack(*key)
+                _SETTLED.put(key, known, known[0].nbytes + known[1].nbytes + 200 * len(hands))
+            found.append((known[0], known[1], which))
+        return found
+
+    def _end_values(self, pairs: Array, worth: Array) -> Array:
+        if not self.turns.settle:
+            return worth.ravel()[pairs]
+        (on_b, _, hand_a), (on_a, _, hand_b) = self._settled
+        a, b = np.divmod(pairs, self.listed[1].size)
+        table = on_a[:, a].transpose(1, 0, 2) @ worth @ on_b[:, b].transpose(1, 2, 0)
+        return table[:, hand_b, hand_a].T
+
+    def _delayed(self, pairs: Array, following: Array) -> tuple[Array, Array]:
+        """Nothing is random until the strikes land, so follow each opening to its end."""
+        (on_b, tally_b, hand_a), (on_a, tally_a, hand_b) = self._settled
+        each = np.arange(len(pairs))
+        at = np.repeat(self.graph.starts.reshape(-1, 1), len(pairs), axis=1)
+        decisions = np.zeros(at.shape)
+        while at.max() >= self.graph.ends:
+            decisions += self.graph.open[at]
+            at = following[at, each]
+        shape = (len(pairs), len(on_a), len(on_b))
+        cells = ((each * shape[1] + hand_b[at]) * shape[2] + hand_a[at]).ravel()
+        mass = np.array(
+            [np.bincount(cells, np.repeat(lane, len(pairs)), np.prod(shape)).reshape(shape) for lane in self.weights]
+        )
+        a, b = np.divmod(pairs, self.listed[1].size)
+        ends = on_a[:, a].transpose(1, 2, 0) @ mass @ on_b[:, b].transpose(1, 0, 2)
+        tally = np.einsum("lph,hpk->lpk", mass.sum(axis=3), tally_a[:, a]) + self.rolling[:, None]
+        tally += np.einsum("lph,hpk->lpk", mass.sum(axis=2), tally_b[:, b])
+        tally[:, :, DECISIONS] += self.weights @ decisions
+        return ends.reshape(len(mass), len(pairs), self.joint), tally
+
+    @cached_property
+    def _effects(self) -> Effects:
+        moves, columns = self.turns.moves, self.graph.columns
+        steps = tuple(tuple(moves[side][column[0]].effect for column in columns[side]) for side in SIDES)
+        return effects(steps, self.listed, self.standing)
+
+    def _at_once(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:
+        starts = np.searchsorted(self.standing, pairs)
+        width = max(1, _THREADS // self.weights.size)
+        parts = [
+            play_out(self.graph, self._effects, columns, following, starts[low : low + width], self.weights)
+            for low in range(0, len(pairs), width)
+        ]
+        standing, ends, tally = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
+        ends[:, :, self.standing] = standing
+        return ends, tally + self.rolling[:, None]

@@ -1,0 +1,94 @@
+"""What a user's own policy sees when it has a choice to make."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from melee.engine.errors import MeleeError
+from melee.engine.language.steps import Side
+from melee.engine.language.turns import Hand, Hit
+
+
+class HitCount:
+    """Some hits. `len()` counts them all."""
+
+    def __init__(self, kinds: Sequence[Hit] = (), counts: Sequence[int] = ()) -> None:
+        self.by_name = {kind.name: number for kind, number in zip(kinds, counts, strict=False) if number}
+        self.criticals = sum(number for kind, number in zip(kinds, counts, strict=False) if kind.critical)
+        self.normals = sum(counts) - self.criticals
+
+    def __len__(self) -> int:
+        return self.criticals + self.normals
+
+    def __repr__(self) -> str:
+        return ", ".join(f"{number} × {name}" for name, number in self.by_name.items()) or "no hits"
+
+
+class Holding:
+    """One side's unspent hits, the strikes that it has set aside, and any other marks that its rule keeps."""
+
+    def __init__(
+        self, kinds: Sequence[Hit] = (), hand: Hand | None = None, delayed: bool = False, marks: Sequence[str] = ()
+    ) -> None:
+        self.marks = tuple(mark for mark, has in zip(marks, hand.aside, strict=False) if has) if hand else ()
+        self.unspent = HitCount(kinds, hand.unspent) if hand else HitCount()
+        self.strikes = HitCount(kinds, hand.aside) if hand and delayed else HitCount()
+
+
+class Position:
+    """A choice, as the side that has to make it sees it. A policy takes this and returns one of `moves`."""
+
+    def __init__(
+        self, side: Side, moves: Sequence[Any], conditions: tuple[Any, Any], holdings: Sequence[Holding] = ()
+    ) -> None:
+        own, enemy = (holdings[side], holdings[1 - side]) if holdings else (Holding(), Holding())
+        self.side = side
+        self.moves = list(moves)
+        self.my_hits, self.my_strikes = own.unspent, own.strikes
+        self.enemy_hits, self.enemy_strikes = enemy.unspent, enemy.strikes
+        self.my_marks, self.enemy_marks = own.marks, enemy.marks
+        self._conditions = conditions
+        self._looked = False
+
+    @property
+    def me(self) -> Any:
+        """My condition."""
+        self._looked = True
+        return self._conditions[self.side]
+
+    @property
+    def enemy(self) -> Any:
+        """The enemy's condition."""
+        self._looked = True
+        return self._conditions[1 - self.side]
+
+
+def first_of_kind(kinds: Sequence[str], kind: str) -> int:
+    """The first move of this kind, else the first of all."""
+    return kinds.index(kind) if kind in kinds else 0
+
+
+def ask(
+    policy: Callable[[Position], Any],
+    side: Side,
+    moves: Sequence[Any],
+    pairs: Sequence[tuple[Any, Any]],
+    holdings: Sequence[Holding] = (),
+) -> list[int]:
+    """The move that `policy` makes for each pair of conditions, or a single answer if it never looks at them."""
+    answers = []
+    for pair in pairs:
+        position = Position(side, moves, pair, holdings)
+        answer = policy(position)
+        # Moves are slow to compare, so look for the very same one first.
+        if same := [index for index, move in enumerate(moves) if move is answer]:
+            answers.append(same[0])
+        elif answer in moves:
+            answers.append(moves.index(answer))
+        elif answer in ("strike", "block"):
+            answers.append(first_of_kind([getattr(move, "kind", move) for move in moves], answer))
+        else:
+            name = getattr(policy, "__name__", "The policy")
+            raise MeleeError(f'{name} returned {answer!r}. Return one of position.moves, or "strike" or "block".')
+        if len(answers) == 1 and not position._looked:
+            break
+    return answers

@@ -1,0 +1,1 @@
+"""Exact odds: distributions, matrices, state listed and absorbing chains."""

@@ -1,0 +1,320 @@
+"""Solving one exchange for many starting conditions at once.
+
+`forward` pushes the *joint* distribution of the two conditions through a step. A *worth* is the attacker's expected
+edge by lane and the two conditions. `backward` pulls a worth through a step, which only a choice needs.
+"""
+
+from collections.abc import Callable
+from functools import cache, reduce
+from itertools import product
+from operator import add
+from typing import Any
+
+import numpy as np
+
+from melee.engine import lanes, limits
+from melee.engine.choices.minimax import Minimax
+from melee.engine.choices.policies import ask, first_of_kind
+from melee.engine.choices.secret import best_mixes
+from melee.engine.errors import MeleeError
+from melee.engine.exact.fold import DECISIONS, NO_REPLY, NOTHING, TIE, NotDice, try_fold
+from melee.engine.exact.joint import ByLane, Joint, Product, dense, moved, only, share, spread
+from melee.engine.exact.matrices import Array, Conditions, as_array, summarise
+from melee.engine.exact.races import run_race
+from melee.engine.fight import Play
+from melee.engine.language.steps import (
+    SIDES,
+    Change,
+    Choice,
+    Effect,
+    IfStanding,
+    Look,
+    Loop,
+    NoReply,
+    Race,
+    Secret,
+    Side,
+    Step,
+    Then,
+)
+from melee.engine.language.turns import Turns
+
+Rest = tuple[Callable[[Any], Any], "Rest"] | None
+"""What is left of the exchange: a function from this step's value to the next step, and what is left after that."""
+After = Callable[[Any], Array]
+Joints = dict[Any, Any]
+
+NEVER_ENDS = (
+    f"The rule never ends: one exchange was still going after {limits.ROUNDS:,} turns. "
+    "Make every turn use something up, or give None when there is nothing left to do."
+)
+
+
+class Exchange:
+    """The steps of one exchange, between two lists of conditions, played in one way."""
+
+    def __init__(
+        self,
+        listed: tuple[Conditions, Conditions],
+        plays: tuple[Play, Play],
+        future: Callable[[], Array],
+        effort: bool = False,
+        rewrite: Callable[[Turns], Turns] | None = None,
+    ) -> None:
+        self.listed, self.plays, self.future, self.effort, self.rewrite = listed, plays, future, effort, rewrite
+        self.shape = (listed[0].size, listed[1].size)
+        self.up = (listed[0].up[:, None], listed[1].up)
+        self.standing = self.up[0] * self.up[1]
+        self.tally: Array = np.zeros((1, 1, 4))
+
+    def run(self, step: Any, pairs: Array) -> tuple[Array, Array]:
+        """From each of these pairs of conditions: the chances by lane, pair and end pair, and the tally likewise."""
+        ends = dense(reduce(add, self.forward(step, self.starting_from(pairs), None).values()))
+        return ends.reshape(len(ends), len(pairs), -1), self.tally
+
+    def starting_from(self, pairs: Array) -> Joint:
+        lanes.make_room(len(pairs) * self.standing.size)
+        self.tally = np.zeros((1, len(pairs), 4))
+        a, b = (self.listed[side].identity[0, each] for side, each in enumerate(divmod(pairs, self.shape[1])))
+        if len(pairs) == 1 and lanes.width() > lanes.FEW:
+            return Product((a, b))
+        return (a[:, :, None] * b[:, None])[None]
+
+    def _summary(self, step: Effect | Change) -> tuple[dict[Any, Any], Array | None]:
+        """The matrix for each value, and the tally. A sweep counts no effort, so with lanes there is no tally."""
+        listed, split = self.listed[step.side], lanes.apart(step.args)
+        if split is None:
+            return summarise(step, step.side, listed)
+        with lanes.solving(1):
+            parts = [summarise(type(step)(step.side, step.rule, args), step.side, listed).matrices for args in split[0]]
+        values, never = dict.fromkeys(value for part in parts for value in part), 0 * listed.identity
+        return {
+            each: ByLane(np.concatenate([part.get(each, never) for part in parts]), split[1]) for each in values
+        }, None
+
+    def forward(self, step: Any, joint: Joint, rest: Rest) -> Joints:
+        """The joint after a step, by the value that it gives."""
+        kind = type(step)
+        if kind is Effect or kind is Change:
+            matrices, tally = self._summary(step)
+            if self.effort and tally is not None:
+                self.tally = self.tally + dense(joint).sum(axis=3 - step.side) @ tally
+            return {value: moved(joint, step.side, matrix) for value, matrix in matrices.items()}
+        if kind is Then:
+            out: Joints = {}
+            for value, part in self._first(step.first, joint, (step.follow, rest)).items():
+                following = step.follow(value)
+                _merge(out, self.forward(following, part, rest) if isinstance(following, Step) else {following: part})
+            return out
+        if kind is IfStanding:
+            listed = self.listed[step.side]
+            standing = self.forward(step.step, only(joint, step.side, listed.up), rest)
+            return _merge(standing, {step.otherwise: only(joint, step.side, listed.down)})
+        if kind is Loop:
+            return self._loop(step, joint, rest)
+        if kind is NoReply:
+            self._count(NO_REPLY, share(joint, 1, self.listed[1].down))
+            return {None: joint}
+        if kind is Look:
+            whole = dense(joint)
+            parts = {value: whole * mask for value, mask in self._views(step).items()}
+            return {value: part for value, part in parts.items() if part.any()} or parts
+        if kind is Choice:
+            return self._choice(step, dense(joint), rest)
+        if kind is Secret:
+            return self._secret(step, dense(joint), rest)
+        if kind is Turns or kind is Race:
+            return {None: self._jointly(step, dense(joint), lambda play: self.after(rest, play)(None))}
+        return self._dice(try_fold(step), joint)
+
+    def _first(self, step: Any, joint: Joint, rest: Rest) -> Joints:
+        found = try_fold(step) if type(step) is Then else None
+        return self.forward(step, joint, rest) if found is None else self._dice(found, joint)
+
+    def _dice(self, found: Any, joint: Joint) -> Joints:
+        if found is None:
+            raise NotDice
+        chances, tally = found
+        if tally is not NOTHING and self.effort:
+            self.tally = self.tally + dense(joint).sum(axis=(2, 3))[:, :, None] * as_array(tally)[:, None]
+        if len(chances) == 1:
+            return dict.fromkeys(chances, joint)
+        joint = dense(joint)
+        limits.check(len(chances) * joint.size, 2 * limits.POSITIONS, "chances to track", "Roll fewer dice at once.")
+        return {value: joint * (p[:, None, None, None] if type(p) is np.ndarray else p) for value, p in chances.items()}
+
+    def _count(self, kind: int, amount: Array) -> None:
+        extra = np.zeros((*amount.shape, 4))
+        extra[:, :, kind] = amount
+        self.tally = self.tally + extra
+
+    def _loop(self, loop: Loop, joint: Joint, rest: Rest) -> Joints:
+        if loop.over(loop.state):
+            return {loop.result(loop.state): joint}
+        going: Joints = {loop.state: joint}
+        stopped: Joints = {}
+        rest = (loop.again, rest)
+        for turn in range(limits.ROUNDS):
+            following: Joints = {}
+            for state, part in going.items():
+                standing, fallen = self._standing(part)
+                _merge(stopped, {loop.result(state): fallen})
+                for after, moved_on in self.forward(loop.turn(state), standing, rest).items():
+                    if loop.over(after):
+                        _merge(stopped, {loop.result(after): moved_on})
+                    else:
+                        _merge(following, {after: moved_on})
+            going = following
+            if not going or (turn > 2 * limits.DICE and sum(dense(part).max() for part in going.values()) < 1e-17):
+                return stopped
+            limits.check(len(going), limits.CONDITION_PAIRS, "states in one turn of a rule", "Track less in it.")
+        raise MeleeError(NEVER_ENDS)
+
+    def _standing(self, joint: Joint) -> tuple[Joint, Joint]:
+        """The part in which both stand, and the rest."""
+        if not isinstance(joint, Product):
+            standing = joint * self.standing
+            return standing, joint - standing
+        a, b = self.listed
+        first = only(joint, 0, a.up)
+        return only(first, 1, b.up), only(joint, 0, a.down) + only(first, 1, b.down)
+
+    def _views(self, look: Look) -> Joints:
+        seen = [look.view(condition) for condition in self.listed[look.side].conditions]
+        masks = {value: np.array([float(each == value) for each in seen]) for value in seen}
+        return masks if look.side else {value: mask[:, None] for value, mask in masks.items()}
+
+    def _choice(self, step: Choice, joint: Array, rest: Rest) -> Joints:
+        if len(step.options) > 1:
+            self._count(DECISIONS, joint.sum(axis=(2, 3)))
+        taken = self.chosen(step, rest)
+        out: Joints = {}
+        for index, option in enumerate(step.options.values()):
+            if (taken == index).any():
+                _merge(out, self.forward(option, joint * (taken == index)[:, None], rest))
+        return out
+
+    def chosen(self, step: Choice, rest: Rest) -> Array:
+        """The number of the option that is taken, by lane and conditions."""
+        play, names = self.plays[step.side], list(step.options)
+        if callable(play):
+            pairs = [(a, b) for a in self.listed[0].conditions for b in self.listed[1].conditions]
+            return np.resize(ask(play, step.side, names, pairs), (1, *self.shape))
+        if play not in ("best", "greedy"):
+            return np.full((1, *self.shape), first_of_kind(names, play))
+        worths = self._options(step, self.after(rest, play))
+        return (worths >= worths.max(axis=0) - TIE).argmax(axis=0)
+
+    def _options(self, step: Choice, after: After) -> Array:
+        """Each option's worth to the side that chooses."""
+        worths = np.array(np.broadcast_arrays(*(self.backward(option, after) for option in step.options.values())))
+        return -worths if step.side else worths
+
+    def _secret(self, step: Secret, joint: Array, rest: Rest) -> Joints:
+        self._count(DECISIONS, joint.sum(axis=(2, 3)) * sum(len(names) > 1 for names in step.options))
+        a, b = self.mixes(step, rest)
+        return {
+            (first, second): joint * (a[:, :, row] * b[:, :, column])
+            for row, first in enumerate(step.options[0])
+            for column, second in enumerate(step.options[1])
+        }
+
+    def mixes(self, step: Secret, rest: Rest) -> list[Array]:
+        """For each side, how often it picks each option: by the two conditions and option."""
+        solved = cache(lambda play: best_mixes(self._payoffs(step, self.after(rest, play))))
+        found = []
+        for side, play, names in zip(SIDES, self.plays, step.options, strict=True):
+            if play in ("best", "greedy"):
+                found.append(solved(play)[side].reshape(*self.shape, -1))
+            else:
+                found.append(np.eye(len(names))[self.chosen(Choice(side, dict.fromkeys(names)), rest)[0]])
+        return found
+
+    def _payoffs(self, step: Secret, after: After) -> Array:
+        """The worth by pair of conditions, the attacker's pick and the defender's."""
+        worths = np.array(np.broadcast_arrays(self.standing[None], *map(after, product(*step.options)))[1:])
+        if worths.shape[1] > 1:
+            raise lanes.NeedsOneValue
+        return worths.reshape(*map(len, step.options), -1).transpose(2, 0, 1)
+
+    def _jointly(self, step: Turns | Race, joint: Array, worth: Callable[[str], Array]) -> Array:
+        """Take a step that changes both fighters. Where anyone is down already, nothing happens."""
+        flat = joint.reshape(*joint.shape[:2], -1)
+        pairs = np.flatnonzero(flat.any(axis=(0, 1)) * self.standing.ravel())
+        if not len(pairs):
+            return joint
+        if isinstance(step, Race):
+            ends, tally = run_race(step, self.listed, pairs)
+        else:
+            turns = self.rewrite(step) if self.rewrite else step
+            ends, tally = Minimax(turns, self.listed, self.plays).outcomes(pairs, worth)
+        if not step.opening:
+            tally[..., NO_REPLY] = 0
+        entering = flat[:, :, pairs]
+        self.tally = self.tally + entering @ tally
+        moved = entering @ ends
+        return moved.reshape(*moved.shape[:2], *self.shape) + joint * (1 - self.standing)
+
+    def after(self, rest: Rest, play: str) -> After:
+        """The worth of each value of a step, given what is left of the exchange and how far `play` looks."""
+        if rest is None:
+            final = self.future() if play == "best" else self.listed[1].down - self.listed[0].down[:, None]
+            final = final.reshape(-1, *self.shape)
+            return lambda _: final
+        follow, later = rest[0], self.after(rest[1], play)
+        return cache(lambda value: self.backward(follow(value), later))
+
+    def backward(self, step: Any, after: After) -> Array:
+        """The worth before a step, if both sides play as well as they can."""
+        kind = type(step)
+        if kind is Effect or kind is Change:
+            return _sum(
+                _pull(spread(matrix), after(value), step.side) for value, matrix in self._summary(step)[0].items()
+            )
+        if kind is Then:
+            return self.backward(step.first, cache(lambda value: self.backward(step.follow(value), after)))
+        if kind is IfStanding:
+            return np.where(self.up[step.side], self.backward(step.step, after), after(step.otherwise))
+        if kind is Loop:
+
+            @cache
+            def onward(state: Any) -> Array:
+                stopped = after(step.result(state))
+                if step.over(state):
+                    return stopped
+                return np.where(self.standing, self.backward(step.turn(state), onward), stopped)
+
+            return onward(step.state)
+        if kind is NoReply:
+            return after(None)
+        if kind is Look:
+            return _sum(mask * after(value) for value, mask in self._views(step).items())
+        if kind is Choice:
+            best = self._options(step, after).max(axis=0)
+            return -best if step.side else best
+        if kind is Secret:
+            payoffs = self._payoffs(step, after)
+            rows, columns = best_mixes(payoffs)
+            return np.einsum("sr,src,sc->s", rows, payoffs, columns).reshape(1, *self.shape)
+        if kind is Turns or kind is Race:
+            worth = after(None)
+            pairs = np.arange(self.standing.size)
+            ends, _ = Exchange(self.listed, ("best", "best"), lambda: worth).run(step, pairs)
+            return (ends @ worth.reshape(len(worth), -1, 1)).reshape(-1, *self.shape)
+        found = try_fold(step)
+        assert found is not None
+        return _sum(np.reshape(p, (-1, 1, 1)) * after(value) for value, p in found[0].items())
+
+
+def _pull(matrix: Array, worth: Array, side: Side) -> Array:
+    return worth @ matrix.swapaxes(1, 2) if side else matrix @ worth
+
+
+def _sum(parts: Any) -> Any:
+    return sum(parts)
+
+
+def _merge(into: Joints, parts: Joints) -> Joints:
+    for value, part in parts.items():
+        into[value] = into[value] + part if value in into else part
+    return into

@@ -1,0 +1,211 @@
+"""The exact result of a fight of one exchange, of several, or to the finish."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from melee.engine.errors import MeleeError, StartOver
+from melee.engine.exact.chains import AbsorbingChain
+from melee.engine.exact.dense import Exchange
+from melee.engine.exact.fold import NO_REPLY
+from melee.engine.exact.joint import dense
+from melee.engine.exact.matrices import Array, Conditions, Outgrown
+from melee.engine.exact.sparse import SparseSpace
+from melee.engine.exact.state_spaces import DenseSpace, StateSpace
+from melee.engine.fight import Exchanges, Fight, Play
+from melee.engine.lanes import NeedsOneValue
+from melee.engine.language.memory import Tracker
+from melee.engine.language.steps import Stages
+from melee.engine.language.turns import Turns
+
+FIELDS = (
+    "attacker_wins",
+    "defender_wins",
+    "both_down",
+    "both_standing",
+    "edge",
+    "attacker_hurt",
+    "defender_hurt",
+    "no_reply",
+)
+_BEST = ("best", "best")
+T = TypeVar("T")
+
+
+class Solution(NamedTuple):
+    """Each array is by lane first."""
+
+    fields: Array
+    """In the order of `FIELDS`."""
+    ends: Array
+    """The chance of each of the space's states."""
+    exchanges: Array
+    effort: Array
+    """Expected dice, throws and decisions."""
+
+
+def read_off(down: Array, hurt: Array) -> Array:
+    """What each state adds to each of `FIELDS`, `no_reply` aside."""
+    a, b = down
+    return np.array([b * (1 - a), a * (1 - b), a * b, (1 - a) * (1 - b), b - a, *hurt, 0 * a]).T
+
+
+@contextmanager
+def bounded() -> Iterator[None]:
+    """Report a rule that calls itself without end."""
+    try:
+        yield
+    except RecursionError:
+        raise MeleeError(
+            "The rule never ends: it keeps calling itself. To roll again on a tie, write roll.until(not_a_tie)."
+        ) from None
+
+
+class Solver:
+    """One fight of a given length. Only with `effort` are the dice, throws and decisions counted.
+
+    It starts with one condition for each fighter, and starts again with more whenever a step leads out of them.
+    """
+
+    def __init__(
+        self, fight: Fight, exchanges: Exchanges, effort: bool = True, rewrite: Callable[[Turns], Turns] | None = None
+    ) -> None:
+        self.fight, self.effort, self.rewrite = fight, effort, rewrite
+        self.length = None if exchanges == "finish" else int(exchanges)
+        self.listed = [Conditions.of([start]) for start in fight.start]
+        self.attacker_hurt_at_once = False
+        """Whether the first exchange can hurt the attacker."""
+
+    def solve(self) -> Solution:
+        return self.with_all_states(self._solve)
+
+    def with_all_states(self, job: Callable[[], T]) -> T:
+        """Do a job that needs `space`, again and again until that holds all that the job meets."""
+        while True:
+            try:
+                if isinstance(self.fight.opening, Stages):
+                    self.space: StateSpace = SparseSpace(self.fight, self.length)
+                else:
+                    self.space = DenseSpace(self.fight, self.listed, self.effort, self.rewrite)
+                self.payoff = self.space.down[1] - self.space.down[0]
+                self._worths: dict[int, Array] = {}
+                return job()
+            except Outgrown as outgrown:
+                self.listed[outgrown.side] = outgrown.conditions
+            except StartOver as again:
+                self.fight = dataclasses.replace(self.fight, **again.needs)  # type: ignore[arg-type]
+
+    def _solve(self) -> Solution:
+        space = self.space
+        ends, tally = space.opening(partial(self.future, 1))
+        self.attacker_hurt_at_once = bool((ends @ space.hurt[0]).any())
+        no_reply, exchanges = tally[:, NO_REPLY], np.ones(1)
+        for done in range(1, self.length or self.fight.cycle.start + 1):
+            matrices, tallies = self._after(done)
+            going = ends[:, space.standing]
+            exchanges = exchanges + going.sum(axis=1)
+            tally = tally + (going[:, None] @ tallies)[:, 0]
+            moved = (going[:, None] @ matrices)[:, 0] if isinstance(matrices, np.ndarray) else going @ matrices[0]
+            ends = ends * space.down.max(axis=0) + moved
+        if self.length is None:
+            ends, more, later = self._to_the_finish(ends)
+            exchanges, tally = exchanges + more, tally + later
+        fields = ends @ read_off(space.down, space.hurt)
+        fields[:, -1] = no_reply
+        np.clip(fields, [0, 0, 0, 0, -1, 0, 0, 0], 1, out=fields)
+        return Solution(fields, ends, exchanges, tally[:, :NO_REPLY])
+
+    def _after(self, done: int) -> tuple[Any, Array]:
+        """The exchange that follows `done` exchanges, as the sides play it."""
+        return self.space.later(self.fight.phase(done), self.fight.plays, partial(self.future, done + 1))
+
+    def _chain(self, matrices: list[Any]) -> AbsorbingChain:
+        return AbsorbingChain(matrices, self.space.standing, self.space.hurt.max(axis=0))
+
+    def _to_the_finish(self, ends: Array) -> tuple[Array, Array, Array]:
+        later = [self._after(phase + 1) for phase in self.fight.cycle]
+        found = []
+        for lane in range(max(len(ends), *(len(matrices) for matrices, _ in later))):
+            chain = self._chain([matrices[lane % len(matrices)] for matrices, _ in later])
+            end, fought = chain.finish(ends[lane % len(ends)])
+            tally = sum(row @ tallies[lane % len(tallies)] for row, (_, tallies) in zip(fought, later, strict=True))
+            found.append((end, fought.sum(), tally))
+        end, exchanges, tally = map(np.array, zip(*found, strict=True))
+        return end, exchanges, tally
+
+    @cached_property
+    def stuck(self) -> set[tuple[int, Any]]:
+        """Once solved: the phases and pairs of conditions from which a fight to the finish can get nowhere."""
+        space, cycle = self.space, self.fight.cycle
+        chain = self._chain([self._after(phase + 1)[0][0] for phase in cycle])
+        places, rows = np.nonzero(chain.stuck.reshape(len(cycle), -1))
+        return {(cycle[place], space.states[space.standing[row]]) for place, row in zip(places, rows, strict=True)}
+
+    def future(self, done: int) -> Array:
+        """The attacker's edge from each state after `done` exchanges, if both play their best from there."""
+        if self.length and done >= self.length:
+            return self.payoff
+        if not self._worths:
+            if self.length:
+                worths = {self.length: self.payoff}
+            else:
+                worths = {phase + 1: worth for phase, worth in zip(self.fight.cycle, self._endless(), strict=True)}
+            for earlier in range(min(worths) - 1, 0, -1):
+                following = worths[earlier + 1]
+                worths[earlier] = self._with(self._best(self.fight.phase(earlier), following) @ following)
+            self._worths = worths
+        return self._worths[done if self.length else self.fight.phase(done) + 1]
+
+    def _best(self, phase: int, future: Array) -> Array:
+        matrices, _ = self.space.later(phase, _BEST, lambda: future)
+        if len(matrices) > 1:
+            raise NeedsOneValue
+        return matrices[0]
+
+    def _with(self, standing_worth: Array) -> Array:
+        worth = self.payoff.copy()
+        worth[self.space.standing] = standing_worth
+        return worth
+
+    def _endless(self) -> list[Array]:
+        """Policy iteration: find the best moves for a guess at the worths, and solve the chain for better worths."""
+        cycle = self.fight.cycle
+        worth = [self.payoff] * len(cycle)
+        for attempt in range(300):
+            following = worth[1:] + worth[:1]
+            matrices = [self._best(phase, after) for phase, after in zip(cycle, following, strict=True)]
+            stepped = [self._with(matrix @ after) for matrix, after in zip(matrices, following, strict=True)]
+            if np.abs(np.subtract(stepped, worth)).max() < 5e-12:
+                return worth
+            # Two sides that improve at once can go round in circles. Plain steps can't, so mix them in.
+            jump = attempt < 10 or attempt % 10 == 0
+            worth = [*map(self._with, self._chain(matrices).worth(self.payoff))] if jump else stepped
+        raise MeleeError('Best play to the finish did not settle. Ask for a number of exchanges, or play="greedy".')
+
+
+def transitions(
+    step: Any, listed: Sequence[Conditions], plays: tuple[Play, Play] = _BEST
+) -> tuple[Sequence[Conditions], dict[Any, Array]]:
+    """One exchange, or a part of one, from every pair of these conditions. Best play looks to its end.
+
+    Gives the conditions, with any that it leads to added; and for each value of the step, the chances by the two
+    conditions before and the two after.
+    """
+    listed, plain_races = list(listed), False
+    while True:
+        a, b = listed
+        exchange = Exchange((a, b), plays, partial(np.subtract, b.down, a.down[:, None]))
+        try:
+            tracked = Tracker(plain_races).keeping_values(step)
+            ends = exchange.forward(tracked, exchange.starting_from(np.arange(a.size * b.size)), None)
+            return listed, {value: dense(joint).reshape(2 * (a.size, b.size)) for value, joint in ends.items()}
+        except Outgrown as outgrown:
+            listed[outgrown.side] = outgrown.conditions
+        except StartOver:
+            if plain_races:
+                raise
+            plain_races = True

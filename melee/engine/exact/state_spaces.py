@@ -1,0 +1,103 @@
+"""The states of a fight, numbered, with the matrix of each exchange between them."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from melee.engine import limits
+from melee.engine.exact.dense import Exchange
+from melee.engine.exact.matrices import Array, Conditions
+from melee.engine.fight import Fight, Play
+from melee.engine.language.steps import ATTACKER, DEFENDER
+from melee.engine.language.turns import Turns
+
+Future = Callable[[], Array]
+"""Gives the attacker's worth of each state once the exchange is over."""
+_CHUNK = 2_000_000  # chances in one joint distribution
+
+
+class StateSpace:
+    """What the solver needs to know of a fight. A state is a pair of conditions."""
+
+    fight: Fight
+    states: Sequence[tuple[Any, Any]]
+    down: Array
+    """By side and state."""
+    hurt: Array
+
+    @cached_property
+    def standing(self) -> Array:
+        return np.flatnonzero(self.down.sum(axis=0) == 0)
+
+    def opening(self, future: Future) -> tuple[Array, Array]:
+        """The chances by lane and state after the first exchange, and its tally by lane."""
+        raise NotImplementedError
+
+    def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
+        """For each lane, a matrix from the standing states to all states; and the tally by lane and standing state."""
+        raise NotImplementedError
+
+
+class DenseSpace(StateSpace):
+    """The states are all pairs of some conditions of each fighter. A step that leads elsewhere raises `Outgrown`."""
+
+    def __init__(
+        self, fight: Fight, listed: Sequence[Conditions], effort: bool, rewrite: Callable[[Turns], Turns] | None = None
+    ) -> None:
+        self.fight, self.effort, self.rewrite = fight, effort, rewrite
+        self.listed = a, b = listed[0], listed[1]
+        self.start = a.number[fight.start[0]] * b.size + b.number[fight.start[1]]
+        flags = np.empty((2, 2, a.size, b.size))
+        flags[0, 0], flags[0, 1] = a.down[:, None], b.down
+        flags[1, 0] = [[fight.is_hurt(ATTACKER, now)] for now in a.conditions]
+        flags[1, 1] = [fight.is_hurt(DEFENDER, now) for now in b.conditions]
+        self.down, self.hurt = flags.reshape(2, 2, -1)
+        self._known: dict[Any, tuple[Array, Array]] = {}
+
+    @cached_property
+    def states(self) -> list[tuple[Any, Any]]:  # type: ignore[override]
+        return [(a, b) for a in self.listed[0].conditions for b in self.listed[1].conditions]
+
+    def opening(self, future: Future) -> tuple[Array, Array]:
+        ends, tally = self._run(None, self.fight.plays, future)
+        return ends[:, 0], tally[:, 0]
+
+    def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
+        advice = "Ask for one exchange, or give the fighters less to lose."
+        limits.check(len(self.standing), limits.CONDITION_PAIRS, "pairs of standing conditions", advice)
+        return self._run(phase, plays, future)
+
+    def _run(self, phase: int | None, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
+        """An exchange without best play is solved once. With it, again whenever the worth of the future has changed."""
+        key = (phase, plays)
+        if key in self._known:
+            return self._known[key]
+        seen, answer = self._known.get((key, "looked"), (None, None))
+        if seen is not None and np.array_equal(seen, future()):
+            return answer  # type: ignore[return-value]
+        looked = []
+
+        def peek() -> Array:
+            looked.append(future())
+            return looked[-1]
+
+        if phase is None:
+            exchange = Exchange(self.listed, plays, peek, self.effort, self.rewrite)
+            found = exchange.run(self.fight.first, np.array([self.start]))
+        else:
+            exchange, width = Exchange(self.listed, plays, peek, self.effort), max(1, _CHUNK // self.down.shape[1])
+            chunks = [self.standing[low : low + width] for low in range(0, len(self.standing), width)]
+            parts = [exchange.run(self.fight.phases[phase], chunk) for chunk in chunks]
+            found = _joined([ends for ends, _ in parts]), _joined([tally for _, tally in parts])
+        if looked:
+            self._known[key, "looked"] = (looked[0], found)  # type: ignore[assignment]
+        else:
+            self._known[key] = found
+        return found
+
+
+def _joined(parts: list[Array]) -> Array:
+    lanes = max(map(len, parts))
+    return np.concatenate([np.broadcast_to(part, (lanes, *part.shape[1:])) for part in parts], axis=1)

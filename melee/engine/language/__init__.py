@@ -1,0 +1,1 @@
+"""The steps that rules are written in."""

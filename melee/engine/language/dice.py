@@ -1,0 +1,220 @@
+"""Dice steps. Each shows its faces in the story, and counts as one throw at the table."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import comb, factorial, prod
+from operator import lshift
+from typing import Any, TypeVar
+
+from melee.engine import limits
+from melee.engine.errors import MeleeError
+from melee.engine.language.slips import word
+from melee.engine.language.steps import Chance, Step
+from melee.engine.language.words import expect, expect_whole
+from melee.engine.memo import Memo
+
+V = TypeVar("V", bound=Hashable)
+Counts = tuple[int, ...]
+Tell = Callable[[Any], str] | None
+
+_ROLLS = Memo(megabytes=32)
+_DIGIT = 16  # bits for one counter, when `count` packs its counters into one integer
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Roll(Step[Any]):
+    """Dice thrown together. Each die lists what its faces, from 1 up, are worth."""
+
+    label: str
+    dice: tuple[tuple[Any, ...], ...]
+    tell: Tell
+
+    def read(self, faces: Sequence[int]) -> Any:
+        """The value of the roll, given the faces that came up."""
+        raise NotImplementedError
+
+    def work_out(self) -> dict[Any, float]:
+        """The chance of each value."""
+        raise NotImplementedError
+
+    def chances(self) -> Mapping[Any, float]:
+        key = (type(self), self.dice)
+        known = _ROLLS.get(key)
+        if known is None:
+            known = self.work_out()
+            _ROLLS.put(key, known, 200 * len(known))
+        return known
+
+
+class _OneDie(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return self.dice[0][faces[0] - 1]
+
+    def chances(self) -> Mapping[Any, float]:
+        # Not remembered: 1 and True are the same key, and a rule may tell them apart.
+        faces = self.dice[0]
+        return {value: faces.count(value) / len(faces) for value in faces}
+
+
+class _Faces(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return tuple(sorted(faces, reverse=True))
+
+    def work_out(self) -> dict[Any, float]:
+        number, sides = len(self.dice), len(self.dice[0]) if self.dice else 1
+        limits.check(comb(number + sides - 1, number), limits.STATES, "ways for the dice to fall", "Roll fewer dice.")
+        each = factorial(number) / sides**number
+        return {
+            faces: each / prod(map(factorial, Counter(faces).values()))
+            for faces in combinations_with_replacement(range(sides, 0, -1), number)
+        }
+
+
+class _Count(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return tuple(map(sum, zip(*(die[face - 1] for die, face in zip(self.dice, faces, strict=True)), strict=True)))
+
+    def work_out(self) -> dict[Any, float]:
+        places = range(0, _DIGIT * len(self.dice[0][0]), _DIGIT)
+        kinds = {die: tuple([sum(map(lshift, face, places)) for face in die]) for die in set(self.dice)}
+        packed = tuple([kinds[die] for die in self.dice])
+        mask = 2**_DIGIT - 1
+        return {tuple([total >> place & mask for place in places]): p for total, p in _sums(packed).items()}
+
+
+class _Total(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return sum(faces)
+
+    def work_out(self) -> dict[Any, float]:
+        return _sums(self.dice)
+
+
+class _Highest(Roll):
+    __slots__ = ()
+
+    def read(self, faces: Sequence[int]) -> Any:
+        return max(faces, default=0)
+
+    def work_out(self) -> dict[Any, float]:
+        if not self.dice:
+            return {0: 1.0}
+        number, sides = len(self.dice), len(self.dice[0])
+        return {face: (face / sides) ** number - ((face - 1) / sides) ** number for face in self.dice[0]}
+
+
+def _sums(dice: tuple[tuple[int, ...], ...]) -> dict[int, float]:
+    if not dice:
+        return {0: 1.0}
+    known = _ROLLS.get(dice)
+    if known is None:
+        known, earlier = {}, _sums(dice[:-1])
+        for worth, faces in Counter(dice[-1]).items():
+            share = faces / len(dice[-1])
+            for total, p in earlier.items():
+                known[total + worth] = known.get(total + worth, 0.0) + p * share
+        limits.check(len(known), limits.STATES, "ways for the dice to fall", "Roll fewer dice.")
+        _ROLLS.put(dice, known, 120 * len(known))
+    return known
+
+
+def _check(number: int) -> int:
+    if number < 0:
+        raise MeleeError(f"A rule rolls {number} dice. Roll 0 or more.")
+    limits.check(number, limits.DICE, "dice in one roll", "Roll fewer.")
+    return number
+
+
+def _alike(name: str, label: str, number: int, sides: int) -> tuple[tuple[int, ...], ...]:
+    """Some dice with faces from 1 up."""
+    expect(label, str, name, f'{name}("To hit", 2), with the name of the roll first')
+    expect_whole(number, name)
+    expect_whole(sides, name)
+    if not 1 <= sides <= limits.SIDES:
+        raise MeleeError(f"A rule rolls dice of {sides} sides. Give them 1 to {limits.SIDES:,}.")
+    return (tuple(range(1, sides + 1)),) * _check(number)
+
+
+@word
+def die(label: str, faces: Sequence[V], tell: Tell = str) -> Step[V]:
+    """Roll one die, and give what `faces` lists for the face. `tell(value)` words it for the story."""
+    expect(faces, Sequence, "die", 'die("Injury", ["hurt", "hurt", "down"]), with what each face gives')
+    return _OneDie(label, (tuple(faces),), tell)
+
+
+@word
+def passes(label: str, need: int, yes: str = "passes", no: str = "fails", sides: int = 6) -> Step[bool]:
+    """Roll one die, and give whether it shows `need` or more."""
+    (shown,) = _alike("passes", label, 1, sides)
+    return die(f"{label} ({need}+)", [face >= need for face in shown], lambda passed: yes if passed else no)
+
+
+@word
+def dice(label: str, number: int, sides: int = 6) -> Step[tuple[int, ...]]:
+    """Roll some dice, and give their faces, highest first."""
+    return _Faces(label, _alike("dice", label, number, sides), None)
+
+
+@word
+def total(label: str, number: int, sides: int = 6) -> Step[int]:
+    """Roll some dice, and give their sum."""
+    return _Total(label, _alike("total", label, number, sides), str if number > 1 else None)
+
+
+@word
+def highest(label: str, number: int, sides: int = 6, keep: int = 1) -> Step[int]:
+    """Roll some dice, and give the highest, or the sum of the highest `keep`."""
+    expect_whole(keep, "highest")
+    if keep == 1:
+        return _Highest(label, _alike("highest", label, number, sides), None)
+    return dice(label, number, sides).then(lambda faces: sum(faces[: max(keep, 0)]))
+
+
+@word
+def successes(label: str, number: int, need: int, sides: int = 6, critical: int | None = None) -> Step[Any]:
+    """Roll a pool, and give how many show `need` or more. With `critical`, give two numbers: the successes that show
+    that face or more, and the other successes."""
+
+    def counts(face: int) -> Counts:
+        if face < need:
+            return 0, 0
+        return (1, 0) if critical is not None and face >= critical else (0, 1)
+
+    def tell(found: Counts) -> str:
+        return f"{sum(found)} of {number}" + (f", {found[0]} critical" if found[0] else "")
+
+    pool = [tuple(map(counts, faces)) for faces in _alike("successes", label, number, sides)]
+    rolled = count(f"{label} ({need}+)", pool, tell) if pool else chance(label, {(0, 0): 1}, dice=0)
+    return rolled.then(sum) if critical is None else rolled
+
+
+@word
+def count(label: str, dice: Sequence[tuple[Counts, ...]], tell: Tell = None) -> Step[Counts]:
+    """Roll one die or more, whose faces each add to some counters (by 0 or more), and give the counters.
+
+    A die that hits on 4+ and is critical on 6 is `((0, 0),) * 3 + ((0, 1),) * 2 + ((1, 0),)`.
+    """
+    _check(len(dice))
+    return _Count(label, tuple(map(tuple, dice)), tell)
+
+
+@word
+def chance(label: str, chances: Mapping[V, float], dice: int = 1) -> Step[V]:
+    """A roll given as the chance of each value. `dice` is how many dice it takes at the table."""
+    expect(chances, Mapping, "chance", 'chance("Coin", {True: 0.5, False: 0.5})')
+    whole = sum(chances.values())
+    if not abs(whole - 1) <= 1e-9:
+        raise MeleeError(f'The chances of "{label}" add up to {whole:.9g}. Make them add up to 1.')
+    if min(chances.values()) < 0:
+        raise MeleeError(f'A chance of "{label}" is below 0. Make each one 0 to 1.')
+    return Chance(label, {value: float(p / whole) for value, p in chances.items() if p}, dice)

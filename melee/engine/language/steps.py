@@ -1,0 +1,244 @@
+"""The kinds of step. `words.py` has the functions that a rule builds them with.
+
+A rule builds steps and never runs them. The exact solver folds them into chances, and the sampler follows one branch
+with real dice. Wherever a step is expected, a plain value means "give this value".
+
+*Dice steps* only roll and give a value. *Fight steps* read or change the fighters' conditions, which the engine holds
+for the rule, or offer a choice.
+"""
+
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Generic, NoReturn, TypeVar
+
+from melee.engine.errors import MeleeError
+from melee.engine.language.slips import check_kept
+
+T = TypeVar("T", covariant=True)
+
+
+class Side(IntEnum):
+    """Who began the fight, and who was attacked."""
+
+    ATTACKER = 0
+    DEFENDER = 1
+
+    @property
+    def other(self) -> "Side":
+        return SIDES[1 - self]
+
+
+SIDES = ATTACKER, DEFENDER = Side.ATTACKER, Side.DEFENDER
+
+
+class Step(Generic[T]):
+    """Something that happens in a fight and gives a hashable value."""
+
+    __slots__ = ()
+
+    def then(self, follow: Callable[[T], Any]) -> "Step[Any]":
+        """Go on with `follow(value)`, which gives the next step or a plain value."""
+        check_kept(sys._getframe(1))
+        if not callable(follow):
+            raise MeleeError(
+                ".then() takes a function of the result, such as .then(lambda hits: steps.land(hits)). To take one "
+                "step after another, write steps.in_order(first, second)."
+            )
+        return Then(self, follow)
+
+    def before(self, following: Any) -> "Step[Any]":
+        """Go on with `following`, whatever this step gave."""
+        check_kept(sys._getframe(1))
+        return Then(self, lambda _: following)
+
+    def until(self, accept: Callable[[T], bool]) -> "Step[T]":
+        """Roll this dice step again until `accept(value)`."""
+        check_kept(sys._getframe(1))
+        return Until(self, accept)
+
+    def _identity(self) -> Hashable:
+        """What makes two steps the same."""
+        return id(self)
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Step | None):
+            self._has_no_value_yet()
+        return isinstance(other, type(self)) and self._identity() == other._identity()
+
+    def __repr__(self) -> str:
+        return "<a step>"
+
+    def _has_no_value_yet(self, *_: object) -> NoReturn:
+        raise MeleeError(
+            "A step has no result yet, so it can't be compared, added up or tested. Use its result inside .then, like "
+            'steps.dice("Roll-off", 1).then(lambda faces: first if faces[0] == 6 else second). To take two steps, '
+            'write steps.in_order(first, second), and not "and".'
+        )
+
+    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __getitem__ = __index__ = _has_no_value_yet
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _has_no_value_yet
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Then(Step[Any]):
+    first: Step[Any]
+    follow: Callable[[Any], Any]
+
+
+# Dice steps. Those that throw dice are in `dice.py`.
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Until(Step[Any]):
+    attempt: Step[Any]
+    accept: Callable[[Any], bool]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Call(Step[Any]):
+    """`rule(*args)`, whose chances are remembered."""
+
+    rule: Callable[..., Any]
+    args: tuple[Any, ...]
+
+    def _identity(self) -> Hashable:
+        return self.rule, self.args
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Note(Step[Any]):
+    who: Side | None
+    text: str | Callable[[], str]
+    value: Any = None
+    detail: str = ""
+    decision: bool = False
+
+
+class Acts(Note):
+    """The mark that `no_reply` is found from: `who` takes a turn."""
+
+    __slots__ = ()
+
+
+class Rolls(Acts):
+    """A turn that is lost after all if being down keeps the fighter from landing what it rolled."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Chance(Step[Any]):
+    label: str
+    chances: Mapping[Any, float]
+    dice: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Pick(Step[Any]):
+    who: Side | None
+    options: Mapping[str, Any]
+    score: Callable[[Mapping[Any, float]], tuple[float, ...]]
+
+
+# Fight steps. Turn-taking is in `turns.py`.
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class OnOneFighter(Step[Any]):
+    side: Side
+    rule: Callable[..., Any]
+    args: tuple[Any, ...]
+
+    def _identity(self) -> Hashable:
+        return self.side, self.rule, self.args
+
+
+class Change(OnOneFighter):
+    """`rule(condition, *args)` is a dice step that gives the fighter's new condition."""
+
+    __slots__ = ()
+
+
+class Effect(OnOneFighter):
+    """`rule(side, *args)` rolls dice and changes that fighter alone. Its matrices are remembered."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Look(Step[Any]):
+    side: Side
+    view: Callable[[Any], Hashable]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class IfStanding(Step[Any]):
+    side: Side
+    step: Any
+    otherwise: Hashable = None
+    """The value that it gives if the fighter is down."""
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Loop(Step[Any]):
+    """Takes `turn(state)`, which gives the next state, until that is `over` or anyone is down."""
+
+    state: Hashable
+    turn: Callable[[Any], Any]
+    over: Callable[[Any], bool] = lambda state: state is None
+    result: Callable[[Any], Hashable] = lambda state: None
+    """The value that it gives, from the last state."""
+
+    def again(self, state: Hashable) -> Any:
+        """What follows one turn."""
+        return self.result(state) if self.over(state) else Loop(state, self.turn, self.over, self.result)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Race(Step[None]):
+    rolls: tuple[Step[Any], Step[Any]]
+    lands: tuple[Callable[[Any], Any], Callable[[Any], Any]]
+    opening: bool = True
+    """Whether the defender has had no turn before it."""
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Choice(Step[Any]):
+    side: Side
+    options: Mapping[str, Any]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Secret(Step[tuple[str, str]]):
+    options: tuple[tuple[str, ...], tuple[str, ...]]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Stages(Step[None]):
+    stages: tuple[Callable[[Any], Any], ...]
+
+
+# `memory.py` takes the next two out of an exchange, and puts the last one in, before anything is solved.
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Recall(Step[Any]):
+    name: Hashable
+    otherwise: Hashable
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Remember(Step[None]):
+    name: Hashable
+    value: Hashable
+
+
+class NoReply(Step[None]):
+    """If the defender is down here, that counts as `no_reply`."""
+
+    __slots__ = ()

@@ -1,0 +1,252 @@
+"""Turning a function into a ruleset, a weapon trait or a skill, and one ruleset into another."""
+
+import dataclasses
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from melee.engine import MeleeError
+from melee.engine.errors import unknown
+from melee.engine.language.slips import is_ours
+from melee.games import house_traits, registry
+from melee.games.cells import key, tidy
+from melee.games.options import Option, Values, as_options, play_options
+from melee.games.ruleset import ByOptions, Game, Rule, Ruleset
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Reworks = Mapping[str, Callable[..., Any] | None]
+_COLOURS = ("#EE7733", "#000000", "#882255", "#999933", "#AA4499")
+_ON_A_REACTION = ("Counter-attack", "Disarm", "Entangle", "Scrap Shield")
+_YOU = "this page's author"
+
+
+def ruleset(
+    name: str,
+    *,
+    game: str = "necromunda",
+    title: str = "",
+    author: str = _YOU,
+    source: str = "a house rule",
+    evidence: str = "its own code",
+    colour: str = "",
+    learn: ByOptions | None = None,
+    options: Mapping[str, Any] | None = None,
+    parts: Mapping[str, Any] | None = None,
+    states: Mapping[str, Any] | None = None,
+    rulings: Iterable[str] = (),
+    caveat: str = "",
+    models: ByOptions = (),
+    leaves_out: ByOptions = (),
+    remarks: Callable[[Any, Values], Sequence[str]] | None = None,
+    compared: bool = True,
+) -> Callable[[Rule], Ruleset]:
+    """Make a ruleset of a function that takes a `bout` and returns the steps of one exchange.
+
+    The function's docstring is its summary. `docs/house-rules.md` explains each argument.
+    """
+    name, of_game = checked_name(name, "ruleset"), registry.game(game)
+    declared = _declared(name, of_game.options.values(), options)
+
+    def register(rule: Rule) -> Ruleset:
+        rules = Ruleset(
+            name=name,
+            game=of_game,
+            exchange=rule,
+            title=title or name[0].upper() + name[1:],
+            summary=tidy(inspect.getdoc(rule)) or "A house rule.",
+            author=author,
+            source=source,
+            evidence=evidence,
+            colour=colour,
+            declared=declared,
+            parts=_pairs(name, "parts", {**of_game.parts, **_mapping(name, "parts", parts)}),
+            states=_pairs(name, "states", states),
+            rulings=_texts(name, "rulings", rulings),
+            learn=(name,) if learn is None else _texts(name, "learn", learn),
+            caveat=caveat,
+            models=_texts(name, "models", models),
+            leaves_out=_texts(name, "leaves_out", leaves_out),
+            remarks=remarks,
+            compared=compared,
+        )
+        return rules if is_ours(rule.__module__) else _add(rules)
+
+    return register
+
+
+def house_rule(
+    name: str,
+    *,
+    learn: ByOptions = (),
+    options: Mapping[str, Any] | None = None,
+    title: str = "",
+    author: str = _YOU,
+    reactions: bool = False,
+    game: str = "necromunda",
+    **more: Any,
+) -> Callable[[Rule], Ruleset]:
+    """`ruleset`, with the option `play` for its choices.
+
+    In Necromunda, what acts on a reaction is reported as not modelled unless `reactions` says that the rule has one.
+    """
+    name = checked_name(name, "house_rule")
+    _check_not_shipped(name)
+    options = play_options() | _mapping(name, "options", options)
+    if key(game) == "necromunda" and not reactions:
+        more.setdefault("leaves_out", _ON_A_REACTION)
+    return ruleset(name, game=game, learn=learn or None, options=options, title=title, author=author, **more)
+
+
+def derive(
+    base: str | Ruleset,
+    name: str,
+    *,
+    title: str = "",
+    summary: str = "",
+    author: str = "",
+    learn: ByOptions | None = None,
+    options: Mapping[str, Any] | None = None,
+    traits: Reworks | None = None,
+    skills: Reworks | None = None,
+    compared: bool = True,
+    **parts: Any,
+) -> Ruleset:
+    """A new ruleset that is `base` with some named parts replaced, or with some built-in traits or skills reworked.
+
+    `learn` lists the steps that the changes add: by default one for each.
+    """
+    name, old = checked_name(name, "derive"), registry.ruleset(base)
+    for part in parts:
+        if part not in dict(old.parts):
+            option = f' For an option, derive from melee.ruleset("{old.name}", {part}=...).' if old.has(part) else ""
+            raise MeleeError(f"{old.name}: {unknown('part', part, dict(old.parts))}{option}")
+        if callable(dict(old.parts)[part]) and not callable(parts[part]):
+            raise MeleeError(f"{name}: the part {part} is a function. Give the name of yours, with no brackets.")
+    own_traits, own_skills = _reworks(name, old.game, "traits", traits), _reworks(name, old.game, "skills", skills)
+    changes = [f"its own {part.replace('_', ' ')}" for part in parts]
+    changes += [f"{each} reworked" for each in own_traits | own_skills]
+    added = tuple(changes) if learn is None else _texts(name, "learn", learn)
+
+    def to_learn(values: Values) -> list[str]:
+        return [step for each in (old.learn, added) for step in (each(values) if callable(each) else each)]
+
+    differs = " and ".join(changes) or "other options"
+    return _add(
+        dataclasses.replace(
+            old,
+            name=name,
+            title=title or name[0].upper() + name[1:],
+            summary=summary or f"{old.title}, with {differs}.",
+            author=f"{author or _YOU}, after {old.author}",
+            source=f"a house rule derived from {old.name}",
+            evidence="its own code",
+            declared=_declared(name, old.declared, options),
+            parts=_pairs(name, "parts", dict(old.parts) | parts),
+            traits=tuple((dict(old.traits) | own_traits).items()),
+            skills=tuple((dict(old.skills) | own_skills).items()),
+            rulings=(*old.rulings, f"These are the rulings of {old.name}. They hold except for {differs}."),
+            learn=to_learn,
+            compared=compared,
+        )
+    )
+
+
+def trait(name: str, *, game: str = "necromunda") -> Callable[[Function], Function]:
+    """Make a weapon trait of a function that takes a `blow` and the `situation`, and returns the blow.
+
+    In every game but Necromunda it takes and returns the weapon.
+    """
+    return _adding(house_traits.traits, checked_name(name, "trait"), registry.game(game), "traits")
+
+
+def skill(name: str, *, game: str = "necromunda") -> Callable[[Function], Function]:
+    """Make a skill of a function that takes the `fighter` and the `situation`, and returns the fighter."""
+    return _adding(house_traits.skills, checked_name(name, "skill"), registry.game(game), "skills")
+
+
+def _adding(table: house_traits.Table, name: str, game: Game, column: str) -> Callable[[Function], Function]:
+    if key(name) in map(key, game.built_in) and game.fighter.lists(column, name):
+        raise MeleeError(
+            f'"{name}" is built in. Give yours another name, such as "my {name}". To change what it does, write '
+            f'steps.derive(ruleset, "a name", {column}={{"{name}": function}}).'
+        )
+
+    def register(rule: Function) -> Function:
+        registry.add_house_rule(table, (game.name, key(name)), house_traits.Written(name, rule))
+        return rule
+
+    return register
+
+
+def _add(rules: Ruleset) -> Ruleset:
+    """Register a user's ruleset, in a colour that no other of its game has."""
+    name = key(rules.name)
+    _check_not_shipped(rules.name)
+    registry.refresh()
+    earlier = []
+    for each in (registry.shipped() | registry.house_rulesets).values():
+        if key(each.name) == name:
+            break
+        if each.game.name == rules.game.name:
+            earlier.append(each)
+    free = [colour for colour in (rules.colour, *_COLOURS) if colour and all(colour != e.colour for e in earlier)]
+    colour = free[0] if free else _COLOURS[len(earlier) % len(_COLOURS)]
+    rules = dataclasses.replace(rules, house=True, colour=colour, order=len(earlier))
+    registry.add_house_rule(registry.house_rulesets, name, rules)
+    return rules
+
+
+def _check_not_shipped(name: str) -> None:
+    if key(name) in registry.shipped():
+        raise MeleeError(f'"{name}" is built in. Give yours another name, such as "my {name}".')
+
+
+def checked_name(name: object, decorator: str) -> str:
+    if not (isinstance(name, str) and tidy(name)) or set(name) & set(",()"):
+        raise MeleeError(f'Give it a name without commas or brackets, like steps.{decorator}("my name").')
+    return tidy(name)
+
+
+def _declared(name: str, usual: Iterable[Option], own: Mapping[str, Any] | None) -> tuple[Option, ...]:
+    """The charge bonus, a ruleset's own options, and then the others of its game."""
+    shared, added = {option.name: option for option in usual}, as_options(_mapping(name, "options", own))
+    order = dict.fromkeys(["charge_bonus", *added, *shared])
+    return tuple((shared | added)[each] for each in order)
+
+
+def _mapping(name: str, argument: str, given: object) -> dict[str, Any]:
+    if not isinstance(given, Mapping | None):
+        raise MeleeError(f'{name}: write them like {argument}={{"a_name": ...}}, in curly brackets.')
+    return dict(given or {})
+
+
+def _pairs(name: str, argument: str, given: object) -> tuple[tuple[str, Any], ...]:
+    """Named values that can be the key of a cache."""
+    found = []
+    for each, value in _mapping(name, argument, given).items():
+        if not re.fullmatch(r"[A-Za-z]\w*", str(each)):
+            raise MeleeError(f'{name}: "{each}" can\'t be one of the {argument}. Use letters and _, with no spaces.')
+        if isinstance(value, dict | set) or (argument == "states" and isinstance(value, list | range)):
+            raise MeleeError(f'{name}: give "{each}" one plain value. A state takes the one that it starts with.')
+        found.append((each, tuple(value) if isinstance(value, list) else value))
+    return tuple(found)
+
+
+def _texts(name: str, argument: str, given: Any) -> Any:
+    if callable(given):
+        return given
+    if not isinstance(given, Iterable):
+        raise MeleeError(f'{name}: write them like {argument}=["one", "another"].')
+    return (given,) if isinstance(given, str) else tuple(map(str, given))
+
+
+def _reworks(name: str, game: Game, argument: str, given: Reworks | None) -> dict[str, Any]:
+    spelt, found = {key(each): each for each in game.built_in}, {}
+    for typed, rule in _mapping(name, argument, given).items():
+        if key(typed) not in spelt:
+            raise MeleeError(f"{name}: {unknown(f'built-in {game.name} trait or skill', typed, game.built_in)}")
+        if not (rule is None or callable(rule)):
+            raise MeleeError(f"{name}: give {typed} a function, or None to make it do nothing.")
+        found[spelt[key(typed)]] = rule
+    return found

@@ -1,0 +1,3 @@
+"""A file a ruleset, each written as a designer would write it."""
+
+ORDER = ("base", "optional")

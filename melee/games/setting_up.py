@@ -1,0 +1,80 @@
+"""From a ruleset and two fighters to a fight for the engine."""
+
+import dataclasses
+from typing import Any
+
+from melee.engine import Fight, MeleeError, Step, limits
+from melee.engine.errors import about, unknown
+from melee.engine.language.conditions import WithStates, with_values
+from melee.engine.language.memory import one_step
+from melee.engine.language.slips import where
+from melee.games import house_traits
+from melee.games.cells import Whole
+from melee.games.options import plays
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Bout, Ruleset, left_out
+
+
+def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
+    """A fight that opens with the attacker's charge."""
+    if rules.house:
+        for function in (rules.exchange, *dict(rules.parts + rules.traits + rules.skills).values()):
+            house_traits.check_once(function)
+    first, actives = rules.bout(attacker, defender), rules.game.actives(attacker, defender)
+
+    def later(place: int, number: int | None = None) -> Step[Any]:
+        active = actives[place % len(actives)]
+        return exchange(dataclasses.replace(first, active=active, charge=False, counted=number))
+
+    def numbered() -> tuple[list[Step[Any]], list[Step[Any]]]:
+        """The count stops at the limit, so that the exchanges from there on repeat."""
+        last = limits.EXCHANGES
+        once = [later(number - 2, number) for number in range(2, last)]
+        return once, [later(last - 2 + place, last) for place in range(len(actives))]
+
+    return Fight(
+        exchange(first),
+        lambda: [later(place) for place in range(len(actives))],
+        (start(rules, attacker), start(rules, defender)),
+        plays(first.options),
+        rules.game.hurt,
+        numbered,
+    )
+
+
+def start(rules: Ruleset, fighter: Fighter) -> Any:
+    """A fighter's condition when the fight begins."""
+    condition, possible = rules.game.start(fighter), rules.game.standing(fighter)
+    for name, value in fighter.starts_with:
+        with about(f"{fighter.name}, starting with {name}"):
+            if not possible:
+                raise MeleeError(f"a {rules.game.name} fighter is either unhurt or down. Leave it out.")
+            if name not in possible:
+                raise MeleeError(unknown("part of a condition", name, possible))
+            condition = with_values(condition, (name, Whole(possible[name][0], possible[name][-1]).read(value)))
+    return WithStates(condition, rules.states) if rules.states else condition
+
+
+def exchange(bout: Bout[Any]) -> Step[Any]:
+    """One whole exchange: house traits and skills, what the game does around the rule, and the rule."""
+    return bout.ruleset.game.around(house_traits.applied(bout), _own_rule)
+
+
+def _own_rule(bout: Bout[Any]) -> Step[Any]:
+    rule = bout.ruleset.exchange
+    given = one_step(rule(bout), rule)
+    if not isinstance(given, Step):
+        found = "nothing" if given is None else f"a {type(given).__name__}"
+        raise MeleeError(f'{where(rule)} gives {found} where a step is needed. End it with "return" and a step.')
+    return given
+
+
+def not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
+    """The names on a fighter and its weapons that a ruleset leaves out."""
+    game = rules.game
+    if game.not_modelled:
+        found = list(game.not_modelled(rules, fighter))
+    else:
+        found = left_out(fighter.names, {*game.built_in, *rules.now(rules.models)})
+    found += [name for name in rules.now(rules.leaves_out) if name in fighter.names]
+    return [name for name in found if not house_traits.gives_a_meaning(rules, fighter, name)]
