@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from melee.analysis import fights
 from melee.analysis.fights import Rules
-from melee.analysis.results import Effort, Odds
-from melee.engine import Exchanges
+from melee.analysis.play import simulate
+from melee.analysis.results import Effort, Odds, Simulation
+from melee.engine import Exchanges, limits
+from melee.engine.errors import TooBig
 from melee.engine.exact.solver import FIELDS, Solution, Solver
 from melee.engine.memo import Memo
 from melee.games import registry
@@ -29,6 +31,16 @@ def duel(attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exc
         if key:
             _DUELS.put(key, odds, 1500 + 200 * len(odds.ends))
     return odds
+
+
+def exact_or_estimated(
+    attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exchanges: Exchanges = 1
+) -> Odds:
+    """`duel` or, for a fight that is too big for that, a seeded `Simulation`. For tables, which must have every row."""
+    try:
+        return duel(attacker, defender, ruleset, exchanges)
+    except TooBig:
+        return simulate(attacker, defender, ruleset, exchanges, limits.ESTIMATE_TRIALS)
 
 
 def as_odds(
@@ -57,12 +69,13 @@ def compare(
     chosen = fights.listed(rulesets, fights.rules_for(attacker, defender, None).game.name)
     rows = []
     for name, rules in zip(fights.row_names(chosen), chosen, strict=True):
-        odds = duel(attacker, defender, rules, exchanges)
+        odds = exact_or_estimated(attacker, defender, rules, exchanges)
         figures = {field: getattr(odds, field) for field in (*FIELDS, "expected_exchanges")} | odds.effort._asdict()
         notes = {"not_modelled": ", ".join(odds.not_modelled), "caveat": odds.caveat}
-        rows.append({"ruleset": name, **figures, **notes})
+        estimate = odds.estimate if isinstance(odds, Simulation) else ""
+        rows.append({"ruleset": name, **figures, **notes, "exact": odds.exact, "estimate": estimate})
     table = pd.DataFrame(rows)
-    return table if table["caveat"].any() else table.drop(columns="caveat")
+    return table.drop(columns=[column for column in ("caveat", "estimate") if not table[column].any()])
 
 
 def rulesets(game: str | None = None) -> "pd.DataFrame":

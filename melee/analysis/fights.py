@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from melee.engine import Exchanges, MeleeError, limits
-from melee.engine.errors import about, unknown
+from melee.engine.errors import TooBig, about, unknown
 from melee.engine.exact.solver import Solution, Solver, bounded
 from melee.engine.language.slips import is_ours
 from melee.games import house_traits, registry, setting_up
@@ -77,7 +77,7 @@ def listed(rulesets: Rules | Iterable[Rules] | None, game: str) -> list[Ruleset]
 def roster_of(given: Any, game: str) -> Roster:
     """A roster, some fighters, or the path of a roster. With None or an empty path, the game's own."""
     if isinstance(given, str | os.PathLike | None) or not isinstance(given, Iterable):
-        return load_fighters(game, None if given == "" else given)
+        return load_fighters(game, None if isinstance(given, str) and not given else given)
     fighters, rules = list(given.values() if isinstance(given, Mapping) else given), registry.rulesets_of(game)[0]
     for fighter in fighters:
         rules_for(fighter, fighter, rules)
@@ -107,6 +107,12 @@ def running(rules: Ruleset, *fighters: Fighter) -> Iterator[None]:
     try:
         with bounded():
             yield
+    except TooBig as error:
+        raise TooBig(
+            f"{' against '.join(each.name for each in fighters)} is too big to solve exactly under {rules.label}. "
+            f"{error} For an estimate, use melee.simulate or melee.compare. For exact odds, lower the attacks or "
+            "ask for one exchange."
+        ) from None
     except Exception as error:
         if not written_by_user(rules, *fighters):
             raise

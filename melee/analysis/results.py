@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from melee.engine import Exchanges
 from melee.engine.exact.solver import FIELDS
@@ -100,6 +100,7 @@ class Odds(Result):
     effort: Effort
     ends: Mapping[tuple[Any, Any], float] = field(compare=False, hash=False)
     """The chance of each pair of end conditions."""
+    exact: ClassVar[bool] = True
 
     @property
     def end_conditions(self) -> "pd.DataFrame":
@@ -122,6 +123,7 @@ class Odds(Result):
             **self.effort._asdict(),
             "not_modelled": list(self.not_modelled),
             "caveat": self.caveat,
+            "exact": self.exact,
         }
 
     def _shown(self, name: str) -> str:
@@ -154,6 +156,20 @@ class Simulation(Odds):
     seed: int
     intervals: Mapping[str, tuple[float, float]] = field(compare=False, hash=False)
     """A 95% interval for each field."""
+    policy: str = ""
+    """How choices were made, where best play was too big to work out."""
+    exact: ClassVar[bool] = False
+
+    @property
+    def estimate(self) -> str:
+        """What must be said beside these figures."""
+        low, high = (percent(end).removesuffix("%") for end in self.intervals["edge"])
+        counted = f"An estimate from {self.trials:,} fights with seed {self.seed}"
+        return f"{counted}; the edge is {low} to {high} points (95% interval). {self.policy}".strip()
+
+    @property
+    def notes(self) -> list[str]:
+        return [*super().notes, *filter(None, [self.policy])]
 
     @property
     def heading(self) -> str:

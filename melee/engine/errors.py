@@ -13,6 +13,10 @@ class MeleeError(Exception):
         return [f"MeleeError: {self}"]
 
 
+class TooBig(MeleeError):
+    """A fight that can be played with dice, but is past a limit of the exact solver."""
+
+
 class StartOver(BaseException):
     """The fight needs more than it was set up with. `needs` are fields of `Fight`, to solve it again with.
 

@@ -1,6 +1,6 @@
 """How big a job may be. `docs/limits.md` explains each figure."""
 
-from melee.engine.errors import MeleeError
+from melee.engine.errors import MeleeError, TooBig
 
 DICE = 40
 SIDES = 1_000
@@ -14,6 +14,7 @@ POSITIONS = 40_000_000
 ROUNDS = 2_000
 SWEEP_CELLS = 200_000
 TRIALS = 1_000_000
+ESTIMATE_TRIALS = 2_000
 FILE_BYTES = 2_000_000
 ROWS = 2_000
 SCORED_FIGHTERS = 100
@@ -27,3 +28,9 @@ def check(size: int, limit: int, what: str, advice: str) -> None:
     """Refuse a job that is past a limit."""
     if size > limit:
         raise MeleeError(f"Too many {what}: {size:,}, and the limit is {limit:,}. {advice}")
+
+
+def check_solvable(size: int, limit: int, what: str) -> None:
+    """Refuse to solve a fight exactly."""
+    if size > limit:
+        raise TooBig(f"Too many {what}: {size:,}, and the limit is {limit:,}.")

@@ -12,7 +12,7 @@ from melee.engine.language.slips import is_ours
 from melee.games import house_traits, registry
 from melee.games.cells import key, tidy
 from melee.games.options import Option, Values, as_options, play_options
-from melee.games.ruleset import ByOptions, Game, Rule, Ruleset
+from melee.games.ruleset import ByOptions, Card, CardTraits, Game, Rule, Ruleset
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Reworks = Mapping[str, Callable[..., Any] | None]
@@ -35,6 +35,8 @@ def ruleset(
     parts: Mapping[str, Any] | None = None,
     states: Mapping[str, Any] | None = None,
     rulings: Iterable[str] = (),
+    card: Card = (),
+    card_traits: CardTraits | None = None,
     caveat: str = "",
     models: ByOptions = (),
     leaves_out: ByOptions = (),
@@ -64,6 +66,8 @@ def ruleset(
             states=_pairs(name, "states", states),
             rulings=_texts(name, "rulings", rulings),
             learn=(name,) if learn is None else _texts(name, "learn", learn),
+            card=_texts(name, "card", card),
+            card_traits=card_traits or {},
             caveat=caveat,
             models=_texts(name, "models", models),
             leaves_out=_texts(name, "leaves_out", leaves_out),
@@ -107,6 +111,8 @@ def derive(
     author: str = "",
     learn: ByOptions | None = None,
     options: Mapping[str, Any] | None = None,
+    card: Card | None = None,
+    card_traits: CardTraits | None = None,
     traits: Reworks | None = None,
     skills: Reworks | None = None,
     compared: bool = True,
@@ -147,6 +153,8 @@ def derive(
             skills=tuple((dict(old.skills) | own_skills).items()),
             rulings=(*old.rulings, f"These are the rulings of {old.name}. They hold except for {differs}."),
             learn=to_learn,
+            card=old.card if card is None else _texts(name, "card", card),
+            card_traits=old.card_traits if card_traits is None else card_traits,
             compared=compared,
         )
     )

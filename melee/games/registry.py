@@ -1,5 +1,6 @@
 """Finding games and rulesets. A folder here is a game, and each file in its `rulesets` is a ruleset."""
 
+import copyreg
 import dataclasses
 import importlib
 import pkgutil
@@ -147,3 +148,18 @@ def ruleset(name: str | Ruleset, /, **options: object) -> Ruleset:
     if rules is None:
         raise MeleeError(unknown("ruleset", name, (each.name for each in rulesets_of())))
     return rules.replace(**options) if options else rules
+
+
+def _by_name(rules: Ruleset) -> tuple[Any, ...]:
+    """A ruleset is pickled as its name and options, since it holds functions. One with no name here can't be."""
+    known = (shipped() | house_rulesets).get(key(rules.name))
+    if known is None or (known.exchange, known.parts) != (rules.exchange, rules.parts):
+        raise MeleeError(f"{rules.name} can't be pickled, as no ruleset of that name is this one. Save it as a file.")
+    return _with_options, (rules.name, {name: rules.options[name] for name in rules.pinned})
+
+
+def _with_options(name: str, options: dict[str, object]) -> Ruleset:
+    return ruleset(name, **options)
+
+
+copyreg.pickle(Ruleset, _by_name)

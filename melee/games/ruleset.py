@@ -17,6 +17,10 @@ Rule = Callable[["Bout[Any]"], Step[Any]]
 """Describes one exchange."""
 ByOptions = Sequence[str] | Callable[[Values], Sequence[str]]
 """Some words, or a function that gives them for the values of the options."""
+Card = Sequence[str] | Callable[["Ruleset"], Sequence[str]]
+"""The numbered steps of a rule card, or a function that gives them for a ruleset with its options and parts."""
+CardTraits = Mapping[str, str] | Callable[["Ruleset"], Mapping[str, str]]
+"""What happens to each trait that a rule touches."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,8 @@ class Game:
     """The ruleset that the scorecard compares the others with."""
     rulings: tuple[str, ...] = ()
     """Our readings that hold in all its rulesets."""
+    card: Card = ()
+    """The steps on a rule card that all its rulesets share."""
     lanes: tuple[str, ...] = ()
     """Stats and options whose values a sweep may solve all at once (see `engine/lanes.py`), likeliest to fail first."""
     trials: Callable[[], Sequence[tuple[str, Any, Any]]] | None = None
@@ -133,6 +139,8 @@ class Ruleset:
     skills: tuple[tuple[str, Callable[..., Any] | None], ...] = ()
     rulings: tuple[str, ...] = ()
     learn: ByOptions = ()
+    card: Card = field(default=(), compare=False)
+    card_traits: CardTraits = field(default_factory=dict, compare=False)
     caveat: str = ""
     models: ByOptions = ()
     leaves_out: ByOptions = ()
@@ -195,6 +203,9 @@ class Ruleset:
     def bout(self, attacker: F, defender: F) -> Bout[F]:
         """The first exchange."""
         return Bout(self, (attacker, defender), self.options)
+
+    def __deepcopy__(self, _: object) -> "Ruleset":
+        return self
 
     def __repr__(self) -> str:
         return f"<ruleset {self.label}>"

@@ -14,7 +14,6 @@ from melee.engine.memo import Memo
 
 _GRAPHS = Memo(megabytes=128)
 _BOTH = "ways for the two sides to hold their hits"
-_FEWER = "Roll fewer dice, or fewer kinds of dice."
 
 
 class Layer(NamedTuple):
@@ -92,8 +91,8 @@ def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift], enemy_hands: in
         if hand not in results:
             results[hand] = [shift(hand) for shift in order]
             waiting.extend(after for after in results[hand] if after is not None and after not in results)
-            limits.check(len(results), limits.HANDS, "ways for one side to hold its hits (at least)", _FEWER)
-            limits.check(len(results) * enemy_hands, limits.HAND_PAIRS, f"{_BOTH} (at least)", _FEWER)
+            limits.check_solvable(len(results), limits.HANDS, "ways for one side to hold its hits (at least)")
+            limits.check_solvable(len(results) * enemy_hands, limits.HAND_PAIRS, f"{_BOTH} (at least)")
     hands = sorted(results, key=lambda hand: (sum(hand.unspent), hand))
     number: dict[Hand | None, int] = {hand: index for index, hand in enumerate(hands)} | {None: -1}
     table = np.array([[number[after] for after in results[hand]] for hand in hands], dtype=np.int32)
@@ -110,7 +109,7 @@ def _build(openings: tuple[tuple[Hand, ...], ...], shapes: tuple[tuple[Any, ...]
         shifts = [mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]
         both.append(_hands(openings[side], frozenset(shifts), len(both[0].hands) if both else 1))
     rows, width = len(both[0].hands), len(both[1].hands)
-    limits.check(rows * width, limits.HAND_PAIRS, _BOTH, _FEWER)
+    limits.check_solvable(rows * width, limits.HAND_PAIRS, _BOTH)
     plane = rows * width
     holds = [side.level > 0 for side in both]
 

@@ -46,8 +46,8 @@ class Minimax:
 
     def _check(self, positions: int) -> None:
         if not self.turns.settle:
-            size, advice = positions * len(self.standing), "Roll fewer dice, or give the fighters less to lose."
-            limits.check(size, limits.POSITIONS // 4, "positions to weigh (at least)", advice)
+            size = positions * len(self.standing)
+            limits.check_solvable(size, limits.POSITIONS // 4, "positions to weigh (at least)")
 
     def outcomes(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         """From each of these standing pairs: the chances by lane, pair and end pair, and the tally likewise.
@@ -56,7 +56,7 @@ class Minimax:
         """
         if not self.turns.settle:
             return self._at_once(pairs, *self.decide(self.standing, worth))
-        limits.check(self.graph.size * len(pairs), limits.POSITIONS, "positions to weigh", "Roll fewer dice.")
+        limits.check_solvable(self.graph.size * len(pairs), limits.POSITIONS, "positions to weigh")
         width = max(1, _CHUNK // self.graph.size)
         chunks = [pairs[low : low + width] for low in range(0, len(pairs), width)]
         ends, tallies = zip(*(self._delayed(chunk, self.decide(chunk, worth)[1]) for chunk in chunks), strict=True)

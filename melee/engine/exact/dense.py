@@ -140,7 +140,7 @@ class Exchange:
         if len(chances) == 1:
             return dict.fromkeys(chances, joint)
         joint = dense(joint)
-        limits.check(len(chances) * joint.size, 2 * limits.POSITIONS, "chances to track", "Roll fewer dice at once.")
+        limits.check_solvable(len(chances) * joint.size, 2 * limits.POSITIONS, "chances to track")
         return {value: joint * (p[:, None, None, None] if type(p) is np.ndarray else p) for value, p in chances.items()}
 
     def _count(self, kind: int, amount: Array) -> None:
@@ -167,7 +167,7 @@ class Exchange:
             going = following
             if not going or (turn > 2 * limits.DICE and sum(dense(part).max() for part in going.values()) < 1e-17):
                 return stopped
-            limits.check(len(going), limits.CONDITION_PAIRS, "states in one turn of a rule", "Track less in it.")
+            limits.check_solvable(len(going), limits.CONDITION_PAIRS, "states in one turn of a rule")
         raise MeleeError(NEVER_ENDS)
 
     def _standing(self, joint: Joint) -> tuple[Joint, Joint]:

@@ -136,7 +136,7 @@ def _closure(step: Change, found: set[Any], new: set[Any]) -> Conditions:
         if not all(hasattr(condition, "down") for condition in new):
             raise MeleeError("The function given to change() must return the fighter's new condition.")
         found |= new
-        limits.check(len(found), limits.CONDITIONS, "conditions for one fighter (at least)", "Give each state a limit.")
+        limits.check_solvable(len(found), limits.CONDITIONS, "conditions for one fighter (at least)")
         new = {after for condition in new for after in fold(changed(step, condition))[0]} - found
     return Conditions.of(found)
 

@@ -16,8 +16,6 @@ from melee.engine.fight import Fight, Play
 from melee.engine.language.stages import Stage
 from melee.engine.language.steps import SIDES, Stages, Step
 
-_ADVICE = "Ask for fewer exchanges, or lower the stats that keep the fighters standing."
-
 
 class _Numbers:
     """Values, numbered as they are met."""
@@ -51,7 +49,7 @@ class _Table:
         """`shape` bounds the rows and the columns. `fill` gives the missing cells, and is asked for each only once."""
         height, width = self._cells.shape
         if shape[0] > height or shape[1] > width:
-            limits.check(shape[0] * shape[1], limits.HAND_PAIRS, "pairs of conditions (at least)", _ADVICE)
+            limits.check_solvable(shape[0] * shape[1], limits.HAND_PAIRS, "pairs of conditions (at least)")
             grown = np.full((max(height, shape[0] * 3 // 2), max(width, shape[1] * 3 // 2)), -1, dtype=np.int32)
             grown[:height, :width] = self._cells
             self._cells, width = grown, grown.shape[1]
@@ -81,7 +79,7 @@ class _Pairs(Sequence[tuple[Any, Any]]):
 
     def _add(self, a: Array, b: Array) -> Array:
         known = len(self)
-        limits.check(known + len(a), limits.STATES, "states in the fight (at least)", _ADVICE)
+        limits.check_solvable(known + len(a), limits.STATES, "states in the fight (at least)")
         self.members = np.concatenate([self.members, (a, b)], axis=1, dtype=np.int32)
         return np.arange(known, len(self))
 

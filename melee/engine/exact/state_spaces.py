@@ -65,8 +65,7 @@ class DenseSpace(StateSpace):
         return ends[:, 0], tally[:, 0]
 
     def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
-        advice = "Ask for one exchange, or give the fighters less to lose."
-        limits.check(len(self.standing), limits.CONDITION_PAIRS, "pairs of standing conditions", advice)
+        limits.check_solvable(len(self.standing), limits.CONDITION_PAIRS, "pairs of standing conditions")
         return self._run(phase, plays, future)
 
     def _run(self, phase: int | None, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:

@@ -68,7 +68,7 @@ class _Faces(Roll):
 
     def work_out(self) -> dict[Any, float]:
         number, sides = len(self.dice), len(self.dice[0]) if self.dice else 1
-        limits.check(comb(number + sides - 1, number), limits.STATES, "ways for the dice to fall", "Roll fewer dice.")
+        limits.check_solvable(comb(number + sides - 1, number), limits.STATES, "ways for the dice to fall")
         each = factorial(number) / sides**number
         return {
             faces: each / prod(map(factorial, Counter(faces).values()))
@@ -123,7 +123,7 @@ def _sums(dice: tuple[tuple[int, ...], ...]) -> dict[int, float]:
             share = faces / len(dice[-1])
             for total, p in earlier.items():
                 known[total + worth] = known.get(total + worth, 0.0) + p * share
-        limits.check(len(known), limits.STATES, "ways for the dice to fall", "Roll fewer dice.")
+        limits.check_solvable(len(known), limits.STATES, "ways for the dice to fall")
         _ROLLS.put(dice, known, 120 * len(known))
     return known
 
