@@ -137,7 +137,7 @@ def test_every_variant_of_showdown_is_named_and_changes_some_fight():
     few = Roster(GANGS[name] for name in ("Orlock Greenhorn", "Cawdor Redemptor Priest", "Goliath Bruiser"))
     table = study(roster=few).variants
     moved = (table["edge_after"] - table["edge_before"]).abs().groupby(table["variant"]).max()
-    assert len(moved) == 11
+    assert len(moved) == 12
     assert moved.min() > 1e-4
     assert not any(" = " in label for label in moved.index)
 

@@ -37,6 +37,7 @@ _KNOWN = {
     ("versatile", "halts"): Variant("Versatile halts the charge", "the reading that Willem feared"),
     ("versatile", "off"): Variant("No Versatile rule", "for comparison"),
     ("versatile_pistols", True): Variant("Pistols count as Versatile", "Willem"),
+    ("marksman", True): Variant("Marksman widens a pistol's criticals", "Willem", "Marksman", _gaining("Marksman")),
 }
 
 
