@@ -57,6 +57,10 @@ def _integer(text: str) -> int | None:
     return int(number) if number == int(number) else None
 
 
+def _or_none(allowed: bool) -> str:
+    return ', or "-" for none' if allowed else ""
+
+
 class Cell:
     """One kind of value."""
 
@@ -108,7 +112,7 @@ class Whole(Cell):
 
     @property
     def hint(self) -> str:
-        return f"a whole number from {self.low} to {self.high}" + (', or "-" for none' * (self.none is not None))
+        return f"a whole number from {self.low} to {self.high}" + _or_none(self.none is not None)
 
     @property
     def choices(self) -> tuple[int, ...]:
@@ -117,27 +121,54 @@ class Whole(Cell):
 
 @dataclass(frozen=True)
 class Target(Cell):
-    """A number to roll on a D6, such as 3+. If it is `optional`, none is 7."""
+    """A number to roll on a D6, such as 3+, or up to `high` on other dice. If it is `optional`, none is one more."""
 
     optional: bool = False
+    high: int = 6
 
     def read(self, value: object) -> int:
         text = _plain(value)
-        number = 7 if text in _NONE else _integer(text.removesuffix("+"))
+        number = self.high + 1 if text in _NONE else _integer(text.removesuffix("+"))
         if number is None or number not in self.choices:
             raise self.refuse(value)
         return number
 
     def show(self, value: int) -> str:
-        return "-" if value == 7 else f"{value}+"
+        return "-" if value > self.high else f"{value}+"
 
     @property
     def hint(self) -> str:
-        return "2+ to 6+" + (', or "-" for none' * self.optional)
+        return f"2+ to {self.high}+" + _or_none(self.optional)
 
     @property
     def choices(self) -> tuple[int, ...]:
-        return tuple(range(2, 7 + self.optional))
+        return tuple(range(2, self.high + 1 + self.optional))
+
+
+@dataclass(frozen=True)
+class IfKnown(Cell):
+    """A value that only some questions need. A blank or a dash is None."""
+
+    cell: Cell
+    units: tuple[str, ...] = ()
+    """What may be typed after it."""
+
+    def read(self, value: object) -> Any:
+        text = _plain(value)
+        if text in _NONE:
+            return None
+        unit = max((unit for unit in self.units if text.endswith(unit)), key=len, default="")
+        try:
+            return self.cell.read(text.removesuffix(unit))
+        except MeleeError:
+            raise self.refuse(value) from None
+
+    def show(self, value: Any) -> str:
+        return "" if value is None else self.cell.show(value)
+
+    @property
+    def hint(self) -> str:
+        return f"{self.cell.hint}, or leave it empty"
 
 
 class Strength(NamedTuple):
@@ -172,7 +203,7 @@ class WeaponStrength(Cell):
 
     @property
     def hint(self) -> str:
-        return "S, S+1, or a fixed number up to 20" + (', or "-" for none' * self.optional)
+        return "S, S+1, or a fixed number up to 20" + _or_none(self.optional)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from melee.engine import limits
 from melee.engine.errors import either, nearest
-from melee.games.cells import Names, excerpt, key, tidy
+from melee.games.cells import IfKnown, Names, excerpt, key, tidy
 from melee.games.profiles import Carried, Fighter, Profile, columns
 from melee.rosters.checking import Findings
 from melee.rosters.sheets import ABOVE_HEADER, SEPARATORS, TOO_LONG, Sheet
@@ -115,7 +115,7 @@ class Table:
         for header, each in columns(self.kind).items():
             if len(self.places.get(header, ())) > 1 and not isinstance(each.cell, Names | Carried):
                 findings.problems.append(f'{where}: two columns are called "{header}". Rename or delete one.')
-            elif header not in self.places:
+            elif header not in self.places and not isinstance(each.cell, IfKnown):
                 close = nearest(header, spare, cutoff=0.75)
                 suspects = close or ([] if each.required or header == "role" else spare[:10])
                 rename = f' If {either(suspects)} is that column, rename it to "{header}".' if suspects else ""

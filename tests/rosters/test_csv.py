@@ -54,7 +54,7 @@ FORMS = {
     "title": lambda rows: written([["My gang, 2024"], [], ["name", "Me"], *rows]),
     "empty rows": lambda rows: written(each for row in rows for each in ([""] * len(row), [" "], row)),
     "spare columns": lambda rows: written(
-        [["", "cost", *rows[0], "", ""], *(["", "5", *row, "x", ""] for row in rows[1:])]
+        [["", "XP", *rows[0], "", ""], *(["", "5", *row, "x", ""] for row in rows[1:])]
     ),
     "reversed": lambda rows: written(row[::-1] for row in rows),
     "header again": lambda rows: written([*rows[:2], rows[0], *rows[2:]]),

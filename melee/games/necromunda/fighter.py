@@ -5,12 +5,14 @@ from functools import cached_property
 
 from melee.engine import MeleeError
 from melee.games import profiles
-from melee.games.cells import Names, Strength, Target, WeaponStrength, Whole, key
+from melee.games.cells import IfKnown, Names, Strength, Target, WeaponStrength, Whole, key
 from melee.games.necromunda import names
 from melee.games.profiles import Carried, column
 
 _SKILLS = (*names.SKILLS, *names.SUITS, *names.UNDERSUITS, *names.IDLE_SKILLS, *names.REPORTED)
 _GUNS = {key(name) for name in names.GUNS}
+_INCHES = IfKnown(Whole(0, 24), ('"', "''", "″", "in", "inch", "inches"))
+_CREDITS = IfKnown(Whole(0, 5000), ("c", "¢", "cr", "creds", "credits", "pts", "points"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +22,8 @@ class Weapon(profiles.Weapon):
     D: int = column(Whole(0, 10, none=0))
     accuracy: int = column(Whole(-5, 5, none=0, signed=True), 0)
     traits: tuple[str, ...] = column(Names((*names.TRAITS, *names.IDLE_TRAITS, *names.REPORTED)), ())
+    reach: int | None = column(_INCHES, None)
+    cost: int | None = column(_CREDITS, None)
 
     @property
     def sidearm(self) -> bool:
@@ -49,6 +53,9 @@ class Fighter(profiles.Fighter):
     save: int = column(Target(optional=True))
     weapons: tuple[Weapon, ...] = column(Carried(0, 6), (), required=True)
     skills: tuple[str, ...] = column(Names(_SKILLS), ())
+    M: int | None = column(_INCHES, None)
+    Wil: int | None = column(IfKnown(Target(high=12)), None)
+    cost: int | None = column(_CREDITS, None)
 
     def inferred_role(self) -> str:
         """A specialist has 2 Wounds or more and 2 Attacks or more. Of the rest, a novice has WS 5+ or worse."""
