@@ -75,6 +75,7 @@ def compare(
         estimate = odds.estimate if isinstance(odds, Simulation) else ""
         rows.append({"ruleset": name, **figures, **notes, "exact": odds.exact, "estimate": estimate})
     table = pd.DataFrame(rows)
+    table.attrs["rulesets"] = fights.labels(chosen)
     return table.drop(columns=[column for column in ("caveat", "estimate") if not table[column].any()])
 
 

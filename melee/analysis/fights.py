@@ -92,6 +92,11 @@ def row_names(rulesets: Sequence[Ruleset]) -> list[str]:
     return [rules.label if names.count(rules.name) > 1 else rules.name for rules in rulesets]
 
 
+def labels(rulesets: Sequence[Ruleset]) -> dict[str, str]:
+    """For the name of each row, the ruleset with its options."""
+    return {name: rules.label for name, rules in zip(row_names(rulesets), rulesets, strict=True)}
+
+
 def not_modelled(rules: Ruleset, *fighters: Fighter) -> tuple[str, ...]:
     return tuple(sorted({name for fighter in fighters for name in setting_up.not_modelled(rules, fighter)}))
 

@@ -37,7 +37,7 @@ def sweep(
     """
     chosen = fights.listed(rulesets, fights.rules_for(attacker, defender, None).game.name)
     exchanges = fights.length(exchanges)
-    axes = _axes((attacker, defender), chosen, vary)
+    axes = checked_axes((attacker, defender), chosen, vary)
     shape = (len(chosen), *(len(axis.values) for axis in axes))
     grids = [Grid((attacker, defender), rules, axes, exchanges) for rules in chosen]
     for _ in progress((cells for grid in grids for cells in grid.solve()), prod(shape), "Sweep", weight=int):
@@ -50,13 +50,16 @@ def sweep(
     table = {name: pd.Series(values).array[at] for (name, values), at in zip(labels.items(), places, strict=True)}
     figures = np.concatenate([grid.figures.reshape(-1, len(FIELDS)) for grid in grids])
     frame = pd.DataFrame(table | dict(zip(FIELDS, figures.T, strict=True)))
+    frame.attrs["rulesets"] = fights.labels(chosen)
     frame.attrs["not_modelled"] = sorted({name for grid in grids for name in grid.not_modelled()})
     said = (text for grid in grids for text in (grid.rules.caveat, *grid.remarks()))
     frame.attrs["caveats"] = list(dict.fromkeys(filter(None, said)))
     return frame
 
 
-def _axes(fighters: tuple[Fighter, Fighter], rulesets: list[Ruleset], vary: Mapping[str, Any] | None) -> list[Axis]:
+def checked_axes(
+    fighters: tuple[Fighter, Fighter], rulesets: list[Ruleset], vary: Mapping[str, Any] | None
+) -> list[Axis]:
     """Check every key and value before any work starts."""
     if not isinstance(vary, Mapping | None):
         raise MeleeError('vary is not a dictionary. Type it like vary={"attacker.A": [1, 2, 3]}.')

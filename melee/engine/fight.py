@@ -33,6 +33,8 @@ class Fight:
     # What the engine has found that the fight needs. A `StartOver` sets them.
     counted: bool = False
     plain_races: bool = False
+    dense_only: bool = False
+    """It has steps that only the dense back end can take: effects, races or turn-taking."""
 
     def is_hurt(self, side: Side, now: Any) -> bool:
         return self.hurt(base_of(now), base_of(self.start[side]))

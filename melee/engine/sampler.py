@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
@@ -38,7 +39,6 @@ from melee.engine.language.steps import (
     Rolls,
     Secret,
     Side,
-    Stages,
     Step,
     Then,
     Until,
@@ -92,7 +92,6 @@ class Sampler:
             Acts: self._note,
             Rolls: self._note,
             NoReply: self._no_reply,
-            Stages: self._stages,
             Turns: self._turns,
         }
 
@@ -172,7 +171,6 @@ class Sampler:
         if self.tell:
             self._say(step.who, step.text() if callable(step.text) else step.text, result=step.detail)
         self.tally[DECISIONS] += step.decision
-        self.tally[NO_REPLY] += step.text == "!"
         return step.value
 
     def _chance(self, step: Chance, _: Rest) -> Any:
@@ -237,13 +235,6 @@ class Sampler:
     def _no_reply(self, *_: object) -> None:
         self.tally[NO_REPLY] += self.now[DEFENDER].down
 
-    def _stages(self, step: Stages, rest: Rest) -> None:
-        state: Any = tuple(self.now)
-        for stage in step.stages:
-            state = self._take(stage(state), rest)
-        for side in SIDES:
-            self._become(side, state[side])
-
     def _exchange(self) -> tuple[Exchange, tuple[int, int]]:
         """The exact solver's view of this exchange, and the numbers of the present conditions."""
         space = self.solver.space
@@ -251,21 +242,28 @@ class Sampler:
         exchange = Exchange(space.listed, self.fight.plays, partial(self.solver.future, self.done + 1))
         return exchange, (space.listed[0].number[self.now[0]], space.listed[1].number[self.now[1]])
 
+    def _chosen(self, step: Choice | Secret, rest: Rest) -> int:
+        """The number of the option, or of the pair of secret picks."""
+        future = partial(self.solver.future, self.done + 1)
+        chances = self.solver.space.chances_of(step, rest, (self.now[0], self.now[1]), future)
+        return (
+            int(chances.argmax())
+            if chances.max() == 1
+            else self.random.choices(range(len(chances)), chances.tolist())[0]
+        )
+
     def _choice(self, step: Choice, rest: Rest) -> Any:
-        exchange, (a, b) = self._exchange()
-        name = list(step.options)[exchange.chosen(step, rest)[0, a, b]]
+        name = list(step.options)[self._chosen(step, rest)]
         self.tally[DECISIONS] += len(step.options) > 1
         self._say(step.side, f"chooses to {name.replace('_', ' ')}")
         return self._take(step.options[name], rest)
 
     def _secret(self, step: Secret, rest: Rest) -> tuple[str, ...]:
-        exchange, pair = self._exchange()
-        picks = []
-        for side, names, mix in zip(SIDES, step.options, exchange.mixes(step, rest), strict=True):
-            picks += self.random.choices(names, mix[pair])
-            self.tally[DECISIONS] += len(names) > 1
+        picks = list(product(*step.options))[self._chosen(step, rest)]
+        for side in SIDES:
+            self.tally[DECISIONS] += len(step.options[side]) > 1
             self._say(side, "picks in secret", result=picks[side])
-        return tuple(picks)
+        return picks
 
     def _plan(self, step: Turns, rest: Rest) -> tuple[Minimax, dict[Any, int], Any, Any]:
         """The minimax, the number of each pair of conditions in it, and its decisions."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from melee.engine.errors import MeleeError
+from melee.engine.fight import Play
 from melee.engine.language.steps import Side
 from melee.engine.language.turns import Hand, Hit
 
@@ -65,6 +66,12 @@ class Position:
 def first_of_kind(kinds: Sequence[str], kind: str) -> int:
     """The first move of this kind, else the first of all."""
     return kinds.index(kind) if kind in kinds else 0
+
+
+def fixed_choice(play: Play, side: Side, names: Sequence[str], pairs: Sequence[tuple[Any, Any]]) -> list[int]:
+    """The option that a named habit, or a user's function, takes in each pair of conditions."""
+    answers = ask(play, side, names, pairs) if callable(play) else [first_of_kind(names, play)]
+    return answers if len(answers) == len(pairs) else answers * len(pairs)
 
 
 def ask(

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from melee.engine.errors import MeleeError
 from melee.engine.exact.matrices import Array
+
+_DENSE_PLACES = 600 if find_spec("scipy") else 5_000
 
 
 class AbsorbingChain:
@@ -23,7 +26,7 @@ class AbsorbingChain:
         phases, size = len(matrices), len(standing)
         self.down = np.ones(matrices[0].shape[1])
         self.down[standing] = 0
-        self.dense = isinstance(matrices[0], np.ndarray) and phases * size <= 600
+        self.dense = isinstance(matrices[0], np.ndarray) and phases * size <= _DENSE_PLACES
         if self.dense:
             onward = np.zeros((phases, size, phases, size))
             for phase, matrix in enumerate(matrices):

@@ -14,7 +14,7 @@ import numpy as np
 
 from melee.engine import lanes, limits
 from melee.engine.choices.minimax import Minimax
-from melee.engine.choices.policies import ask, first_of_kind
+from melee.engine.choices.policies import fixed_choice
 from melee.engine.choices.secret import best_mixes
 from melee.engine.errors import MeleeError
 from melee.engine.exact.fold import DECISIONS, NO_REPLY, NOTHING, TIE, NotDice, try_fold
@@ -197,11 +197,9 @@ class Exchange:
     def chosen(self, step: Choice, rest: Rest) -> Array:
         """The number of the option that is taken, by lane and conditions."""
         play, names = self.plays[step.side], list(step.options)
-        if callable(play):
-            pairs = [(a, b) for a in self.listed[0].conditions for b in self.listed[1].conditions]
-            return np.resize(ask(play, step.side, names, pairs), (1, *self.shape))
         if play not in ("best", "greedy"):
-            return np.full((1, *self.shape), first_of_kind(names, play))
+            pairs = list(product(self.listed[0].conditions, self.listed[1].conditions))
+            return np.reshape(fixed_choice(play, step.side, names, pairs), (1, *self.shape))
         worths = self._options(step, self.after(rest, play))
         return (worths >= worths.max(axis=0) - TIE).argmax(axis=0)
 

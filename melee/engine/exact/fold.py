@@ -48,12 +48,7 @@ def fold(step: Any) -> Folded:
     if isinstance(step, Roll):
         return step.chances(), (len(step.dice), float(bool(step.dice)), 0.0, 0.0)
     if isinstance(step, Note):
-        return {step.value: 1.0}, (
-            0.0,
-            0.0,
-            float(step.decision),
-            float(step.text == "!"),
-        ) if step.decision or step.text == "!" else NOTHING
+        return {step.value: 1.0}, (0.0, 0.0, 1.0, 0.0) if step.decision else NOTHING
     if isinstance(step, Chance):
         return step.chances, (step.dice, float(bool(step.dice)), 0.0, 0.0)
     if isinstance(step, Until):

@@ -1,12 +1,11 @@
 """Steps that change one fighter, as matrices over its numbered conditions."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from melee.engine import limits
 from melee.engine.errors import MeleeError
 from melee.engine.exact.fold import NOTHING, Tally, fold, try_fold
 from melee.engine.lanes import NeedsOneValue
@@ -16,6 +15,7 @@ from melee.engine.memo import Memo
 
 Array = NDArray[Any]
 
+_GROWTH = 50  # conditions that are added at once
 _LISTED = Memo(megabytes=16)
 _MATRICES = Memo(megabytes=96)
 
@@ -45,8 +45,10 @@ class Conditions:
 class Outgrown(BaseException):
     """A step leads out of the conditions found so far. The fight is solved again with these in their place."""
 
-    def __init__(self, side: Side, conditions: Conditions) -> None:
+    def __init__(self, side: Side, conditions: Conditions, in_effect: bool = False) -> None:
         self.side, self.conditions = side, conditions
+        self.in_effect = in_effect
+        """Whether the step is an `Effect`, which only the dense back end can take."""
 
 
 class Summary(NamedTuple):
@@ -90,11 +92,11 @@ def summarise(step: Any, side: Side, listed: Conditions) -> Summary:
                     _change(step, listed) if kind is Change else summarise(step.rule(side, *step.args), side, listed)
                 )
             except Outgrown as outgrown:
-                _MATRICES.put(key, outgrown.conditions, 0)
-                raise
-            _MATRICES.put(key, known, sum(300 + each.nbytes for each in (known.tally, *known.matrices.values())))
+                known = _MATRICES.put(key, outgrown.conditions, 0)
+            else:
+                _MATRICES.put(key, known, sum(300 + each.nbytes for each in (known.tally, *known.matrices.values())))
         if type(known) is Conditions:
-            raise Outgrown(side, known)
+            raise Outgrown(side, known, kind is Effect)
         return known
     if kind is Then:
         return _then(step, side, listed)
@@ -130,13 +132,17 @@ def _change(step: Change, listed: Conditions) -> Summary:
     return Summary({None: matrix[None]}, np.array([[tally for _, tally in folded]], dtype=float))
 
 
+def check_conditions(given: Iterable[Any]) -> None:
+    if not all(hasattr(condition, "down") for condition in given):
+        raise MeleeError("The function given to change() must return the fighter's new condition.")
+
+
 def _closure(step: Change, found: set[Any], new: set[Any]) -> Conditions:
-    """All that a change can lead to, however often it is made."""
-    while new:
-        if not all(hasattr(condition, "down") for condition in new):
-            raise MeleeError("The function given to change() must return the fighter's new condition.")
+    """All that a change can lead to, however often it is made; or, as that may have no end, a good many of them."""
+    first = len(found)
+    while new and len(found) < _GROWTH + first:
+        check_conditions(new)
         found |= new
-        limits.check_solvable(len(found), limits.CONDITIONS, "conditions for one fighter (at least)")
         new = {after for condition in new for after in fold(changed(step, condition))[0]} - found
     return Conditions.of(found)
 

@@ -4,11 +4,13 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from importlib.util import find_spec
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from melee.engine.errors import MeleeError, StartOver
+from melee.engine import lanes, limits
+from melee.engine.errors import MeleeError, StartOver, TooBig
 from melee.engine.exact.chains import AbsorbingChain
 from melee.engine.exact.dense import Exchange
 from melee.engine.exact.fold import NO_REPLY
@@ -19,7 +21,6 @@ from melee.engine.exact.state_spaces import DenseSpace, StateSpace
 from melee.engine.fight import Exchanges, Fight, Play
 from melee.engine.lanes import NeedsOneValue
 from melee.engine.language.memory import Tracker
-from melee.engine.language.steps import Stages
 from melee.engine.language.turns import Turns
 
 FIELDS = (
@@ -34,6 +35,7 @@ FIELDS = (
 )
 _BEST = ("best", "best")
 T = TypeVar("T")
+_FEW_PAIRS = 100 if find_spec("scipy") else limits.CONDITION_PAIRS
 
 
 class Solution(NamedTuple):
@@ -77,6 +79,7 @@ class Solver:
         self.fight, self.effort, self.rewrite = fight, effort, rewrite
         self.length = None if exchanges == "finish" else int(exchanges)
         self.listed = [Conditions.of([start]) for start in fight.start]
+        self._dense_only = False
         self.attacker_hurt_at_once = False
         """Whether the first exchange can hurt the attacker."""
 
@@ -87,17 +90,27 @@ class Solver:
         """Do a job that needs `space`, again and again until that holds all that the job meets."""
         while True:
             try:
-                if isinstance(self.fight.opening, Stages):
-                    self.space: StateSpace = SparseSpace(self.fight, self.length)
-                else:
-                    self.space = DenseSpace(self.fight, self.listed, self.effort, self.rewrite)
+                self.space = self._back_end()
                 self.payoff = self.space.down[1] - self.space.down[0]
                 self._worths: dict[int, Array] = {}
                 return job()
             except Outgrown as outgrown:
                 self.listed[outgrown.side] = outgrown.conditions
+                self._dense_only |= outgrown.in_effect
             except StartOver as again:
                 self.fight = dataclasses.replace(self.fight, **again.needs)  # type: ignore[arg-type]
+
+    def _back_end(self) -> StateSpace:
+        """Dense for a few pairs of conditions, or for steps that only it can take. Else sparse, which needs SciPy."""
+        a, b = self.listed
+        if a.size * b.size > _FEW_PAIRS and not (self._dense_only or self.fight.dense_only) and lanes.width() == 1:
+            return SparseSpace(self.fight, self.length)
+        if max(a.size, b.size) > limits.CONDITIONS:
+            lanes.make_room(limits.POSITIONS)
+            raise TooBig(
+                f"A fighter has more than {limits.CONDITIONS} conditions. If a state counts up, give it a limit."
+            )
+        return DenseSpace(self.fight, self.listed, self.effort, self.rewrite)
 
     def _solve(self) -> Solution:
         space = self.space

@@ -1,238 +1,266 @@
-"""Finding the states of a fight that is written `in_stages`, a whole exchange's worth of new states at a time."""
+"""The back end for fights with many conditions: only the states that can be reached, and sparse matrices between them.
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+A *node* is a place in the rule and a pair of conditions. The nodes are found a whole frontier at a time.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from melee.engine import limits
+from melee.engine.choices.policies import fixed_choice
+from melee.engine.choices.secret import best_mixes
 from melee.engine.errors import MeleeError
-from melee.engine.exact.fold import fold
+from melee.engine.exact.dense import NEVER_ENDS, Rest
+from melee.engine.exact.fold import DECISIONS, TIE
 from melee.engine.exact.matrices import Array
+from melee.engine.exact.places import CHANGE, END, SHIFT, STOP, Index, Program, unpacked
 from melee.engine.exact.state_spaces import Future, StateSpace
 from melee.engine.fight import Fight, Play
-from melee.engine.language.stages import Stage
-from melee.engine.language.steps import SIDES, Stages, Step
+from melee.engine.language.steps import SIDES, Choice, Secret
+
+_PAIR = 2 ** (2 * SHIFT) - 1
+Shares = dict[int, Array]
+"""By the place of a choice: how often each option is taken, by node."""
 
 
-class _Numbers:
-    """Values, numbered as they are met."""
+class _Graph:
+    """Nodes, and the chance that each leads to another."""
 
-    def __init__(self) -> None:
-        self._number: dict[Any, int] = defaultdict(count().__next__)
-        self._values: list[Any] = []
+    def __init__(self, program: Program) -> None:
+        self.program, self.nodes, self._done = program, Index(), 0
+        self._edges: list[tuple[Array, Array, Array]] = []
+        self._tallies: list[Array] = []
 
-    def of(self, values: Iterable[Any]) -> list[int]:
-        return list(map(self._number.__getitem__, values))
+    def at(self, place: int | Array, pairs: Array) -> Array:
+        return self.nodes.of(place << 2 * SHIFT | pairs)
 
     @property
-    def values(self) -> list[Any]:
-        if len(self._values) < len(self._number):
-            self._values = list(self._number)
-        return self._values
+    def places(self) -> Array:
+        return self.nodes.keys >> 2 * SHIFT
 
-    def __len__(self) -> int:
-        return len(self._number)
+    def explore(self) -> None:
+        """Follow every new node to the end of its exchange."""
+        for _ in range(limits.ROUNDS):
+            keys = self.nodes.keys[self._done :]
+            if not len(keys):
+                return
+            limits.check_solvable(len(self.nodes.keys), limits.NODES, "points in the fight to track (at least)")
+            first, self._done = self._done, len(self.nodes.keys)
+            place, pair = keys >> 2 * SHIFT, keys & _PAIR
+            self._tallies.append(self._advance(first, place, pair))
+            for at in self.program.choices.keys() & set(place.tolist()) if self.program.choices else ():
+                for option in self.program.choices[at][1]:
+                    self.at(option, pair[place == at])
+        raise MeleeError(NEVER_ENDS)
 
+    def _advance(self, first: int, place: Array, pair: Array) -> Array:
+        """Go on from each node until chance has played a part and its changes are made. Gives the tally by node."""
+        tally = np.zeros((len(place), 4))
+        origin: Array = np.flatnonzero(self.program.kinds.take(place) != STOP)
+        place, pair = place[origin], pair[origin]
+        chance: Array = np.ones(len(origin))
+        forks: Array = np.zeros(len(origin))
+        arrived = []
+        for _ in range(limits.ROUNDS):
+            if not len(origin):
+                break
+            source, place, pair, p, own = self.program.step(place, pair)
+            for counted in np.flatnonzero(own.any(axis=0)):
+                tally[:, counted] += np.bincount(origin, chance * own[:, counted], len(tally))
+            if source is not None:
+                limits.check_solvable(len(source), limits.POSITIONS, "chances to track")
+                origin, chance, forks = origin.take(source), chance.take(source) * p, forks.take(source) + (p < 1)
+            kind = self.program.kinds.take(place)
+            stops = (kind == STOP) | (forks > (kind == CHANGE))
+            if stops.any():
+                arrived.append((origin[stops], place[stops] << 2 * SHIFT | pair[stops], chance[stops]))
+                going = np.flatnonzero(~stops)
+                origin, place, pair, chance, forks = (each.take(going) for each in (origin, place, pair, chance, forks))
+        else:
+            raise MeleeError(NEVER_ENDS)
+        if arrived:
+            origin, keys, chance = map(np.concatenate, zip(*arrived, strict=True))
+            self._edges.append((first + origin, self.nodes.of(keys), chance))
+        return tally
 
-class _Table:
-    """Whole numbers by row and column. Each is worked out the first time that it is asked for."""
+    # Once all is explored
 
-    def __init__(self) -> None:
-        self._cells = np.full((64, 64), -1, dtype=np.int32)
+    @cached_property
+    def by_chance(self) -> Any:
+        return self._matrix(self._edges)
 
-    def look_up(
-        self, rows: Array, columns: Array, shape: tuple[int, int], fill: Callable[[Array, Array], Any]
-    ) -> Array:
-        """`shape` bounds the rows and the columns. `fill` gives the missing cells, and is asked for each only once."""
-        height, width = self._cells.shape
-        if shape[0] > height or shape[1] > width:
-            limits.check_solvable(shape[0] * shape[1], limits.HAND_PAIRS, "pairs of conditions (at least)")
-            grown = np.full((max(height, shape[0] * 3 // 2), max(width, shape[1] * 3 // 2)), -1, dtype=np.int32)
-            grown[:height, :width] = self._cells
-            self._cells, width = grown, grown.shape[1]
-        cells, places = self._cells.ravel(), rows * width + columns
-        found = cells.take(places)
-        missing = places[found < 0]
-        if not len(missing):
-            return found
-        # Of the entries that ask for one cell, one is left holding it. That finds the distinct cells with no sort.
-        cells[missing] = order = np.arange(len(missing), dtype=np.int32)
-        missing = missing[cells.take(missing) == order]
-        cells[missing] = fill(*np.divmod(missing, width))
-        return cells.take(places)
+    @cached_property
+    def tally(self) -> Array:
+        found = np.concatenate(self._tallies)
+        for step, nodes, _ in self.choices.values():
+            sizes = map(len, step.options) if isinstance(step, Secret) else [len(step.options)]
+            found[nodes, DECISIONS] = sum(size > 1 for size in sizes)
+        return found
 
+    @cached_property
+    def choices(self) -> dict[int, tuple[Choice | Secret, Array, Array]]:
+        """By place: the choice, its nodes, and where each leads by option."""
+        found = {}
+        for place, (step, options) in self.program.choices.items():
+            nodes = np.flatnonzero(self.places == place)
+            if len(nodes):
+                found[place] = step, nodes, np.array([self.at(to, self.nodes.keys[nodes] & _PAIR) for to in options]).T
+        return found
 
-class _Pairs(Sequence[tuple[Any, Any]]):
-    """Pairs of conditions, numbered as they are met."""
-
-    def __init__(self) -> None:
-        self.conditions = (_Numbers(), _Numbers())
-        self.members = np.empty((2, 0), dtype=np.int32)
-        """By side and pair: the number of the condition."""
-        self._table = _Table()
-
-    def of(self, a: Array, b: Array) -> Array:
-        return self._table.look_up(a, b, (len(self.conditions[0]), len(self.conditions[1])), self._add)
-
-    def _add(self, a: Array, b: Array) -> Array:
-        known = len(self)
-        limits.check_solvable(known + len(a), limits.STATES, "states in the fight (at least)")
-        self.members = np.concatenate([self.members, (a, b)], axis=1, dtype=np.int32)
-        return np.arange(known, len(self))
-
-    def flags(self, test: Callable[[int, Any], bool]) -> Array:
-        """`test(side, condition)` by side and pair."""
-        each = [np.array([test(side, one) for one in self.conditions[side].values], dtype=float) for side in SIDES]
-        return np.array([each[side][self.members[side]] for side in SIDES])
-
-    def __getitem__(self, number: Any) -> Any:
-        a, b = self.members[:, number].tolist()
-        return self.conditions[0].values[a], self.conditions[1].values[b]
-
-    def __len__(self) -> int:
-        return self.members.shape[1]
-
-
-class _Rolls:
-    """What a stage's rule gives for each pair of views that it has met."""
-
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
-        self.views, self.changes = (_Numbers(), _Numbers()), (_Numbers(), _Numbers())
-        self.ends = np.zeros(1, dtype=np.int32)
-        """Roll `n` has the outcomes from `ends[n]` up to `ends[n + 1]`."""
-        self.outcomes = np.empty((2, 0), dtype=np.int32)
-        """By side and outcome: the number of the change."""
-        self.chances: list[float] = []
-        self.tallies: list[Any] = []
-        self._table = _Table()
-
-    def of(self, a: Array, b: Array) -> Array:
-        return self._table.look_up(a, b, (len(self.views[0]), len(self.views[1])), self._add)
-
-    def _add(self, a: Array, b: Array) -> Array:
-        known, ends = len(self.tallies), []
-        outcomes: list[tuple[Any, Any]] = []
-        seen_a, seen_b = self.views[0].values, self.views[1].values
-        for one, other in zip(a.tolist(), b.tolist(), strict=True):
-            chances, tally = fold(self.stage.rule(seen_a[one], seen_b[other]))
-            outcomes.extend(chances)
-            self.chances.extend(chances.values())
-            self.tallies.append(tally)
-            ends.append(len(self.chances))
-        numbered = [self.changes[side].of(each) for side, each in enumerate(zip(*outcomes, strict=True))]
-        self.outcomes = np.concatenate([self.outcomes, numbered], axis=1, dtype=np.int32)
-        self.ends = np.concatenate([self.ends, ends], dtype=np.int32)
-        return np.arange(known, len(self.tallies))
-
-
-class _Link:
-    """One stage, as a sparse matrix that gains a row for each pair that it is taken from."""
-
-    def __init__(self, rolls: _Rolls, before: _Pairs, after: _Pairs) -> None:
-        self.rolls, self.before, self.after = rolls, before, after
-        self.rows = 0
-        self._views = [np.empty(0, dtype=np.int32)] * 2
-        self._changed = (_Table(), _Table())
-        self._parts: list[tuple[Array, Array, Array]] = []
-
-    def extend(self, members: Array) -> None:
-        """Add a row for each of these pairs of conditions."""
-        if not members.size:
-            return
-        roll = self.rolls.of(*(self._seen(side)[members[side]] for side in SIDES))
-        first = self.rolls.ends[roll]
-        widths = self.rolls.ends[roll + 1] - first
-        ends = widths.cumsum()
-        outcome = np.arange(ends[-1]) + (first - ends + widths).repeat(widths)
-        a, b = (self._apply(s, self.rolls.outcomes[s].take(outcome), members[s].repeat(widths)) for s in SIDES)
-        self._parts.append((roll, outcome, self.after.of(a, b)))
-        self.rows += len(roll)
-
-    def _seen(self, side: int) -> Array:
-        """The number of the view of each condition."""
-        if new := self.before.conditions[side].values[len(self._views[side]) :]:
-            numbered = self.rolls.views[side].of(map(self.rolls.stage.sees[side], new))
-            self._views[side] = np.concatenate([self._views[side], numbered], dtype=np.int32)
-        return self._views[side]
-
-    def _apply(self, side: int, change: Array, condition: Array) -> Array:
-        changes, conditions = self.rolls.changes[side].values, self.before.conditions[side].values
-
-        def fill(rows: Array, columns: Array) -> list[int]:
-            olds, made = map(conditions.__getitem__, columns.tolist()), map(changes.__getitem__, rows.tolist())
-            return self.after.conditions[side].of(map(self.rolls.stage.applies[side], olds, made))
-
-        return self._changed[side].look_up(change, condition, (len(changes), len(conditions)), fill)
-
-    def matrix(self) -> tuple[Any, Array]:
-        """The chances by row and pair, and the tally by row."""
+    def _matrix(self, edges: Sequence[tuple[Array, Array, Array]]) -> Any:
         from scipy.sparse import csr_matrix
 
-        if not self._parts:
-            return csr_matrix((0, len(self.after))), np.zeros((0, 4))
-        roll, outcome, target = map(np.concatenate, zip(*self._parts, strict=True))
-        ends = np.concatenate([[0], np.diff(self.rolls.ends)[roll].cumsum()], dtype=np.int32)
-        chances = np.array(self.rolls.chances, dtype=float).take(outcome)
-        tally = np.array(self.rolls.tallies, dtype=float)[roll]
-        return csr_matrix((chances, target, ends), shape=(self.rows, len(self.after))), tally
+        size = len(self.nodes.keys)
+        if not edges:
+            return csr_matrix((size, size))
+        source, target, chance = map(np.concatenate, zip(*edges, strict=True))
+        return csr_matrix((chance, (source, target)), shape=(size, size))
+
+    def as_played(self, shares: Shares) -> Any:
+        """The chances from node to node, with the choices made."""
+        if not shares:
+            return self.by_chance
+        made = [
+            (nodes.repeat(options.shape[1]), options.ravel(), shares[place].ravel())
+            for place, (_, nodes, options) in self.choices.items()
+        ]
+        return self.by_chance + self._matrix(made)
+
+    def shares(self, plays: tuple[Play, Play], worth: Callable[[str], Array]) -> Shares:
+        """`worth(play)` gives the attacker's worth at each node that ends an exchange, and 0 at all others."""
+        solved = {str(play): self._best(worth(play)) for play in ("best", "greedy") if play in plays and self.choices}
+        found = {}
+        for place, (step, nodes, _) in self.choices.items():
+            mixes = []
+            for at, (side, names) in enumerate(_choosers(step)):
+                if plays[side] in ("best", "greedy"):
+                    mixes.append(solved[str(plays[side])][place][at])
+                else:
+                    pairs = conditions_of(self.program, self.nodes.keys[nodes] & _PAIR)
+                    mixes.append(np.eye(len(names))[fixed_choice(plays[side], side, names, pairs)])
+            found[place] = mixes[0] if len(mixes) == 1 else (mixes[0][:, :, None] * mixes[1][:, None])
+        return found
+
+    def _best(self, final: Array) -> dict[int, list[Array]]:
+        """Minimax, backward from the end of the exchange. By place: the mix of each side that chooses there."""
+        worth, mixes = final, {}
+        for _ in range(limits.ROUNDS):
+            earlier = self.by_chance @ worth + final
+            for place, (step, nodes, options) in self.choices.items():
+                payoffs = worth[options]
+                if isinstance(step, Secret):
+                    payoffs = payoffs.reshape(len(nodes), *map(len, step.options))
+                    mixes[place] = rows, columns = list(best_mixes(payoffs))
+                    earlier[nodes] = np.einsum("nr,nrc,nc->n", rows, payoffs, columns)
+                else:
+                    own = -payoffs if step.side else payoffs
+                    taken = (own >= own.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
+                    mixes[place] = [np.eye(own.shape[1])[taken]]
+                    earlier[nodes] = payoffs[np.arange(len(nodes)), taken]
+            if np.abs(earlier - worth).max() < 1e-15:
+                return mixes
+            worth = earlier
+        raise MeleeError(NEVER_ENDS)
 
 
-class _Pipeline:
-    """The stages of one exchange. A stage that comes twice is worked out once."""
+def _choosers(step: Choice | Secret) -> list[tuple[Any, list[str]]]:
+    if isinstance(step, Secret):
+        return [(side, list(step.options[side])) for side in SIDES]
+    return [(step.side, list(step.options))]
 
-    def __init__(self, step: Step[Any], before: _Pairs, after: _Pairs) -> None:
-        if not isinstance(step, Stages) or not step.stages:
-            raise MeleeError("This game does not list its conditions, so write each exchange as in_stages(...).")
-        rolls = {stage: _Rolls(Stage.of(stage)) for stage in step.stages}
-        pairs = [before, *(_Pairs() for _ in step.stages[1:]), after]
-        self.links = [_Link(rolls[stage], pairs[at], pairs[at + 1]) for at, stage in enumerate(step.stages)]
 
-    def extend(self, members: Array) -> None:
-        self.links[0].extend(members)
-        for link in self.links[1:]:
-            link.extend(link.before.members[:, link.rows :])
-
-    def matrix(self, rows: int) -> tuple[Any, Array]:
-        """The whole exchange and its tally. Rows past those worked out are states that it is never fought from."""
-        whole, tally = self.links[-1].matrix()
-        for link in self.links[-2::-1]:
-            matrix, own = link.matrix()
-            whole, tally = matrix @ whole, own + matrix @ tally
-        whole.resize(rows, whole.shape[1])
-        return whole, np.concatenate([tally, np.zeros((rows - len(tally), 4))])
+def conditions_of(program: Program, pairs: Array) -> list[tuple[Any, Any]]:
+    conditions = program.conditions.values
+    return [(conditions[a], conditions[b]) for a, b in unpacked(pairs)]
 
 
 class SparseSpace(StateSpace):
-    """A fight `in_stages`. Its states are those that it reaches in so many exchanges (None for any number)."""
+    """The states are those that the fight reaches in so many exchanges (None for any number)."""
 
     def __init__(self, fight: Fight, exchanges: int | None) -> None:
-        self.fight = fight
-        start, pairs = _Pairs(), _Pairs()
-        start.of(*(np.array(start.conditions[side].of([fight.start[side]])) for side in SIDES))
-        first = _Pipeline(fight.first, start, pairs)
-        first.extend(start.members)
-        rest = [_Pipeline(step, pairs, pairs) for step in fight.phases] if exchanges != 1 else []
-        done, checked = 1, 0
+        self.fight, self._program = fight, Program()
+        self._graph = graph = _Graph(self._program)
+        self._first = graph.at(self._program.start(fight.first), self._packed(fight.start))
+        self._phases = [self._program.start(step) for step in fight.phases] if exchanges != 1 else []
+        self._pairs, done = Index(), 0
         while True:
-            self.down = pairs.flags(lambda _, condition: condition.down)
-            if checked == len(pairs) or done == exchanges:
+            graph.explore()
+            done, known = done + 1, len(self._pairs.keys)
+            self._ends = np.flatnonzero(graph.places == END)
+            self._state_at_end = self._pairs.of(graph.nodes.keys[self._ends] & _PAIR)
+            limits.check_solvable(len(self._pairs.keys), limits.STATES, "states in the fight (at least)")
+            self.down = self._flags(lambda _, now: now.down)
+            new = self._pairs.keys[known:][~self.down[:, known:].any(axis=0)]
+            if done == exchanges or not len(new):
                 break
-            new = pairs.members[:, checked:][:, ~self.down[:, checked:].any(axis=0)]
-            done, checked = done + 1, len(pairs)
-            for pipeline in rest:
-                pipeline.extend(new)
-        self.hurt = pairs.flags(lambda side, condition: fight.is_hurt(SIDES[side], condition))
-        self.states = pairs
-        self._opening = first.matrix(1)
-        self._later = [pipeline.matrix(len(self.standing)) for pipeline in rest]
+            for place in self._phases:
+                graph.at(place, new)
+        self.hurt = self._flags(fight.is_hurt)
+        self._fought_from = self.standing[self.standing < known] if done == exchanges else self.standing
+        self._known: dict[int, tuple[Any, Array]] = {}
+
+    def _packed(self, pair: Sequence[Any]) -> Array:
+        a, b = map(self._program.conditions.of, pair)
+        return np.array([a << SHIFT | b])
+
+    def _flags(self, test: Callable[[Any, Any], bool]) -> Array:
+        """`test(side, condition)` by side and state."""
+        found = []
+        for side, numbers in zip(SIDES, divmod(self._pairs.keys, 2**SHIFT), strict=True):
+            distinct, which = np.unique(numbers, return_inverse=True)
+            conditions = map(self._program.conditions.values.__getitem__, distinct.tolist())
+            found.append(np.array([test(side, now) for now in conditions], dtype=float)[which])
+        return np.array(found)
+
+    @cached_property
+    def states(self) -> list[tuple[Any, Any]]:  # type: ignore[override]
+        return conditions_of(self._program, self._pairs.keys)
 
     def opening(self, future: Future) -> tuple[Array, Array]:
-        return self._opening[0].toarray(), self._opening[1]
+        matrix, tally = self._through(self._first, self.fight.plays, future)
+        return matrix.toarray(), tally
 
     def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
-        matrix, tally = self._later[phase]
-        return [matrix], tally[None]
+        if phase not in self._known or self._graph.choices:
+            entries = self._graph.at(self._phases[phase], self._pairs.keys[self._fought_from])
+            matrix, tally = self._through(entries, plays, future)
+            matrix.resize(len(self.standing), matrix.shape[1])  # the last states are never fought from
+            self._known[phase] = [matrix], np.pad(tally, ((0, len(self.standing) - len(tally)), (0, 0)))[None]
+        return self._known[phase]
+
+    def _worth(self, graph: _Graph, future: Future) -> Callable[[str], Array]:
+        def worth(play: str) -> Array:
+            by_state = future() if play == "best" else self.down[1] - self.down[0]
+            ends, found = np.flatnonzero(graph.places == END), np.zeros(len(graph.nodes.keys))
+            found[ends] = by_state[self._pairs.of(graph.nodes.keys[ends] & _PAIR)]
+            return found
+
+        return worth
+
+    def _through(self, entries: Array, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
+        """From each of these nodes: the chance of each state at the end of the exchange, and the tally."""
+        from scipy.sparse import csr_matrix
+
+        graph = self._graph
+        onward = graph.as_played(graph.shares(plays, self._worth(graph, future)))
+        size = onward.shape[0]
+        ending = csr_matrix((np.ones(len(self._ends)), (self._ends, self._state_at_end)), (size, self.down.shape[1]))
+        going = csr_matrix((np.ones(len(entries)), entries, np.arange(len(entries) + 1)), (len(entries), size))
+        ends, tally = going @ ending, np.zeros((len(entries), 4))
+        for _ in range(limits.ROUNDS):
+            tally += going @ graph.tally
+            going = going @ onward
+            if not going.nnz or (_ > 2 * limits.DICE and going.max() < 1e-17):
+                return ends, tally
+            ends += going @ ending
+        raise MeleeError(NEVER_ENDS)
+
+    def chances_of(self, step: Choice | Secret, rest: Rest, pair: tuple[Any, Any], future: Future) -> Array:
+        graph = _Graph(self._program)
+        place = self._program.start(step, rest)
+        graph.at(place, self._packed(pair))
+        graph.explore()
+        return graph.shares(self.fight.plays, self._worth(graph, future))[place][0].ravel()

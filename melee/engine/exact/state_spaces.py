@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from melee.engine import limits
-from melee.engine.exact.dense import Exchange
+from melee.engine.exact.dense import Exchange, Rest
 from melee.engine.exact.matrices import Array, Conditions
 from melee.engine.fight import Fight, Play
-from melee.engine.language.steps import ATTACKER, DEFENDER
+from melee.engine.language.steps import ATTACKER, DEFENDER, Choice, Secret
 from melee.engine.language.turns import Turns
 
 Future = Callable[[], Array]
@@ -37,6 +37,10 @@ class StateSpace:
 
     def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
         """For each lane, a matrix from the standing states to all states; and the tally by lane and standing state."""
+        raise NotImplementedError
+
+    def chances_of(self, step: Choice | Secret, rest: Rest, pair: tuple[Any, Any], future: Future) -> Array:
+        """How often each option, or each pair of secret picks, is taken in one state."""
         raise NotImplementedError
 
 
@@ -67,6 +71,13 @@ class DenseSpace(StateSpace):
     def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
         limits.check_solvable(len(self.standing), limits.CONDITION_PAIRS, "pairs of standing conditions")
         return self._run(phase, plays, future)
+
+    def chances_of(self, step: Choice | Secret, rest: Rest, pair: tuple[Any, Any], future: Future) -> Array:
+        exchange = Exchange(self.listed, self.fight.plays, future)
+        a, b = (listed.number[now] for listed, now in zip(self.listed, pair, strict=True))
+        if isinstance(step, Secret):
+            return np.outer(*(mix[a, b] for mix in exchange.mixes(step, rest))).ravel()
+        return np.eye(len(step.options))[exchange.chosen(step, rest)[0, a, b]]
 
     def _run(self, phase: int | None, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
         """An exchange without best play is solved once. With it, again whenever the worth of the future has changed."""

@@ -23,7 +23,6 @@ from melee.engine.language.steps import (
     Recall,
     Remember,
     Rolls,
-    Stages,
     Step,
     Then,
     Until,
@@ -59,8 +58,6 @@ class Tracker:
             check_used(found[0])
             return NoReply() if found[1].reply is Reply.WAITING else None
 
-        if isinstance(exchange, Stages):
-            return exchange
         return in_order(_then(self._tracked(exchange, Memory(Reply.WAITING if first else Reply.MADE)), finish))
 
     def keeping_values(self, step: Any) -> Step[Any]:

@@ -218,11 +218,6 @@ class Secret(Step[tuple[str, str]]):
     options: tuple[tuple[str, ...], tuple[str, ...]]
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Stages(Step[None]):
-    stages: tuple[Callable[[Any], Any], ...]
-
-
 # `memory.py` takes the next two out of an exchange, and puts the last one in, before anything is solved.
 
 

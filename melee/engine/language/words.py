@@ -25,7 +25,6 @@ from melee.engine.language.steps import (
     Remember,
     Secret,
     Side,
-    Stages,
     Step,
     Then,
 )
@@ -258,7 +257,3 @@ def effect(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
         return Effect(side, never_stale(rule), args)
 
     return call  # type: ignore[return-value]
-
-
-def in_stages(*stages: Callable[[Any], Any]) -> Step[None]:
-    return Stages(stages)

@@ -5,7 +5,20 @@ These are its words beyond those in `melee.steps`.
 
 from melee.games.mechwarrior.fighter import Fighter, Weapon
 from melee.games.mechwarrior.game import CAVEAT
-from melee.games.mechwarrior.options import DETAILS, SECTIONS, idle
+from melee.games.mechwarrior.manoeuvres import TACTICS, Manoeuvre, Tactic
+from melee.games.mechwarrior.options import DETAILS, SECTIONS, idle, with_tactics
 from melee.games.mechwarrior.rounds import fight_round
 
-__all__ = ["CAVEAT", "DETAILS", "SECTIONS", "Fighter", "Weapon", "fight_round", "idle"]
+__all__ = [
+    "CAVEAT",
+    "DETAILS",
+    "SECTIONS",
+    "TACTICS",
+    "Fighter",
+    "Manoeuvre",
+    "Tactic",
+    "Weapon",
+    "fight_round",
+    "idle",
+    "with_tactics",
+]

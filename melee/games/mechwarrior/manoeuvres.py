@@ -1,7 +1,10 @@
 """The article's manoeuvres, and the tactics that pick among them."""
 
+import dataclasses
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from melee.engine import MeleeError
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,8 +15,16 @@ class Manoeuvre:
     dice: int = 0
     """Extra damage dice."""
     own_tn: int = 0
+    """Added to the number that its user needs to hit."""
     enemy_tn: int = 0
+    """Added to the number that the enemy needs."""
     defends: bool = False
+
+    def replace(self, **changes: Any) -> "Manoeuvre":
+        """A retuned copy. One that only changes numbers can be retuned: the others have rules of their own."""
+        if self in (PLAIN, BLOCK, TACKLE, DISARM, GRAPPLE, EYE_GOUGE, CHOKE):
+            raise MeleeError(f"{self.name} has rules of its own, so it can't be retuned. Make a new Manoeuvre.")
+        return dataclasses.replace(self, **changes)
 
 
 PLAIN = Manoeuvre("a plain attack")
@@ -36,7 +47,7 @@ class Tactic(NamedTuple):
 
     title: str
     manoeuvre: Manoeuvre
-    plan: str
+    plan: str = ""
 
     @property
     def grapples(self) -> bool:
@@ -76,10 +87,9 @@ def pick(tactic: Tactic, me: Outlook, enemy: Outlook, enemy_goggles: bool) -> Ma
     if tactic.grapples and not (me.held or enemy.held):
         return GRAPPLE
     allowed = {
-        WILD_SWING: me.can_pay,
-        TACKLE: me.can_pay and not me.held and not enemy.prone,
+        TACKLE: not me.held and not enemy.prone,
         DISARM: enemy.armed,
         CHOKE: enemy.held,
         EYE_GOUGE: enemy.held and not (enemy_goggles or me.blind or enemy.blind),
     }
-    return wanted if allowed.get(wanted, True) else PLAIN
+    return wanted if me.can_pay and allowed.get(wanted, True) else PLAIN

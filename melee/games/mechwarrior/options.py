@@ -1,8 +1,10 @@
 """The options that both rulesets accept."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from melee.games.mechwarrior.manoeuvres import TACTICS
+from melee.games.mechwarrior.manoeuvres import TACTICS, Tactic
 from melee.games.options import Option, as_options, charge_bonus, option
 
 CHARGE = charge_bonus(0, "added to the attacker's attack roll in the first round", adds_dice=False)
@@ -41,6 +43,15 @@ DETAILS = as_options(
         "defender_tactic": option(tuple(TACTICS), "how the defender picks its manoeuvres", search=()),
     }
 )
+
+
+def with_tactics(tactics: Mapping[str, Tactic]) -> dict[str, Any]:
+    """The arguments of `steps.derive` that add these tactics, or put them in the place of those of their names."""
+    every = {**TACTICS, **tactics}
+    choices = {
+        name: option(list(every), DETAILS[name].meaning, search=()) for name in ("attacker_tactic", "defender_tactic")
+    }
+    return {"tactics": tuple(every.items()), "options": choices}
 
 
 def idle(options: dict[str, Option]) -> dict[str, Option]:

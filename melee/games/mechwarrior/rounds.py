@@ -1,23 +1,28 @@
 """One round: manoeuvres and initiative, a turn each, and the struggle against a hold."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from melee.engine import (
     ATTACKER,
     DEFENDER,
     SIDES,
+    MeleeError,
     Side,
     Step,
+    acts,
+    become,
+    change,
     in_order,
-    in_stages,
+    look,
     say,
     step,
     together,
     total,
 )
-from melee.engine.language.stages import Stage
+from melee.engine.errors import unknown
+from melee.engine.language.slips import word
 from melee.games.mechwarrior.arms import in_hand
 from melee.games.mechwarrior.blow import Body, Wounding
 from melee.games.mechwarrior.condition import NOTHING_HAPPENS, Condition, Harm, harmed
@@ -27,87 +32,82 @@ from melee.games.mechwarrior.manoeuvres import BLIND_TN, CHOKE, GRAPPLE, TACTICS
 from melee.games.mechwarrior.turn import Setting, Striker, Target, turn
 from melee.games.ruleset import Bout
 
-NOW, NEXT, OVER = range(3)
+Picked = tuple[Manoeuvre, Manoeuvre]
 
 
-class Fighting(NamedTuple):
-    """A fighter in the middle of a round."""
-
-    condition: Condition
-    manoeuvre: Manoeuvre
-    turn: int
-    """Whether its turn is `NOW`, `NEXT` or `OVER`."""
-
-
+@word
 def fight_round(bout: Bout[Fighter], sections: Collection[str]) -> Step[None]:
     """`sections` are those of the article that are in play."""
-    named = (bout.options.attacker_tactic, bout.options.defender_tactic) if "manoeuvres" in sections else ("plain",) * 2
-    tactics = [TACTICS[name] for name in named]
-    turns = _turns(bout, sections)
-    stages = (_start(bout, sections, tactics), turns, turns, _end(bout))
-    return in_stages(_free_hands(tactics), *stages) if bout.charge else in_stages(*stages)
+    tactics = [_tactic(bout, side) if "manoeuvres" in sections else TACTICS["plain"] for side in SIDES]
+    setting = _setting(bout, sections)
+
+    def fight(declared: tuple[Picked, Side]) -> Step[None]:
+        picked, first = declared
+        costs = [change(side, _pay, picked[side].cost) for side in SIDES if picked[side].cost]
+        turns = [_turn(setting, side, picked) for side in (first, first.other)]
+        return in_order(*costs, *turns, _end(bout, picked))
+
+    grapplers = [side for side in SIDES if bout.charge and tactics[side].grapples and bout[side].weapons]
+    return in_order(*map(_free_hands, grapplers), _start(bout, sections, tactics).then(fight))
 
 
-def _free_hands(tactics: Sequence[Tactic]) -> Stage:
+def _tactic(bout: Bout[Fighter], side: Side) -> Tactic:
+    name, known = bout.options[f"{side.name.lower()}_tactic"], dict(bout.parts.tactics)
+    if name not in known:
+        raise MeleeError(unknown("tactic", name, known))
+    return known[name]
+
+
+def _free_hands(side: Side) -> Step[None]:
     """A fighter that means to grapple starts the fight unarmed."""
-
-    def rule(*armed: bool) -> Any:
-        puts_away = [side for side in SIDES if armed[side] and tactics[side].grapples]
-        told = in_order(*(say(side, "puts its weapon aside, to grapple") for side in puts_away))
-        return told.before(tuple(armed[side] and side not in puts_away for side in SIDES))
-
-    return Stage((lambda now: now.armed,) * 2, rule, (lambda now, armed: now._replace(armed=armed),) * 2)
+    return in_order(say(side, "puts its weapon aside, to grapple"), become(side, armed=False))
 
 
 # 1. Each picks a manoeuvre and pays for it, and they roll for initiative.
 
 
-def _start(bout: Bout[Fighter], sections: Collection[str], tactics: Sequence[Tactic]) -> Stage:
+def _start(bout: Bout[Fighter], sections: Collection[str], tactics: Sequence[Tactic]) -> Step[tuple[Picked, Side]]:
     options = bout.options
     by_reach = "initiative" in sections
     adds = [fighter.skill if by_reach and options.skill_initiative else fighter.tactics for fighter in bout.fighters]
     cramped = by_reach and options.space == "confined"
 
-    def sees(side: Side, now: Condition) -> Outlook:
+    def outlook(side: Side, now: Condition) -> Outlook:
         cost = tactics[side].manoeuvre.cost
         return Outlook(now.armed, now.prone, now.held, now.blind > 0, not cost or now.fatigue + cost <= bout[side].WIL)
 
-    def rule(*both: Outlook) -> Any:
+    def declare(both: tuple[Outlook, Outlook]) -> Step[tuple[Picked, Side]]:
         picked = [pick(tactics[side], both[side], both[side.other], bout[side.other].goggles) for side in SIDES]
         arms = [in_hand(bout[side], both[side].armed, picked[side]) for side in SIDES]
         confined = cramped or both[0].held or both[1].held
         reach = [reach_bonus(arms[side], arms[side.other], confined) if by_reach else 0 for side in SIDES]
         choosing = [side for side in SIDES if "manoeuvres" in sections and not both[side].prone]
-        return _declare(picked[0], picked[1], tuple(choosing), adds[0] + reach[0], adds[1] + reach[1])
+        return _declare(tuple(picked), tuple(choosing), adds[0] + reach[0], adds[1] + reach[1])
 
-    return Stage((partial(sees, ATTACKER), partial(sees, DEFENDER)), rule, (_pay, _pay))
+    return together(*(look(side, partial(outlook, side)) for side in SIDES)).then(declare)
 
 
 @step
-def _declare(a: Manoeuvre, b: Manoeuvre, choosing: tuple[Side, ...], a_adds: int, b_adds: int) -> Any:
-    costs = [f", at a cost of {each.cost} Fatigue" if each.cost else "" for each in (a, b)]
-    told = in_order(*(say(side, f"picks {(a, b)[side].name}{costs[side]}", decision=True) for side in choosing))
-    orders = {ATTACKER: ((a, NOW), (b, NEXT)), DEFENDER: ((a, NEXT), (b, NOW))}
-    return told.before(initiative(a_adds, b_adds)).then(orders.__getitem__)
+def _declare(picked: tuple[Manoeuvre, ...], choosing: tuple[Side, ...], a_adds: int, b_adds: int) -> Step[Picked]:
+    costs = [f", at a cost of {each.cost} Fatigue" if each.cost else "" for each in picked]
+    told = [say(side, f"picks {picked[side].name}{costs[side]}", decision=True) for side in choosing]
+    return in_order(*told, initiative(a_adds, b_adds)).then(lambda first: (picked, first))
 
 
-@lru_cache(maxsize=20_000)
-def _pay(now: Condition, declared: tuple[Manoeuvre, int]) -> Fighting:
-    return Fighting(now._replace(fatigue=now.fatigue + declared[0].cost), *declared)
+def _pay(now: Condition, cost: int) -> Condition:
+    return now._replace(fatigue=now.fatigue + cost)
 
 
 # 2. The winner takes its turn, and then the other.
 
-_DOWN, _DOWN_BEFORE_ITS_TURN = "is down", "is down before its turn"
-_STANDS, _LOSES_GRAPPLE = "stands up", "is held, and loses its Grapple"
-_NO_TURN = (None, None)
+_DOWN, _STANDS, _LOSES_GRAPPLE = "is down", "stands up", "is held, and loses its Grapple"
 
 
-def _turns(bout: Bout[Fighter], sections: Collection[str]) -> Stage:
+def _setting(bout: Bout[Fighter], sections: Collection[str]) -> Setting:
     options = bout.options
     a, b = (Body(side, bout[side].armour, bout[side].cover, bout[side].RFL, bout[side].WIL) for side in SIDES)
     numbers = (options.test_number, options.wound_step, options.armour_step, options.critical_on)
-    setting = Setting(
+    return Setting(
         bout.fighters,
         (a, b),
         Wounding(*numbers, criticals="criticals" in sections),
@@ -117,55 +117,52 @@ def _turns(bout: Bout[Fighter], sections: Collection[str]) -> Stage:
         "fumbles" in sections,
         "armoured_melee" in sections,
     )
+
+
+def _turn(setting: Setting, side: Side, picked: Picked) -> Step[None]:
+    manoeuvre, own_WIL, enemy_WIL = picked[side], setting.bodies[side].WIL, setting.bodies[side.other].WIL
     # From this Choke count up, the enemy fails its Knockout test even on a 20.
-    caps = [max(21 + bout[side.other].WIL - options.test_number, 1) for side in SIDES]
+    most_chokes = max(21 + enemy_WIL - setting.wounding.test_number, 1) if manoeuvre is CHOKE else 0
 
-    def rule(*both: Striker | Target | str) -> Any:
-        if both[DEFENDER] == _DOWN_BEFORE_ITS_TURN:
-            return say(None, "!", _NO_TURN)
-        if _DOWN in both or _DOWN_BEFORE_ITS_TURN in both:
-            return _NO_TURN
-        side = DEFENDER if isinstance(both[ATTACKER], Target) else ATTACKER
-        me, enemy = both[side], both[side.other]
-        if isinstance(me, Striker) and isinstance(enemy, Target):
-            return turn(setting, side, me, enemy)
-        return say(side, str(me), NOTHING_HAPPENS)
+    def striker(now: Condition) -> Striker | str:
+        """The fighter as it takes its turn, or why it does nothing in it."""
+        if now.down:
+            return _DOWN
+        if now.prone:
+            return _STANDS
+        if now.held and manoeuvre is GRAPPLE:
+            return _LOSES_GRAPPLE
+        penalty = 0 if manoeuvre.defends else max(now.fatigue - own_WIL, 0) + (BLIND_TN if now.blind else 0)
+        return Striker(manoeuvre, now.armed, penalty, _choke_count(now, most_chokes))
 
-    sees = [partial(_in_turn, bout[side].WIL, caps[side]) for side in SIDES]
-    applies = [partial(_after_turn, bout[side].WIL, caps[side]) for side in SIDES]
-    return Stage((sees[0], sees[1]), rule, (applies[0], applies[1]))
+    def target(now: Condition) -> Target | None:
+        return None if now.down else Target(picked[side.other], now.armed, now.prone)
+
+    def act(both: tuple[Striker | str, Target | None]) -> Step[tuple[Harm, Harm]] | None:
+        me, enemy = both
+        if me == _DOWN or enemy is None:
+            return None
+        harms = say(side, me, NOTHING_HAPPENS) if isinstance(me, str) else turn(setting, side, me, enemy)
+        return in_order(acts(side), harms)
+
+    def suffer(harms: tuple[Harm, Harm] | None) -> Step[None] | None:
+        if harms is None:
+            return None
+        own = change(side, _after_its_turn, harms[side], own_WIL, most_chokes)
+        return in_order(own, change(side.other, harmed, harms[side.other], enemy_WIL))
+
+    return together(look(side, striker), look(side.other, target)).then(act).then(suffer)
 
 
-def _choke_count(fighter: Fighting, cap: int) -> int:
+def _choke_count(now: Condition, most: int) -> int:
     """The count once the fighter has taken its turn."""
-    now = fighter.condition
-    return min(now.chokes + 1, cap) if fighter.manoeuvre is CHOKE and not now.prone else 0
+    return 0 if now.prone else min(now.chokes + 1, most)
 
 
-@lru_cache(maxsize=20_000)
-def _in_turn(WIL: int, cap: int, fighter: Fighting) -> Striker | Target | str:
-    """A fighter's part in a turn, or why it has none."""
-    now, manoeuvre = fighter.condition, fighter.manoeuvre
-    if now.down:
-        return _DOWN_BEFORE_ITS_TURN if fighter.turn == NOW else _DOWN
-    if fighter.turn != NOW:
-        return Target(manoeuvre, now.armed, now.prone)
-    if now.prone:
-        return _STANDS
-    if now.held and manoeuvre is GRAPPLE:
-        return _LOSES_GRAPPLE
-    penalty = 0 if manoeuvre.defends else max(now.fatigue - WIL, 0) + (BLIND_TN if now.blind else 0)
-    return Striker(manoeuvre, now.armed, penalty, _choke_count(fighter, cap))
-
-
-@lru_cache(maxsize=100_000)
-def _after_turn(WIL: int, cap: int, fighter: Fighting, harm: Harm | None) -> Fighting:
-    if harm is None:
-        return fighter._replace(turn=OVER)
-    now = fighter.condition
-    if fighter.turn == NOW:
-        now = now._replace(prone=False, blind=max(now.blind - 1, 0), chokes=_choke_count(fighter, cap))
-    return Fighting(harmed(now, harm, WIL), fighter.manoeuvre, NOW if fighter.turn == NEXT else OVER)
+def _after_its_turn(now: Condition, harm: Harm, WIL: int, most_chokes: int) -> Condition:
+    return harmed(
+        now._replace(prone=False, blind=max(now.blind - 1, 0), chokes=_choke_count(now, most_chokes)), harm, WIL
+    )
 
 
 # 3. A fighter that began the round held tries to break free.
@@ -174,32 +171,28 @@ def _after_turn(WIL: int, cap: int, fighter: Fighting, harm: Harm | None) -> Fig
 class _Grip(NamedTuple):
     down: bool
     held: bool
-    grappled: bool
-    """Whether it picked Grapple, so that any hold of its own is new."""
 
 
-def _end(bout: Bout[Fighter]) -> Stage:
-    def sees(fighter: Fighting) -> _Grip:
-        return _Grip(fighter.condition.down, fighter.condition.held, fighter.manoeuvre is GRAPPLE)
+def _grip(now: Condition) -> _Grip:
+    return _Grip(now.down, now.held)
 
-    def rule(*both: _Grip) -> Any:
-        """Gives each whether the hold ends."""
-        if both[0].down or both[1].down:
-            return True, True
+
+def _end(bout: Bout[Fighter], picked: Picked) -> Step[None]:
+    def hold_ends(both: tuple[_Grip, _Grip]) -> Step[bool] | bool:
+        if both[ATTACKER].down or both[DEFENDER].down:
+            return True
         for side in SIDES:
-            if both[side].held and not both[side.other].grappled:
+            if both[side].held and picked[side.other] is not GRAPPLE:  # else the hold is new
                 return _struggle(side, bout[side].STR, bout[side.other].STR)
-        return False, False
+        return False
 
-    return Stage((sees, sees), rule, (_release, _release))
+    release = in_order(*(become(side, held=False, chokes=0) for side in SIDES))
+    grips = together(look(ATTACKER, _grip), look(DEFENDER, _grip))
+    return grips.then(hold_ends).then(lambda ends: release if ends else None)
 
 
 @step
-def _struggle(side: Side, STR: int, holder_STR: int) -> Any:
+def _struggle(side: Side, STR: int, holder_STR: int) -> Step[bool]:
     rolls = together(total(f"Its roll (adds {STR})", 2, 10), total(f"The holder's roll (adds {holder_STR})", 2, 10))
     free = say(side, "struggles").before(rolls).then(lambda rolled: rolled[0] + STR > rolled[1] + holder_STR)
-    return free.then(lambda free: say(side, "breaks free" if free else "is still held", (free, free)))
-
-
-def _release(fighter: Fighting, hold_ends: bool) -> Condition:
-    return fighter.condition._replace(held=False, chokes=0) if hold_ends else fighter.condition
+    return free.then(lambda free: say(side, "breaks free" if free else "is still held", free))

@@ -1,7 +1,7 @@
 """`mechwarrior-optional`: the five sections of "Optional Melee Rules", on top of our assumed base."""
 
 from melee import steps
-from melee.games.mechwarrior import CAVEAT, DETAILS, SECTIONS, Fighter, fight_round
+from melee.games.mechwarrior import CAVEAT, DETAILS, SECTIONS, TACTICS, Fighter, fight_round
 from melee.steps import Bout, Step, Values
 
 
@@ -29,6 +29,7 @@ def to_learn(options: Values) -> list[str]:
     caveat=CAVEAT,
     learn=to_learn,
     options=SECTIONS | DETAILS,
+    parts={"tactics": tuple(TACTICS.items())},
     rulings=(
         "A fighter follows one tactic for the whole fight, and makes a plain attack whenever its manoeuvre can't be "
         "used. It pays for a Wild Swing or a Tackle only if that leaves its Fatigue at most its WIL.",

@@ -1,0 +1,246 @@
+"""A rule as numbered *places*, so that arrays of fights at different points of it can all take a step at once.
+
+Each place has one *operation* on one fighter's condition: a roll, a look or a change. Its outcomes are worked out once
+for each condition that meets it, and the place that follows once for each value. The rest is array look-ups.
+"""
+
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from melee.engine.errors import StartOver
+from melee.engine.exact.dense import Rest
+from melee.engine.exact.fold import NO_REPLY, NOTHING, Tally, fold, try_fold
+from melee.engine.exact.matrices import Array, check_conditions
+from melee.engine.lanes import NeedsOneValue
+from melee.engine.language.conditions import changed
+from melee.engine.language.steps import (
+    ATTACKER,
+    DEFENDER,
+    Change,
+    Choice,
+    IfStanding,
+    Look,
+    Loop,
+    NoReply,
+    Secret,
+    Side,
+    Step,
+    Then,
+)
+
+END = 0
+"""The place after the last step of an exchange."""
+ROLL, LOOK, CHANGE, STOP = range(4)
+"""Kinds of place. A stop is the end, or a choice."""
+SHIFT = 21
+"""The bits for one number, where several are packed into a key."""
+
+Operation = Callable[[Any], tuple[Mapping[Any, float], Tally]]
+_IS_DOWN = attrgetter("down")
+
+
+class Numbers:
+    """Values, numbered as they are met."""
+
+    def __init__(self) -> None:
+        self.values: list[Any] = []
+        self._number: dict[Any, int] = {}
+
+    def of(self, value: Hashable) -> int:
+        number = self._number.setdefault(value, len(self.values))
+        if number == len(self.values):
+            self.values.append(value)
+        return number
+
+
+class Index:
+    """`Numbers` for arrays of whole numbers."""
+
+    def __init__(self) -> None:
+        self.keys: Array = np.empty(0, dtype=np.int64)
+        self._sorted, self._numbers = np.array([np.iinfo(np.int64).max]), np.array([-1])
+
+    def of(self, keys: Array) -> Array:
+        at = self._sorted.searchsorted(keys)
+        new = keys[self._sorted.take(at) != keys]
+        if len(new):
+            new.sort()
+            self.keys = np.concatenate([self.keys, new[:1], new[1:][new[1:] != new[:-1]]])
+            both = np.concatenate([self._sorted, self.keys[len(self._sorted) - 1 :]])
+            order = both.argsort(kind="stable")
+            self._numbers = np.concatenate([self._numbers, np.arange(len(self._sorted) - 1, len(self.keys))])[order]
+            self._sorted = both[order]
+            at = self._sorted.searchsorted(keys)
+        return self._numbers.take(at)
+
+
+def unpacked(keys: Array) -> Iterable[tuple[int, int]]:
+    return zip((keys >> SHIFT).tolist(), (keys & (2**SHIFT - 1)).tolist(), strict=True)
+
+
+class Outcomes(NamedTuple):
+    """What some fights come to after one step each."""
+
+    source: Array | None
+    """For each outcome, the fight that it comes from. None if each has just one."""
+    place: Array
+    pair: Array
+    chance: Array
+    tally: Array
+    """By fight and kind."""
+
+
+class Program:
+    """Places are made as they are reached."""
+
+    def __init__(self) -> None:
+        self.conditions = Numbers()
+        self.choices: dict[int, tuple[Choice | Secret, list[int]]] = {}
+        """By place: the choice, and the place that each option or pair of picks leads to."""
+        # By place
+        self._kind, self._side, self._operation = array("q", [STOP]), array("q", [0]), array("q", [0])
+        self._onward: list[Callable[[Any], int]] = [lambda _: END]
+        # By operation
+        self._named, self._operations, self._values = Numbers(), list[Operation](), list[Numbers]()
+        # By row, which is an operation and a condition; and by outcome of a row
+        self._rows, self._ends, self._tallies = Index(), array("q", [0]), array("d")
+        self._value, self._after, self._chance = array("q"), array("q"), array("d")
+        # By place and value
+        self._links, self._following = Index(), array("q")
+
+    @property
+    def kinds(self) -> Array:
+        return np.array(self._kind)
+
+    def start(self, step: Any, rest: Rest = None) -> int:
+        """The place of a step, with what is left of the exchange after it."""
+        return self._place(step, self._going_on(rest))
+
+    def _going_on(self, rest: Rest) -> Callable[[Any], int]:
+        return self._then(rest[0], self._going_on(rest[1])) if rest else lambda _: END
+
+    def _then(self, follow: Callable[[Any], Any], onward: Callable[[Any], int]) -> Callable[[Any], int]:
+        """Branches that give one value meet again at one place."""
+        known: dict[Any, int] = {}
+
+        def place_after(value: Any) -> int:
+            if value not in known:
+                known[value] = self._place(follow(value), onward)
+            return known[value]
+
+        return place_after
+
+    def _place(self, step: Any, onward: Callable[[Any], int]) -> int:
+        if not isinstance(step, Step):
+            return onward(step)
+        if (rolled := try_fold(step)) is not None:
+            chances, tally = rolled
+            if len(chances) == 1 and not any(tally):
+                return onward(*chances)
+            return self._add(ROLL, ATTACKER, object(), lambda _: rolled, onward)
+        match step:
+            case Then(first, follow):
+                return self._place(first, self._then(follow, onward))
+            case Look(side, view):
+                return self._look(side, view, onward)
+            case Change(side, rule, args):
+                return self._add(CHANGE, side, (rule, args), lambda now: fold(changed(step, now)), onward)
+            case IfStanding(side, inner, otherwise):
+                return self._look(side, _IS_DOWN, self._then(lambda down: otherwise if down else inner, onward))
+            case Loop():
+                return self._loop(step, onward)
+            case NoReply():
+                return self._add(LOOK, DEFENDER, NoReply, _no_reply, onward)
+            case Choice(_, options):
+                return self._choice(step, [self._place(option, onward) for option in options.values()])
+            case Secret((attacker, defender)):
+                return self._choice(step, [onward((a, b)) for a in attacker for b in defender])
+        raise StartOver(dense_only=True)
+
+    def _look(self, side: Side, view: Callable[[Any], Hashable], onward: Callable[[Any], int]) -> int:
+        return self._add(LOOK, side, view, lambda now: ({view(now): 1.0}, NOTHING), onward)
+
+    def _loop(self, loop: Loop, onward: Callable[[Any], int]) -> int:
+        turns: dict[Any, int] = {}
+
+        def turn(state: Any) -> int:
+            if loop.over(state):
+                return onward(loop.result(state))
+
+            def unless_down(go_on: Callable[[], int]) -> Callable[[bool], int]:
+                return lambda down: onward(loop.result(state)) if down else go_on()
+
+            if state not in turns:
+                taken = unless_down(lambda: self._place(loop.turn(state), turn))
+                turns[state] = self._look(
+                    ATTACKER, _IS_DOWN, unless_down(lambda: self._look(DEFENDER, _IS_DOWN, taken))
+                )
+            return turns[state]
+
+        return turn(loop.state)
+
+    def _choice(self, step: Choice | Secret, options: list[int]) -> int:
+        place = self._add(STOP, ATTACKER, None, _no_reply, lambda _: END)
+        self.choices[place] = step, options
+        return place
+
+    def _add(self, kind: int, side: Side, name: Hashable, operation: Operation, onward: Callable[[Any], int]) -> int:
+        number = self._named.of(name)
+        if number == len(self._operations):
+            self._operations.append(operation)
+            self._values.append(Numbers())
+        self._kind.append(kind)
+        self._side.append(side)
+        self._operation.append(number)
+        self._onward.append(onward)
+        return len(self._onward) - 1
+
+    def step(self, place: Array, pair: Array) -> Outcomes:
+        """Take one step from each of these places, none of them a stop. A pair packs the two conditions' numbers."""
+        shift, kind = (SHIFT - SHIFT * np.array(self._side)).take(place), self.kinds.take(place)
+        condition = (pair >> shift) & (2**SHIFT - 1)
+        operation = np.array(self._operation).take(place) * 4 + kind
+        row = self._rows.of(operation << SHIFT | condition * (kind != ROLL))
+        self._work_out_new_rows()
+
+        ends = np.array(self._ends)
+        outcome, source = ends.take(row), None
+        widths = ends.take(row + 1) - outcome
+        if widths.max() > 1:
+            source = np.arange(len(row)).repeat(widths)
+            outcome = (outcome - widths.cumsum() + widths).take(source) + np.arange(len(source))
+            place, pair, shift, condition = (each.take(source) for each in (place, pair, shift, condition))
+        after = np.array(self._after).take(outcome)
+        pair = np.where(after < 0, pair, pair + ((after - condition) << shift))
+
+        link = self._links.of(place << SHIFT | np.array(self._value).take(outcome))
+        for at, value in unpacked(self._links.keys[len(self._following) :]):
+            self._following.append(self._onward[at](self._values[self._operation[at]].values[value]))
+        tally = np.array(self._tallies).reshape(-1, 4).take(row, axis=0)
+        return Outcomes(source, np.array(self._following).take(link), pair, np.array(self._chance).take(outcome), tally)
+
+    def _work_out_new_rows(self) -> None:
+        for code, condition in unpacked(self._rows.keys[len(self._ends) - 1 :]):
+            operation, kind = divmod(code, 4)
+            chances, tally = self._operations[operation](self.conditions.values[condition])
+            if kind == CHANGE:
+                check_conditions(chances)
+            for value, p in chances.items():
+                if type(p) is np.ndarray:
+                    raise NeedsOneValue
+                given = None if kind == CHANGE else value
+                self._value.append(self._values[operation].of(given))
+                self._after.append(self.conditions.of(value) if kind == CHANGE else -1)
+                self._chance.append(p)
+            self._ends.append(len(self._chance))
+            self._tallies.extend(tally)
+
+
+def _no_reply(defender: Any) -> tuple[Mapping[Any, float], Tally]:
+    tally = [0.0] * 4
+    tally[NO_REPLY] = float(defender.down)
+    return {None: 1.0}, (tally[0], tally[1], tally[2], tally[3])
