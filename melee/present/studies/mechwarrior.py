@@ -8,12 +8,12 @@ import pandas as pd
 
 from melee.analysis import fights
 from melee.analysis.duel import duel
-from melee.analysis.equilibrium import TIE, Equilibrium, alike, dominated
 from melee.analysis.play import narrate
 from melee.engine import MeleeError
 from melee.engine.errors import about, unknown
 from melee.engine.exact.matrices import Array
 from melee.games import registry
+from melee.games.mechwarrior.analysis.equilibrium import TIE, Equilibrium, alike, dominated
 from melee.games.mechwarrior.analysis.tactics import NAMES, PLAIN, Match, mix, nearby, section_shifts
 from melee.games.mechwarrior.manoeuvres import TACTICS
 from melee.games.mechwarrior.options import ASSUMED, SECTIONS

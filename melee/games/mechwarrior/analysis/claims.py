@@ -7,10 +7,10 @@ from typing import Any
 
 from melee.analysis.claims.ledger import Claim, verdict
 from melee.analysis.duel import duel
-from melee.analysis.equilibrium import TIE
 from melee.analysis.results import percent
 from melee.engine import ATTACKER, DEFENDER
 from melee.engine.exact.fold import chances
+from melee.games.mechwarrior.analysis.equilibrium import TIE
 from melee.games.mechwarrior.analysis.tactics import Match
 from melee.games.mechwarrior.arms import in_hand
 from melee.games.mechwarrior.blow import Blow, Body, Wounding, land

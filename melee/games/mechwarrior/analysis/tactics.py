@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from melee.analysis.duel import duel
-from melee.analysis.equilibrium import TIE, Equilibrium, equilibrium
 from melee.engine import Exchanges
 from melee.engine.exact.matrices import Array
+from melee.games.mechwarrior.analysis.equilibrium import TIE, Equilibrium, equilibrium
 from melee.games.mechwarrior.manoeuvres import TACTICS
 from melee.games.mechwarrior.options import ASSUMED, SECTIONS
 from melee.games.profiles import Fighter

@@ -3,11 +3,12 @@
 A payoff table has a row for each of my options and a column for each of the enemy's. It holds what I gain.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from melee.engine.choices.secret import best_mixes
 from melee.engine.errors import MeleeError
 from melee.engine.exact.matrices import Array
 
@@ -29,7 +30,10 @@ def equilibrium(payoffs: ArrayLike) -> Equilibrium:
     It uses no dominated option and, of options that are alike, only the first.
     """
     table = _table(payoffs)
-    rows, columns = _safest(table), _safest(-table.T)
+    mine, theirs = _worth_a_look(table), _worth_a_look(-table.T)
+    rows, columns = np.zeros(table.shape[0]), np.zeros(table.shape[1])
+    (rows[mine],), (columns[theirs],) = best_mixes(table[np.ix_(mine, theirs)][None])
+    rows, columns = _without_dust(rows), _without_dust(columns)
     return Equilibrium(float(rows @ table @ columns), rows, columns)
 
 
@@ -52,7 +56,7 @@ def dominated(payoffs: ArrayLike) -> dict[int, Array]:
         if better.any():
             found[row] = np.eye(len(table))[np.where(better, gains.sum(axis=1), -np.inf).argmax()]
             continue
-        mix = _best_mix(-gains.sum(axis=1), -gains.T, len(table))
+        mix = _best_that_never_loses(gains)
         if (mix @ gains).min() >= -TIE and (mix @ gains).max() > TIE:
             found[row] = mix
     return found
@@ -65,26 +69,23 @@ def _table(payoffs: ArrayLike) -> Array:
     return table
 
 
-def _safest(table: Array) -> Array:
-    """The mix of rows whose worst column is best."""
-    distinct = sorted(set(alike(table)) - set(dominated(table)))
-    floor_last = np.column_stack([-table[distinct].T, np.ones(table.shape[1])])
-    mix = np.zeros(len(table))
-    mix[distinct] = _best_mix(np.append(np.zeros(len(distinct)), -1), floor_last, len(distinct))
-    return mix
+def _worth_a_look(table: Array) -> list[int]:
+    return sorted(set(alike(table)) - set(dominated(table)))
 
 
-def _best_mix(costs: Array, limits: Array, shares: int) -> Array:
-    """Minimise `costs @ x` with `limits @ x <= 0`. The first `shares` of `x` are a mix, and the rest are free."""
-    if shares == 1:
-        return np.ones(1)
+def _best_that_never_loses(gains: Array) -> Array:
+    """Of the mixes of rows that lose in no column, the one that gains most in all. One row must be all zeros."""
     from scipy.optimize import linprog
 
-    free = len(costs) - shares
-    bounds: list[Any] = [(0, 1)] * shares + [(None, None)] * free
+    height, width = gains.shape
     tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    found = linprog(costs, limits, np.zeros(len(limits)), [[1] * shares + [0] * free], [1], bounds, options=tight)
+    found = linprog(-gains.sum(axis=1), -gains.T, np.zeros(width), np.ones((1, height)), [1], options=tight)
     if not found.success:
         raise MeleeError(f"The payoff table could not be solved: {found.message}")
-    mix = np.where(found.x[:shares] > 1e-12, found.x[:shares], 0)
+    return _without_dust(found.x)
+
+
+def _without_dust(mix: Array) -> Array:
+    """Rounding can leave a tiny share with an option that is not used."""
+    mix = np.where(mix > 1e-12, mix, 0)
     return mix / mix.sum()

@@ -1,0 +1,141 @@
+"""Space Hulk's dice and models against each other, as tables. `2d6+1` is the highest of two dice, plus 1."""
+
+from collections.abc import Iterable
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from melee.analysis import fights
+from melee.analysis.duel import duel
+from melee.analysis.fights import Rules
+from melee.games import registry
+from melee.games.space_hulk.analysis.dice_odds import beats, career, mean_score, steps_down, versus
+from melee.games.space_hulk.building import Dice
+from melee.games.space_hulk.ladder import PRICE, TOP, model_with, rungs
+
+__all__ = [
+    "PRICE",
+    "TOP",
+    "against_enemy",
+    "against_old_self",
+    "building",
+    "dice",
+    "dice_by_edition",
+    "kind",
+    "ladder",
+    "model_against_model",
+    "rung_against_rung",
+    "steps_that_hurt",
+]
+XT = "space-hulk-xt"
+
+
+def dice(numbers: Iterable[int], bonuses: Iterable[int]) -> pd.DataFrame:
+    """Each number of dice with each bonus: `dice`, `number`, `bonus` and `average_score`."""
+    return _described(Dice(*each) for each in product(numbers, bonuses))
+
+
+def ladder(top: int = TOP) -> pd.DataFrame:
+    """The same columns for XT's ladder, with each one's `rung`. The top rung starts from 1d6 and the bonus `top`."""
+    rung_of = {each: number for number, rung in enumerate(rungs(top), 1) for each in rung}
+    return _described(rung_of).assign(rung=list(rung_of.values()))
+
+
+def _described(every: Iterable[Dice]) -> pd.DataFrame:
+    rows = [(str(each), each.number, each.bonus, mean_score(each)) for each in every]
+    return pd.DataFrame(rows, columns=["dice", "number", "bonus", "average_score"])
+
+
+def _dice_of(table: pd.DataFrame) -> list[Dice]:
+    return [Dice(int(number), int(bonus)) for number, bonus in zip(table["number"], table["bonus"], strict=True)]
+
+
+def rung_against_rung(table: pd.DataFrame) -> pd.DataFrame:
+    """All the dice of a `ladder` against each other: one roll, and a fight to the finish.
+
+    `joined` marks each pair that shares a rung, once, with the bigger bonus as `dice`.
+    """
+    rung_of = dict(zip(_dice_of(table), table["rung"], strict=True))
+    rows = []
+    for own, other in product(rung_of, repeat=2):
+        roll = versus(own, other)
+        rows.append(
+            {
+                "dice": str(own),
+                "against": str(other),
+                "wins": roll.attacker_wins,
+                "ties": roll.both_standing,
+                "loses": roll.defender_wins,
+                "wins_to_the_finish": beats(own, other),
+                "rung": rung_of[own],
+                "against_rung": rung_of[other],
+                "joined": rung_of[own] == rung_of[other] and own.bonus > other.bonus,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def against_enemy(table: pd.DataFrame, enemy: Any, ruleset: Rules = XT) -> pd.DataFrame:
+    """A table of `dice` or a `ladder`, with the chance that each `wins` when it attacks this enemy, to the finish."""
+    return table.assign(wins=[_beats_enemy(each, enemy, ruleset) for each in _dice_of(table)])
+
+
+def _beats_enemy(own: Dice, enemy: Any, ruleset: Rules) -> float:
+    return duel(model_with(own), enemy, ruleset, "finish").attacker_wins
+
+
+def against_old_self(table: pd.DataFrame, gains: dict[str, tuple[int, int]]) -> pd.DataFrame:
+    """For each of some `dice` and each `gain`: the chance that it `wins` against a copy without the gain, to the
+    finish, and what the gain `adds` to its average score. A gain is so many more dice and so much more bonus."""
+    rows = [
+        (str(old), name, beats(old.plus(*gain), old), mean_score(old.plus(*gain)) - mean_score(old))
+        for old in _dice_of(table)
+        for name, gain in gains.items()
+    ]
+    return pd.DataFrame(rows, columns=["dice", "gain", "wins", "adds"])
+
+
+def steps_that_hurt(enemy: Any, ruleset: Rules = XT, top: int = TOP) -> pd.DataFrame:
+    """The steps up the ladder after which a model with two weapons is the underdog against its old self."""
+    rows = [
+        (style, str(old), str(new), beats(new, old), *(_beats_enemy(each, enemy, ruleset) for each in (old, new)))
+        for style in ("trained", "ferocious")
+        for old, new in steps_down(career(style, top))
+    ]
+    return pd.DataFrame(rows, columns=["style", "old", "new", "new_beats_old", "old_beats_enemy", "new_beats_enemy"])
+
+
+def building(model: Any, ruleset: Rules = XT) -> pd.DataFrame:
+    """The steps of `model.explain(ruleset)`."""
+    rows = [(step.name, str(step.dice), step.why) for step in model.explain(ruleset).steps]
+    return pd.DataFrame(rows, columns=["step", "dice", "why"])
+
+
+def kind(model: Any, ruleset: Rules = XT) -> str:
+    """All that decides how a model fights, in a few letters, such as "1d6+1, Parry"."""
+    rules = registry.ruleset(ruleset)
+    built = model.explain(rules)
+    parts = [str(built.dice), *(f"psi {model.psi}" if name == "psi" else name for name in built.special_rules)]
+    if rules.options.facing == "side" and "Front" in model.traits:
+        parts.append(f"side {Dice(model.dice, model.rank)}")
+    return ", ".join(parts)
+
+
+def model_against_model(models: Iterable[Any], ruleset: Rules = XT) -> pd.DataFrame:
+    """The chance that each model wins when it attacks each, to the finish. Those of one `kind` are solved once."""
+    rules = registry.ruleset(ruleset)
+    # A designer's own rule or trait may read anything about a model, so then no other model can stand for it.
+    kinds = {each: each.name if fights.written_by_user(rules, each) else kind(each, rules) for each in models}
+    one_of = {name: each for each, name in kinds.items()}
+    wins = {(a, b): duel(one_of[a], one_of[b], rules, "finish").attacker_wins for a in one_of for b in one_of}
+    rows = [(a.name, b.name, wins[kinds[a], kinds[b]], kinds[a], kinds[b]) for a in kinds for b in kinds]
+    return pd.DataFrame(rows, columns=["attacker", "defender", "attacker_wins", "attacker_kind", "defender_kind"])
+
+
+def dice_by_edition(models: Iterable[Any], rulesets: Iterable[Rules]) -> pd.DataFrame:
+    """A row for each model, with its dice under the title of each ruleset."""
+    editions = fights.listed(rulesets, "space-hulk")
+    return pd.DataFrame(
+        {"Model": each.name} | {rules.title: str(each.explain(rules).dice) for rules in editions} for each in models
+    )
