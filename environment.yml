@@ -4,13 +4,14 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11
   - beautifulsoup4>=4.12
   - click>=8.2
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.2
+  - latex2mathml>=3.77
   - matplotlib-base>=3.9
   - nbconvert-core>=7.16.6
   - nbformat>=5.10
@@ -29,6 +30,7 @@ dependencies:
   - pytest-xdist>=3.6
   - pip
   - pip:
+      - axe-playwright-python>=0.1.8
       - icepool>=2.0
       - playwright>=1.45
       - -e .

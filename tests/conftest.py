@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from melee.engine.exact import solver
 from melee.games import registry
 from melee.publish import workspace
 from melee.rosters import folders, house_files
@@ -34,3 +35,10 @@ def browser():
         pytest.skip("Install Chromium to run the browser tests.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(params=["dense", "sparse"])
+def back_end(request, monkeypatch):
+    """Solve small fights with each of the engine's two back ends."""
+    monkeypatch.setattr(solver, "_FEW_PAIRS", 0 if request.param == "sparse" else 10**6)
+    return request.param

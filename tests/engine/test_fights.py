@@ -18,21 +18,21 @@ from melee.engine import (
     Move,
     Take,
     Turns,
+    acts,
     chance,
     change,
     choose,
-    decide,
     die,
     effect,
     if_standing,
     in_order,
-    in_stages,
     limits,
+    look,
     race,
     say,
-    unanswered,
     while_standing,
 )
+from melee.engine.exact import solver
 from melee.engine.exact.solver import FIELDS, Solver
 from melee.engine.sampler import Sampler
 
@@ -61,16 +61,12 @@ def maybe(p, yes, no=None):
     return coin(p).then(lambda heads: yes if heads else no)
 
 
+pytestmark = pytest.mark.usefixtures("back_end")
 WAIT = say(None, "Nothing happens")
 
 
 def toy(opening, later=(), health=(1, 1), plays=("best", "best")):
-    conditions = tuple(tuple(map(Health, range(left + 1))) for left in health)
-    return Fight(opening, lambda: later, tuple(map(Health, health)), conditions, plays)
-
-
-def staged(opening, later, health):
-    return Fight(opening, lambda: later, tuple(map(Health, health)), None)
+    return Fight(opening, lambda: later, tuple(map(Health, health)), plays)
 
 
 def solve(fight, exchanges=1):
@@ -137,9 +133,9 @@ def test_a_race_of_scores_and_blows(rolls, after, first, no_reply):
 def test_a_played_fight_counts_and_tells_what_it_takes():
     chances = chance("Sure", {True: 1}, dice=3), chance("Never", {False: 1}), chance("Named", {"up": 1})
     opening = in_order(die("Die", ("bang",)), *chances)
-    fight = toy(in_order(opening, choose(ATTACKER, go_on=unanswered()), choose(DEFENDER, duck=WAIT, dive=WAIT)))
+    fight = toy(in_order(opening, choose(ATTACKER, go_on=WAIT), choose(DEFENDER, duck=WAIT, dive=WAIT)))
     played = play(fight)
-    assert played.tally == [6, 4, 1, 1]
+    assert played.tally == [6, 4, 1, 0]
     assert [solve(fight)[name] for name in ("dice", "throws", "decisions", "no_reply")] == played.tally
     assert [(line.who, line.text, line.dice, line.result) for line in played.lines[:-1]] == [
         (None, "Die", (1,), "bang"),
@@ -175,7 +171,7 @@ def test_a_policy_that_looks_at_one_fighter_is_asked_for_each_condition(sees):
 def test_turns_count_the_choices_within_a_strike_too(delayed):
     # Each has one hit. The attacker may strike or block, and strikes. Then the defender can only strike.
     def blow(target):
-        return change(target, lambda health: decide(None, "aims", lose(health, 1)))
+        return change(target, lambda health: say(None, "aims", lose(health, 1), decision=True))
 
     def moves(side):
         strike = Move("strike", "", kind, None, Take(0, to_aside=True), None, None if delayed else blow(side.other))
@@ -202,24 +198,24 @@ def test_best_play_to_the_finish_among_many_conditions():
 
 
 def blows(a=0.0, b=0.0, until=0):
-    """A stage that takes 1 from the attacker or the defender with these chances, while it has more than `until`."""
+    """Takes 1 from the attacker or the defender with these chances, while it has more than `until`."""
 
-    def stage(pair):
-        hurt = (lose(pair[0], pair[0].left > until), pair[1]), (pair[0], lose(pair[1], pair[1].left > until)), pair
-        return chance("Blow", {0: a, 1: b, 2: 1 - a - b}).then(hurt.__getitem__)
+    def wear(health):
+        return lose(health, health.left > until)
 
-    return in_stages(stage)
+    hurt = change(ATTACKER, wear), change(DEFENDER, wear), None
+    return chance("Blow", {0: a, 1: b, 2: 1 - a - b}).then(hurt.__getitem__)
 
 
 def test_a_cycle_of_three_exchanges_keeps_its_order():
     # The defender swings first and the attacker last, each with even odds: 1/4 of wins in the 3/4 that a cycle settles.
-    found = solve(staged(blows(), [blows(), blows(a=0.5), blows(b=0.5)], (1, 1)), "finish")
+    found = solve(toy(blows(), [blows(), blows(a=0.5), blows(b=0.5)], (1, 1)), "finish")
     assert found["attacker_wins"] == approx(1 / 3)
 
 
 def test_a_stalemate_stops_where_nobody_can_get_any_worse():
     # Half the time the opening leaves the defender at 1. Later blows wear the attacker down to 1, and no further.
-    fight = staged(blows(b=0.5), [blows(), blows(a=0.5, until=1)], (3, 2))
+    fight = toy(blows(b=0.5), [blows(), blows(a=0.5, until=1)], (3, 2))
     solution = Solver(fight, "finish").solve()
     found = dict(zip(FIELDS, solution.fields[0], strict=True))
     assert (found["both_standing"], found["attacker_hurt"], found["defender_hurt"]) == approx((1, 1, 0.5))
@@ -229,10 +225,8 @@ def test_a_stalemate_stops_where_nobody_can_get_any_worse():
 
 def test_a_fight_goes_on_while_it_can_end_though_others_are_stalemates():
     # Only a defender at 1 is ever attacked again.
-    def finish_off(pair):
-        return coin(0.5).then(lambda heads: (pair[0], lose(pair[1], heads))) if pair[1].left == 1 else pair
-
-    found = solve(staged(blows(b=0.25), [in_stages(finish_off)], (1, 2)), "finish")
+    finish_off = look(DEFENDER).then(lambda health: maybe(0.5, hit(DEFENDER)) if health.left == 1 else None)
+    found = solve(toy(blows(b=0.25), [finish_off], (1, 2)), "finish")
     assert (found["attacker_wins"], found["both_standing"]) == approx((0.25, 0.75))
 
 
@@ -250,9 +244,10 @@ def test_a_played_fight_is_stuck_only_in_the_exchanges_that_lead_nowhere():
 
 
 def test_a_short_fight_explores_only_the_states_that_it_reaches(monkeypatch):
+    monkeypatch.setattr(solver, "_FEW_PAIRS", 0)
     monkeypatch.setattr(limits, "STATES", 10)  # three blows reach 1 + 2 + 3 + 4 pairs
     exchange = blows(0.25, 0.25)
-    assert solve(staged(exchange, [exchange], (50, 50)), 3)["defender_hurt"] == approx(1 - 0.75**3)
+    assert solve(toy(exchange, [exchange], (50, 50)), 3)["defender_hurt"] == approx(1 - 0.75**3)
 
 
 def test_a_played_fight_that_goes_on_too_long_is_refused(monkeypatch):
@@ -260,3 +255,39 @@ def test_a_played_fight_that_goes_on_too_long_is_refused(monkeypatch):
     assert play(toy(WAIT, [WAIT]), 5).exchanges == 5
     with pytest.raises(MeleeError, match="after 5 exchanges"):
         play(toy(WAIT, [WAIT]), 6)
+
+
+def test_the_attacker_needs_two_of_the_first_three_blows():
+    exchange = blows(a=0.25, b=0.5)  # it lands 2/3 of them
+    assert solve(toy(exchange, [exchange], (2, 2)), "finish")["attacker_wins"] == approx(4 / 9 + 2 * 4 / 9 / 3)
+    assert solve(toy(exchange, [exchange], (2, 2)), 2)["attacker_wins"] == approx(1 / 4)
+
+
+@pytest.mark.parametrize("exchanges", [3, "finish"])
+def test_a_fight_that_the_first_exchange_always_ends(exchanges):
+    exchange = blows(a=0.25, b=0.75)
+    solution = Solver(toy(exchange, [exchange]), exchanges).solve()
+    assert (solution.fields[0, FIELDS.index("edge")], *solution.exchanges) == approx((0.5, 1))
+
+
+def test_a_tiny_chance_is_not_lost():
+    exchange = blows(a=1e-18, b=3e-18)
+    assert solve(toy(exchange, [exchange]), "finish")["attacker_wins"] == approx(0.75, abs=1e-12)
+
+
+def test_a_long_run_of_conditions_is_found():
+    exchange = blows(0.5, 0.5)
+    assert solve(toy(exchange, [exchange], (1, 100)), "finish")["attacker_wins"] == approx(0.5**100, rel=1e-9, abs=0)
+
+
+def test_too_many_states_are_refused(monkeypatch):
+    for limit in ("STATES", "CONDITION_PAIRS"):
+        monkeypatch.setattr(limits, limit, 50)
+    exchange = blows(0.5, 0.5)
+    with pytest.raises(MeleeError, match="Too many"):
+        solve(toy(exchange, [exchange], (20, 20)), "finish")
+
+
+def test_no_reply_is_going_down_before_the_mark():
+    fight = toy(in_order(maybe(0.25, hit(DEFENDER)), if_standing(DEFENDER, acts(DEFENDER)), maybe(0.5, hit(DEFENDER))))
+    assert (solve(fight)["no_reply"], solve(fight)["attacker_wins"]) == approx((0.25, 0.625))

@@ -14,12 +14,12 @@ from melee.engine import (
     DEFENDER,
     SIDES,
     Fight,
+    acts,
     chance,
     change,
     choose,
     die,
     effect,
-    first_blow,
     if_standing,
     in_order,
     look,
@@ -56,14 +56,16 @@ def flurry(target, faces):
     return die("Flurry", (0, 1)).then(lambda lands: two if lands else None).before(die("Flourish", (0, 0)))
 
 
-def random_rule(random, depth):
-    """A rule as nested tuples: its kind, a side, and what the kind needs."""
+def random_rule(random, depth, dense):
+    """A rule as nested tuples: its kind, a side, and what the kind needs. Only `dense` ones have effects and races."""
     side, faces = random.choice(SIDES), tuple(random.choices((0, 0, 1, 1, 2), k=3))
     if not depth:
         rolls = tuple(tuple((random.randrange(3), random.randrange(3)) for _ in range(3)) for _ in SIDES)
-        return random.choice([("blow", side, faces)] * 3 + [("flurry", side, faces), ("race", side, rolls)])
+        return random.choice(
+            [("blow", side, faces)] * 3 + ([("flurry", side, faces), ("race", side, rolls)] if dense else [])
+        )
     kind = random.choice(["both", "both", "coin", "look", "choose", "choose", "if", "loop"])
-    return kind, side, random_rule(random, depth - 1), random_rule(random, random.randrange(depth))
+    return kind, side, random_rule(random, depth - 1, dense), random_rule(random, random.randrange(depth), dense)
 
 
 def as_step(rule):
@@ -75,8 +77,8 @@ def as_step(rule):
         case ("race", _, rolls):
             lands = tuple(lambda n, side=side: change(side.other, wound, (n, n, 0)) for side in SIDES)
             return race((die("Speed", rolls[0]), die("Speed", rolls[1])), lands)
-        case ("first blow",):
-            return first_blow()
+        case ("acts",):
+            return acts(DEFENDER)
     kind, side, one, other = rule[0], rule[1], as_step(rule[2]), as_step(rule[3])
     return {
         "both": in_order(one, other),
@@ -105,9 +107,9 @@ def branches(rule, health):
             for a, b in product(*rolls):
                 mine, theirs = lands(ATTACKER, a), lands(DEFENDER, b)
                 if a[0] > b[0]:
-                    found.append((mine, ("first blow",), ("if", DEFENDER, theirs, None)))
+                    found.append((mine, ("if", DEFENDER, ("both", None, ("acts",), theirs), None)))
                 else:
-                    found.append((theirs, mine if a[0] == b[0] else ("if", ATTACKER, mine, None)))
+                    found.append((("acts",), theirs, mine if a[0] == b[0] else ("if", ATTACKER, mine, None)))
             return 2, 2, [(1 / 9, health, each) for each in found]
         case ("coin", _, one, other):
             return 2, 1, [(0.25, health, (one,)), (0.75, health, (other,))]
@@ -128,9 +130,12 @@ NAMES = ("edge", "attacker down", "defender down", "dice", "throws", "decisions"
 
 
 @cache
-def expected(todo, health, later, plays, opening=True):
-    """The mean of each of NAMES. `todo` is what is left of this exchange, and `later` the exchanges to come."""
+def expected(todo, health, later, plays, waiting=True):
+    """The mean of each of NAMES. `todo` is what is left of this exchange, and `later` the exchanges to come.
+    The defender is `waiting` for its first turn."""
     if not todo:
+        if waiting and not health[DEFENDER]:
+            return expected((), health, later, plays, False) + np.eye(8)[6]
         if later and all(health):
             return expected(later[:1], health, later[1:], plays, False) + np.eye(8)[7]
         a_down, b_down = (float(not left) for left in health)
@@ -144,10 +149,11 @@ def expected(todo, health, later, plays, opening=True):
             holds = (press - hold if side == DEFENDER else hold - press) > 1e-12
         else:
             holds = plays[side] == "hold" or health[side] < health[side.other]
-        return expected((options[int(holds)], *rest), health, later, plays, opening) + np.eye(8)[5]
+        return expected((options[int(holds)], *rest), health, later, plays, waiting) + np.eye(8)[5]
     dice, throws, found = branches(rule, health)
-    own = np.array([0, 0, 0, dice, throws, 0, opening and rule == ("first blow",) and not health[DEFENDER], 0])
-    return own + sum(p * expected((*more, *rest), after, later, plays, opening) for p, after, more in found)
+    own = np.array([0, 0, 0, dice, throws, 0, 0, 0])
+    waiting = waiting and rule != ("acts",)
+    return own + sum(p * expected((*more, *rest), after, later, plays, waiting) for p, after, more in found)
 
 
 def hold_when_behind(position):
@@ -157,21 +163,24 @@ def hold_when_behind(position):
 PLAYS = [BEST, BEST, ("greedy", "best"), ("best", "hold"), (hold_when_behind, "greedy"), ("hold", hold_when_behind)]
 
 
-def toy(seed):
+def toy(seed, dense):
     """A fight, its length, and what the brute force expects of it."""
     random = Random(seed)
-    opening, *cycle = (random_rule(random, 2) for _ in range(3))
-    if "race" not in str(opening):
-        opening = ("both", None, ("both", None, opening, ("first blow",)), random_rule(random, 1))
+    opening, *cycle = (random_rule(random, 2, dense) for _ in range(3))
+    opening = (
+        "both",
+        None,
+        ("both", None, opening, ("if", DEFENDER, ("acts",), ("acts",))),
+        random_rule(random, 1, dense),
+    )
     plays, exchanges = PLAYS[seed % len(PLAYS)], random.randint(1, 4)
-    conditions = tuple(tuple(map(Health, range(left + 1))) for left in START)
-    fight = Fight(as_step(opening), lambda: [*map(as_step, cycle)], tuple(map(Health, START)), conditions, plays)
+    fight = Fight(as_step(opening), lambda: [*map(as_step, cycle)], tuple(map(Health, START)), plays)
     return fight, exchanges, expected((opening,), START, tuple(cycle * 2)[: exchanges - 1], plays)
 
 
 @pytest.mark.parametrize("seed", range(90))
-def test_the_solver_agrees_with_the_brute_force(seed):
-    fight, exchanges, wanted = toy(seed)
+def test_the_solver_agrees_with_the_brute_force(seed, back_end):
+    fight, exchanges, wanted = toy(seed, back_end == "dense")
     solution = Solver(fight, exchanges).solve()
     wins, losses, both_down, both_standing, edge, _, _, no_reply = solution.fields[0]
     found = (edge, losses + both_down, wins + both_down, *solution.effort[0], no_reply, *solution.exchanges)
@@ -180,8 +189,8 @@ def test_the_solver_agrees_with_the_brute_force(seed):
 
 
 @pytest.mark.parametrize("seed", range(18))
-def test_the_sampler_agrees_with_the_brute_force(seed):
-    fight, exchanges, wanted = toy(seed)
+def test_the_sampler_agrees_with_the_brute_force(seed, back_end):
+    fight, exchanges, wanted = toy(seed, back_end == "dense")
     sampler, rows = Sampler(fight, exchanges, seed), []
     for _ in range(120):
         played = sampler.play()

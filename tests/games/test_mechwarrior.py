@@ -4,15 +4,16 @@
 skill 0 an attack hits 45% of the time, and with an attribute of 3 a test is failed 28% of the time.
 """
 
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 from support import FIELDS, figures, reference
 
 import melee
 from melee.analysis.fights import set_up
-from melee.engine.exact.fold import chances
+from melee.engine.sampler import Sampler
 from melee.games.mechwarrior.condition import Condition
-from melee.games.mechwarrior.rounds import NOW
 
 ROSTER = reference("mechwarrior")
 CIVILIAN = ROSTER["Ref Civilian"]  # STR, RFL and WIL 3, skill 0, no armour and no weapon
@@ -292,14 +293,15 @@ def test_skill_takes_the_place_of_tactics(by_skill, first):
 def test_a_hold_forces_confined_initiative():
     """A grappler has no weapon, so no duel tells the two lists apart. We put two armed fighters in a hold."""
     pair = CIVILIAN.replace(weapon="Ref knife"), CIVILIAN.replace(weapon="Ref sword")
-    start = set_up(rules(initiative=True, space="open"), *pair).later()[0].stages[0]
+    fight = set_up(rules(initiative=True, space="open"), *pair)
 
-    def knife_leads(*held):
-        began = chances(start(tuple(Condition(armed=True, held=each) for each in held)))
-        return sum(p for (knifer, _), p in began.items() if knifer.turn == NOW)
+    def who_adds_2(*held):
+        start = tuple(Condition(armed=True, held=each) for each in held)
+        lines = Sampler(replace(fight, start=start), 1, seed=0, tell=True).play().lines
+        return {line.text.split("'")[0] for line in lines if line.text.endswith("initiative (adds 2)")}
 
-    assert knife_leads(False, False) == approx(1 - LEADS_WITH_2)
-    assert knife_leads(True, False) == knife_leads(False, True) == approx(LEADS_WITH_2)
+    assert who_adds_2(False, False) == {"Defender"}
+    assert who_adds_2(True, False) == who_adds_2(False, True) == {"Attacker"}
 
 
 @pytest.mark.parametrize(

@@ -211,6 +211,7 @@ def transitions(
     listed, plain_races = list(listed), False
     while True:
         a, b = listed
+        limits.check_solvable(a.size * b.size, limits.CONDITION_PAIRS, "pairs of conditions")
         exchange = Exchange((a, b), plays, partial(np.subtract, b.down, a.down[:, None]))
         try:
             tracked = Tracker(plain_races).keeping_values(step)

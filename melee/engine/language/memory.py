@@ -6,7 +6,7 @@ the sampler, has to know of it.
 
 import dataclasses
 from collections.abc import Callable, Hashable
-from enum import Enum
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from melee.engine.errors import MeleeError, StartOver
@@ -33,7 +33,7 @@ from melee.engine.language.words import acts, check_used, if_standing, in_order,
 _REWRITTEN = {Then, Acts, Rolls, Recall, Remember, IfStanding, Choice, Loop, Until, Race, Turns}
 
 
-class Reply(Enum):
+class Reply(IntEnum):
     """How far the defender has got with its first turn."""
 
     WAITING, ROLLED, MADE = range(3)
@@ -66,13 +66,15 @@ class Tracker:
 
     def _tracked(self, step: Any, memory: Memory) -> Any:
         """A step that gives the value of this one and the memory after it; or those two, if nothing has to happen."""
-        if not isinstance(step, Step):
-            return step, memory
-        match step:
-            case Then(first, follow) if type(first) in _REWRITTEN:
+        kind = type(step)
+        if kind is Then:
+            first, follow = step.first, step.follow
+            if type(first) in _REWRITTEN:
                 return _then(self._tracked(first, memory), lambda found: self._following(follow, *found))
-            case Then(first, follow):
-                return Then(first, lambda value: self._following(follow, value, memory))
+            return Then(first, lambda value: self._following(follow, value, memory))
+        if kind not in _REWRITTEN:
+            return Then(step, lambda value: (value, memory)) if isinstance(step, Step) else (step, memory)
+        match step:
             case Acts(who):
                 if who == ATTACKER or memory.reply is Reply.MADE:
                     return None, memory
@@ -102,12 +104,11 @@ class Tracker:
             case Race(rolls):
                 a, b = (in_order(_then(self._tracked(roll, memory), lambda found: found[0])) for roll in rolls)
                 return self._by_both(dataclasses.replace(step, rolls=(a, b)), memory._replace(values=None))
-            case Turns():
-                return self._by_both(step, memory)
-        return Then(step, lambda value: (value, memory))
+        return self._by_both(step, memory)
 
     def _following(self, follow: Callable[[Any], Any], value: Any, memory: Memory) -> Any:
-        return self._tracked(one_step(follow(value), follow), memory)
+        given = follow(value)
+        return self._tracked(given if isinstance(given, Step) else one_step(given, follow), memory)
 
     def _by_both(self, step: Race | Turns, memory: Memory) -> Step[Any]:
         """A step in which both fight counts for itself how often the defender falls before its turn."""

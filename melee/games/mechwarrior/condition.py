@@ -1,5 +1,6 @@
 """How a fighter is doing, and what one turn can do to it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -45,6 +46,7 @@ UNHARMED = Harm()
 NOTHING_HAPPENS = (UNHARMED, UNHARMED)
 
 
+@lru_cache(maxsize=20_000)
 def harmed(now: Condition, harm: Harm, WIL: int) -> Condition:
     fatigue = now.fatigue + harm.fatigue
     if now.down or harm.knocked_out or fatigue > 2 * WIL:

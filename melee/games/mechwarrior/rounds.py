@@ -1,7 +1,7 @@
 """One round: manoeuvres and initiative, a turn each, and the struggle against a hold."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from melee.engine import (
@@ -25,7 +25,7 @@ from melee.engine.errors import unknown
 from melee.engine.language.slips import word
 from melee.games.mechwarrior.arms import in_hand
 from melee.games.mechwarrior.blow import Body, Wounding
-from melee.games.mechwarrior.condition import NOTHING_HAPPENS, Condition, Harm, harmed
+from melee.games.mechwarrior.condition import NOTHING_HAPPENS, UNHARMED, Condition, Harm, harmed
 from melee.games.mechwarrior.fighter import Fighter
 from melee.games.mechwarrior.initiative import initiative, reach_bonus
 from melee.games.mechwarrior.manoeuvres import BLIND_TN, CHOKE, GRAPPLE, TACTICS, Manoeuvre, Outlook, Tactic, pick
@@ -39,13 +39,13 @@ Picked = tuple[Manoeuvre, Manoeuvre]
 def fight_round(bout: Bout[Fighter], sections: Collection[str]) -> Step[None]:
     """`sections` are those of the article that are in play."""
     tactics = [_tactic(bout, side) if "manoeuvres" in sections else TACTICS["plain"] for side in SIDES]
-    setting = _setting(bout, sections)
+    turn_of = cache(partial(_turn, _setting(bout, sections)))
 
     def fight(declared: tuple[Picked, Side]) -> Step[None]:
         picked, first = declared
         costs = [change(side, _pay, picked[side].cost) for side in SIDES if picked[side].cost]
-        turns = [_turn(setting, side, picked) for side in (first, first.other)]
-        return in_order(*costs, *turns, _end(bout, picked))
+        struggle = _end(bout, picked) if any(tactic.grapples for tactic in tactics) else None
+        return in_order(*costs, turn_of(first, picked), turn_of(first.other, picked), struggle)
 
     grapplers = [side for side in SIDES if bout.charge and tactics[side].grapples and bout[side].weapons]
     return in_order(*map(_free_hands, grapplers), _start(bout, sections, tactics).then(fight))
@@ -138,6 +138,7 @@ def _turn(setting: Setting, side: Side, picked: Picked) -> Step[None]:
     def target(now: Condition) -> Target | None:
         return None if now.down else Target(picked[side.other], now.armed, now.prone)
 
+    @cache
     def act(both: tuple[Striker | str, Target | None]) -> Step[tuple[Harm, Harm]] | None:
         me, enemy = both
         if me == _DOWN or enemy is None:
@@ -145,10 +146,13 @@ def _turn(setting: Setting, side: Side, picked: Picked) -> Step[None]:
         harms = say(side, me, NOTHING_HAPPENS) if isinstance(me, str) else turn(setting, side, me, enemy)
         return in_order(acts(side), harms)
 
+    @cache
     def suffer(harms: tuple[Harm, Harm] | None) -> Step[None] | None:
         if harms is None:
             return None
         own = change(side, _after_its_turn, harms[side], own_WIL, most_chokes)
+        if harms[side.other] == UNHARMED:
+            return own
         return in_order(own, change(side.other, harmed, harms[side.other], enemy_WIL))
 
     return together(look(side, striker), look(side.other, target)).then(act).then(suffer)
@@ -159,6 +163,7 @@ def _choke_count(now: Condition, most: int) -> int:
     return 0 if now.prone else min(now.chokes + 1, most)
 
 
+@lru_cache(maxsize=20_000)
 def _after_its_turn(now: Condition, harm: Harm, WIL: int, most_chokes: int) -> Condition:
     return harmed(
         now._replace(prone=False, blind=max(now.blind - 1, 0), chokes=_choke_count(now, most_chokes)), harm, WIL
