@@ -1,0 +1,35 @@
+"""The words of Kill Team's rule card."""
+
+from melee.games.card_words import dice, sentences
+from melee.games.ruleset import Ruleset
+
+WOUNDS = (
+    "Damage comes off Wounds. A fighter with none left is incapacitated. One that starts an exchange with fewer than "
+    "half is injured: its Hit stat is 1 worse, and 6+ at worst.",
+    "If both are standing, the other fighter is active in the next exchange.",
+)
+TRAITS = {
+    "Accurate x": "Keep x dice unrolled, as normal successes.",
+    "Lethal x+": "A success on x or more is a critical.",
+    "Balanced, Ceaseless, Relentless": "Roll again one fail, all fails that show one number, or all fails.",
+    "Rending": "If you rolled a critical, one normal success that you rolled becomes a critical.",
+    "Punishing": "If you rolled a critical, one fail becomes a normal success.",
+    "Severe": "If you rolled no critical, one normal success becomes a critical.",
+    "Brutal": "The enemy can block only with criticals.",
+    "Shock": "Your first critical strike also discards an unspent enemy success, a normal one if it has any.",
+}
+
+
+def fight_action(rules: Ruleset) -> list[str]:
+    bonus = rules.options.charge_bonus
+    return [
+        sentences(
+            "Both roll as many dice as their weapon has Attacks.",
+            f"In the first exchange the attacker rolls {dice(bonus)} more." if bonus else "",
+        ),
+        "A die that reaches the weapon's Hit stat is a success, and a 6 is a critical.",
+        "The active fighter goes first. Take turns to spend one success, as a strike or as a block. When one fighter "
+        "has none left, the other spends the rest.",
+        "A block cancels one unspent enemy success. Only a critical can block a critical.",
+        "A strike deals the weapon's normal or critical damage at once. Stop as soon as a fighter is incapacitated.",
+    ]

@@ -1,0 +1,41 @@
+"""The words of the rule card for 2026."""
+
+from melee.games.card_words import sentences
+from melee.games.ruleset import Ruleset
+
+EACH_HIT = (
+    "Take each die to its end before the next. It hits if it reaches WS. Then roll to wound: Strength twice the "
+    "Toughness or more needs 2+, higher 3+, equal 4+, lower 5+, and half or less 6+.",
+    "The target saves if a die reaches its save, made worse by the AP. A save never needs less than 3+.",
+    "A wound that is not saved takes a Wound. If that leaves none, roll as many Injury dice as the weapon's Lethality "
+    "and keep the worst: 1–2 Injured, 3–5 Serious Injury, 6 Out of Action.",
+    "An Injured fighter fights on without its skills. One that is Seriously Injured or Out of Action is down. If both "
+    "are standing, the other fighter is active in the next exchange, and nobody charges.",
+)
+TRAITS = {
+    "Heavy, Paired x": "No Secondary weapon. Paired gives x more dice.",
+    "Light": "Never more than one die.",
+    "Unwieldy": "Its fighter's Initiative is 1, before any charge.",
+    "Parry, Mesh armour": "Each gives +1 to the save.",
+    "Shock x+": "A hit on x or more wounds as if with a 6.",
+    "Toxin x+": "It wounds on x or more, whatever the Toughness. With Poison Blood a 1 is rolled again.",
+    "Rending x+, Breaching x+, Shred x+": "A wound roll of x or more gives −1 AP, no save, or +1 Lethality.",
+    "Damage x": "Each wound takes x Wounds.",
+    "Berserker, Two-weapon Fighter": "1 more die when active: for the Primary weapon, or for the Secondary.",
+    "Furious Charge": "+1 Strength on a charge.",
+    "Iron Jaw": "+2 Toughness against weapons with no AP.",
+    "Dodge": "Before the save, a 6 cancels the wound.",
+    "Combat Chems": "When active, roll for Attacks: 1 only one, 2 one more, 3–4 two more, 5–6 three more.",
+}
+
+
+def edition_2026(rules: Ruleset) -> list[str]:
+    bonus, faster = rules.options.charge_bonus, rules.options.charge_initiative
+    charging = f", and {bonus} more for charging" if bonus else ""
+    return [
+        f"The active fighter takes a die for each Attack{charging}, for its Primary weapon (the first), and 1 die for "
+        "any Secondary. The other fighter takes 1 die, for its Primary.",
+        sentences("The higher Initiative goes first.", f"A charger adds {faster}." if faster else ""),
+        "That fighter rolls its dice, Primary first. Then the other does, if it is still standing.",
+        "With equal Initiative both roll all their dice, even if down.",
+    ]
