@@ -154,9 +154,14 @@ class Fighter(Profile):
         return self.weapons
 
     @property
+    def in_play(self) -> tuple[Any, ...]:
+        """Those in hand, and any that take no hand."""
+        return self.in_hand
+
+    @property
     def names(self) -> tuple[str, ...]:
-        """The traits of the weapons in hand, and its skills."""
-        return tuple(dict.fromkeys([*(trait for weapon in self.in_hand for trait in weapon.traits), *self.skills]))
+        """The traits of the weapons in play, and its skills."""
+        return tuple(dict.fromkeys([*(trait for weapon in self.in_play for trait in weapon.traits), *self.skills]))
 
     @classmethod
     def lists(cls, header: str, name: str) -> bool:

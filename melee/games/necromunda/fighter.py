@@ -1,5 +1,6 @@
 """A Necromunda fighter and its weapons."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,8 @@ from melee.games.cells import IfKnown, Names, Strength, Target, WeaponStrength, 
 from melee.games.necromunda import names
 from melee.games.profiles import Carried, column
 
-_SKILLS = (*names.SKILLS, *names.SUITS, *names.UNDERSUITS, *names.IDLE_SKILLS, *names.REPORTED)
+_TRAITS = (*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS, *names.REPORTED)
+_SKILLS = (*names.SKILLS, *names.RARE_SKILLS, *names.SUITS, *names.UNDERSUITS, *names.IDLE_SKILLS, *names.REPORTED)
 _GUNS = {key(name) for name in names.GUNS}
 _INCHES = IfKnown(Whole(0, 24), ('"', "''", "″", "in", "inch", "inches"))
 _CREDITS = IfKnown(Whole(0, 5000), ("c", "¢", "cr", "creds", "credits", "pts", "points"))
@@ -21,7 +23,7 @@ class Weapon(profiles.Weapon):
     AP: int = column(Whole(-10, 5, none=0, signed=True))
     D: int = column(Whole(0, 10, none=0))
     accuracy: int = column(Whole(-5, 5, none=0, signed=True), 0)
-    traits: tuple[str, ...] = column(Names((*names.TRAITS, *names.IDLE_TRAITS, *names.REPORTED)), ())
+    traits: tuple[str, ...] = column(Names(_TRAITS), ())
     reach: int | None = column(_INCHES, None)
     cost: int | None = column(_CREDITS, None)
 
@@ -33,6 +35,11 @@ class Weapon(profiles.Weapon):
     def shoots_only(self) -> bool:
         """A blade may be typed without Melee, so only a gun that we know by name is taken for one."""
         return key(self.name) in _GUNS and not {"Melee", "Sidearm"} & set(self.traits)
+
+    @property
+    def las_or_plasma(self) -> bool:
+        """Whether a Reflec shroud takes its AP away. Only the name tells."""
+        return self.sidearm and bool(re.search(r"\blas(pistol|\b)|plasma", key(self.name)))
 
     def check(self) -> None:
         if not self.D and not self.shoots_only and not {"Toxin", "Web"} & set(self.traits):
@@ -64,11 +71,22 @@ class Fighter(profiles.Fighter):
     @cached_property
     def in_hand(self) -> tuple[Weapon, ...]:
         """The first two weapons that serve in melee, or the first of them that has to be used alone."""
-        first_two = tuple(weapon for weapon in self.weapons if not weapon.shoots_only)[:2]
+        held = (weapon for weapon in self.weapons if not weapon.shoots_only and "Power Pack" not in weapon.traits)
+        first_two = tuple(held)[:2]
+        strong = "Bulging Biceps" in self.skills
         for weapon in first_two:
-            if "Paired" in weapon.traits or ("Unwieldy" in weapon.traits and "Bulging Biceps" not in self.skills):
+            if "Paired" in weapon.traits or ("Unwieldy" in weapon.traits and not strong):
                 return (weapon,)
         return first_two
+
+    @cached_property
+    def power_packs(self) -> tuple[Weapon, ...]:
+        """Up to two weapons that take no hand, and roll one die each."""
+        return tuple(weapon for weapon in self.weapons if "Power Pack" in weapon.traits and not weapon.shoots_only)[:2]
+
+    @property
+    def in_play(self) -> tuple[Weapon, ...]:
+        return (*self.in_hand, *self.power_packs)
 
     def wields(self, trait: str) -> bool:
         return any(trait in weapon.traits for weapon in self.in_hand)

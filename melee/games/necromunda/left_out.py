@@ -15,8 +15,13 @@ def _in_save(fighter: Fighter) -> list[str]:
 def not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
     options = rules.options
     also = {*rules.now(rules.models), *(["Combat Chems"] if options.combat_chems else [])}
-    skills = left_out(fighter.skills, {*names.SKILLS, *names.IDLE_SKILLS, *_in_save(fighter), *(also - {"Versatile"})})
-    on_weapons = [trait for weapon in fighter.in_hand for trait in weapon.traits]
+    skills = left_out(
+        fighter.skills,
+        {*names.SKILLS, "Extra Arm", "Third Arm", *names.IDLE_SKILLS, *_in_save(fighter), *(also - {"Versatile"})},
+    )
+    on_weapons = [trait for weapon in fighter.in_play for trait in weapon.traits]
     on_weapons += ["Knockback"] * ("Bull Charge" in fighter.skills)
-    traits = left_out(on_weapons, {*names.TRAITS, *names.IDLE_TRAITS, *(also - {"Bionic Arm", "Combat Chems"})})
+    traits = left_out(
+        on_weapons, {*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS, *(also - {"Bionic Arm", "Combat Chems"})}
+    )
     return traits + skills

@@ -14,6 +14,9 @@ SKILLS = _names(
     Crushing Blow, Disarm, Dodge, Fists of Steel, Iron Jaw, Iron Man, Jump Booster, Parry, Poison Blood, Rain of Blows,
     Refractor Field, Scrap Shield, Step Aside, True Grit"""
 )
+RARE_TRAITS = ("Power Pack",)
+RARE_SKILLS = ("Extra Arm", "Reflec shroud", "Third Arm")
+"""These are modelled too, but the scorecard does not try them."""
 
 SUITS = {
     **dict.fromkeys(_names("Flak armour, Hardened flak armour, Hazard suit, Gutterforged cloak"), 6),
