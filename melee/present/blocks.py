@@ -14,7 +14,7 @@ from melee.analysis.results import AS_TYPED
 from melee.present.csv_export import as_csv
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Block:
     html: Markup
 
@@ -40,8 +40,8 @@ def _as_html(part: Any) -> Markup:
 
 def stack(*parts: Any) -> Block:
     """Parts one under another. A string is a paragraph, and an empty one or None is left out."""
-    shown = [tag("<p>{}</p>", part) if isinstance(part, str) else part for part in parts if part not in (None, "")]
-    return Block(Markup("\n").join(map(_as_html, shown)))
+    shown = [tag("<p>{}</p>", part) if isinstance(part, str) and part else part for part in parts]
+    return Block(Markup("\n").join(filter(None, (_as_html(part) for part in shown if part is not None))))
 
 
 def answer(headline: str, *parts: Any) -> Block:

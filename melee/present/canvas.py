@@ -69,7 +69,7 @@ def looks(rulesets: Sequence[Ruleset]) -> dict[str, Look]:
     return found
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(repr=False, eq=False)
 class Chart(Block):
     title: str
     data: pd.DataFrame

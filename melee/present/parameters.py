@@ -9,7 +9,7 @@ from melee.analysis import fights
 from melee.engine import MeleeError, limits
 from melee.engine.errors import about
 from melee.games import registry
-from melee.games.cells import tidy
+from melee.games.cells import OneOf, tidy
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.rosters.load import load_fighters
@@ -63,6 +63,18 @@ def stats(parameter: str, given: Any, fighter: Fighter | type[Fighter], stat: st
     return several(parameter, given, fighter.locate(stat)[1].cell.read)
 
 
+def usual_stats(parameter: str, given: Any, stat: str, *fighters: Fighter) -> list[Any]:
+    """Values of `A` or `WS`. With none given, the game's usual ones, or none if it has no such stat."""
+    game = registry.game(fighters[0].game)
+    usual = game.attacks if stat == "A" else game.skills
+    if not usual:
+        return []
+    with about(parameter):
+        for each in fighters:
+            each.stat(stat)  # refused where it is a weapon's, and the fighter has none
+    return stats(parameter, usual if given in (None, "", [], ()) else given, fighters[0], stat)
+
+
 def option_values(parameter: str, given: Any, rulesets: Iterable[Ruleset], option: str) -> list[Any]:
     """Values that all the rulesets take for one option."""
     chosen = list(rulesets)
@@ -108,16 +120,40 @@ def roster(given: Any, game: str) -> Roster:
         return fights.roster_of(given, game)
 
 
-def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
-    """A fighter, or its name in a roster or else in the game's own. With none given, the first armed specialist."""
+def one_of(parameter: str, given: object, allowed: Iterable[str]) -> str:
     with about(parameter):
+        return OneOf(tuple(allowed)).read(given)
+
+
+def fighter(parameter: str, given: object, among: Roster, game: str, usual: str = "") -> Fighter:
+    """A fighter, or its name in a roster or else in the game's own.
+
+    None is the `usual` one, if the game has it. Otherwise None, like an empty name, is the first armed specialist.
+    """
+    with about(parameter):
+        if given is None:
+            given = usual if usual in among or usual in _own_roster(game) else ""
         if isinstance(given, Fighter):
             fights.rules_for(given, given, registry.rulesets_of(game)[0])
             return given
         name = tidy(given)
         if not name:
-            return min(among.values(), key=lambda each: (not each.has("A"), each.role != "specialist"))
+            return min(among.values(), key=lambda each: (not _armed(each), each.role != "specialist"))
         if name in among:
             return among[name]
-        usual = [each for each in load_fighters(game).values() if each.name not in among]
-        return Roster([*among.values(), *usual])[name]
+        others = [each for each in _own_roster(game).values() if each.name not in among]
+        return Roster([*among.values(), *others])[name]
+
+
+def _armed(fighter: Fighter) -> bool:
+    return not registry.game(fighter.game).attacks or fighter.has("A")
+
+
+def _own_roster(game: str) -> Roster:
+    """Empty for a designer's game that keeps none."""
+    try:
+        return load_fighters(game)
+    except MeleeError:
+        if game in registry.shipped_games():
+            raise
+        return Roster([])

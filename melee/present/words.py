@@ -1,10 +1,32 @@
 """Numbers, lists and terms in a player's words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
-from melee.analysis.results import for_how_long, percent
+from melee.analysis.results import LABELS, percent
+from melee.analysis.results import for_how_long as for_how_long
+from melee.engine.errors import MeleeError, unknown
+from melee.games.profiles import Fighter
 
-__all__ = ["chance", "counted", "edge", "extremes", "for_how_long", "listing", "points", "tenths", "terms"]
+Wording = Callable[[float], str]
+CHANCES = tuple(LABELS)
+"""The columns of `compare` and `sweep` that are shown as percentages."""
+_COLUMNS = LABELS | {
+    "ruleset": "Rule",
+    "expected_exchanges": "Exchanges",
+    "charge_bonus": "Charge bonus",
+}
+_SUBJECTS = {
+    "attacker_wins": "the attacker's chance to win",
+    "defender_wins": "the defender's chance to win",
+    "both_down": "the chance that both go down",
+    "both_standing": "the chance that both still stand",
+    "edge": "the attacker's edge",
+    "attacker_hurt": "the chance that the attacker is hurt",
+    "defender_hurt": "the chance that the defender is hurt",
+    "no_reply": "the chance of no reply",
+}
+_OWNERS = {"attacker": "the attacker's", "defender": "the defender's", "both": "both fighters'"}
 
 GLOSSARY = {
     "Exchange": "One round of close combat: the active fighter's attacks, and whatever the rule lets the other do.",
@@ -27,6 +49,9 @@ GLOSSARY = {
 
 def terms(*shared: str, **own: str) -> dict[str, str]:
     """Some of the glossary, and a page's own terms, whose underscores are spaces."""
+    for name in shared:
+        if name not in GLOSSARY:
+            raise MeleeError(unknown("term", name, GLOSSARY))
     return {name: GLOSSARY[name] for name in shared} | {name.replace("_", " "): text for name, text in own.items()}
 
 
@@ -71,3 +96,95 @@ def extremes(values: Mapping[str, float], highest: bool = True, most: int = 6) -
     best = (max if highest else min)(values.values())
     names = [name for name, value in values.items() if abs(value - best) < 1e-9]
     return listing(names if len(names) <= most else [names[0], f"{len(names) - 1} others"]), best
+
+
+def gain(gap: float) -> str:
+    """A gap between two chances in points, with its sign and without the word: `+14`, `−0.3` or `0`."""
+    size = round(100 * abs(gap), int(abs(gap) < 0.0995))
+    return f"{'+' if gap > 0 else '−'}{size:.{int(size < 10)}f}" if size else "0"
+
+
+def as_percent(value: float) -> str:
+    """With only the digits that it needs, as on an axis."""
+    return f"{round(100 * value, 6) + 0.0:g}%".replace("-", "−")
+
+
+def number(value: float) -> str:
+    """With up to two decimals."""
+    return f"{round(value, 2) + 0.0:g}".replace("-", "−")
+
+
+def in_a_cell(value: float) -> str:
+    """A chance or an edge as a whole percentage without its % sign. Only a certainty is 100."""
+    whole = round(100 * value)
+    if abs(whole) == 100 and abs(value) < 1 - 1e-11:
+        return ">99" if whole > 0 else "<−99"
+    return str(whole).replace("-", "−")
+
+
+def span(values: Iterable[float], wording: Wording = chance) -> str:
+    """`from 10% to 30%`, or `the same, 10%` where the ends read alike. It follows "is"."""
+    found = sorted(values)
+    low, high = wording(found[0]), wording(found[-1])
+    if len(found) == 1:
+        return low
+    return f"the same, {low}" if low == high else f"from {low} to {high}"
+
+
+def change(values: Mapping[str, float], wording: Wording = chance) -> str:
+    """`rises from 10% at A 1 to 30% at A 6`, for figures in order, each by the words for its place.
+
+    Figures that read alike are never said to differ, and a peak or a dip between the ends is named.
+    """
+    shown = {place: f"{wording(value)} {place}" for place, value in values.items()}
+    start, *between, end = [*values, *values] if len(values) == 1 else values
+    ends = (values[start], values[end])
+    if start == end:
+        return f"is {shown[start]}"
+    if wording(ends[0]) == wording(ends[1]):
+        text = f"is {wording(ends[0])} both {start} and {end}"
+    else:
+        text = f"{'rises' if ends[1] > ends[0] else 'falls'} from {shown[start]} to {shown[end]}"
+    turns = [place for place in between if wording(values[place]) not in map(wording, ends)]
+    if peaks := [place for place in turns if values[place] > max(ends)]:
+        return f"{text}, with a peak of {shown[max(peaks, key=values.__getitem__)]}"
+    if dips := [place for place in turns if values[place] < min(ends)]:
+        return f"{text}, with a low of {shown[min(dips, key=values.__getitem__)]}"
+    return text
+
+
+def label(column: Any, start: bool = True) -> str:
+    """A column's name for a reader, such as "The attacker's WS" for `attacker.WS`. Other text stays as it is."""
+    text = str(column)
+    who, _, stat = text.partition(".")
+    if text in _COLUMNS:
+        text = _COLUMNS[text] if start else _COLUMNS[text].lower()
+    elif stat and who in _OWNERS:
+        text = f"{_OWNERS[who]} {'Attacks' if stat == 'A' else stat.replace('_', ' ')}"
+    elif text.isidentifier() and text.islower():
+        text = text.replace("_", " ")
+    else:
+        return text
+    return text[0].upper() + text[1:] if start else text
+
+
+def subject(column: str) -> str:
+    """A column's name as the subject of a sentence."""
+    return _SUBJECTS.get(column) or label(column, start=False)
+
+
+def fight(attacker: Fighter, defender: Fighter, exchanges: Any = 1) -> str:
+    """`A charges B, one exchange`."""
+    return f"{attacker.name} charges {defender.name}, {for_how_long(exchanges)}"
+
+
+def stat_name(fighter: Fighter, stat: str) -> str:
+    """What a game calls the stat that a name such as `A` or `WS` reaches."""
+    header = fighter.locate(stat)[1].header
+    return "Attacks" if header == "A" else header.replace("_", " ")
+
+
+def stat_value(fighter: Fighter, stat: str, value: Any) -> str:
+    """A value of a stat as a roster has it, such as `3+`."""
+    cell = fighter.locate(stat)[1].cell
+    return cell.show(cell.read(value))

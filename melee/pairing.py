@@ -1,0 +1,116 @@
+"""More questions about two fighters. Each gives a DataFrame with the columns of `melee.compare`, or says its own."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from melee.analysis import fights
+from melee.analysis.duel import compare, exact_or_estimated
+from melee.analysis.fights import Rules
+from melee.engine import SIDES, Exchanges, MeleeError
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Ruleset
+from melee.present.words import stat_name
+
+__all__ = ["by_exchange", "injuries", "mirror_matches", "one_step_better"]
+
+Several = Rules | Iterable[Rules] | None
+
+
+def _listed(attacker: Fighter, defender: Fighter, rulesets: Several) -> list[Ruleset]:
+    return fights.listed(rulesets, fights.rules_for(attacker, defender, None).game.name)
+
+
+def one_step_better(
+    attacker: Fighter, defender: Fighter, rulesets: Several = None, exchanges: Exchanges = 1
+) -> pd.DataFrame:
+    """What one more attack, one step of skill and one point of charge bonus are each worth to the charger alone.
+
+    A row for each `ruleset` and `step`, with the edge `before`, the `edge` after, the `gain` and `exact`. A step that
+    the game lacks has no row. One that can't be taken, as from the best skill there is, has no `edge` or `gain`.
+    """
+    chosen = _listed(attacker, defender, rulesets)
+    game, moves = chosen[0].game, {}
+    if game.attacks and attacker.has("A"):
+        moves["One more attack"] = ("A", 1)
+    if game.skills and attacker.has("WS"):
+        moves[f"One step of {stat_name(attacker, 'WS')}"] = ("WS", 1 if game.skills[-1] > game.skills[0] else -1)
+
+    rows = []
+    for name, rules in zip(fights.row_names(chosen), chosen, strict=True):
+        before = exact_or_estimated(attacker, defender, rules, exchanges)
+        improved = {
+            step: (_changed(attacker, stat, attacker.stat(stat) + way), rules) for step, (stat, way) in moves.items()
+        }
+        improved["One point of charge bonus"] = (
+            attacker,
+            _changed(rules, "charge_bonus", rules.options.charge_bonus + 1),
+        )
+        for step, (fighter, changed_rules) in improved.items():
+            row = {"ruleset": name, "step": step, "before": before.edge, "edge": float("nan"), "exact": before.exact}
+            if fighter and changed_rules:
+                after = exact_or_estimated(fighter, defender, changed_rules, exchanges)
+                row |= {"edge": after.edge, "exact": before.exact and after.exact}
+            rows.append(row)
+    table = pd.DataFrame(rows)
+    table.insert(4, "gain", table["edge"] - table["before"])
+    return table
+
+
+def _changed(thing: Any, name: str, value: int) -> Any:
+    """None if the value is past the end of its scale."""
+    try:
+        return thing.replace(**{name: value})
+    except MeleeError:
+        return None
+
+
+def mirror_matches(roster: Any, ruleset: Rules, exchanges: Exchanges = 1) -> pd.DataFrame:
+    """Each fighter of a roster charging a copy of itself, with its `fighter` and `role`."""
+    fighters = roster.values() if hasattr(roster, "values") else roster
+    rows = [compare(each, each, ruleset, exchanges).assign(fighter=each.name, role=each.role) for each in fighters]
+    return pd.concat(rows, ignore_index=True)
+
+
+def by_exchange(attacker: Fighter, defender: Fighter, rulesets: Several = None, most: int = 4) -> pd.DataFrame:
+    """The `edge` of a fight that stops after 1 to `most` `exchanges`, and the chance that it is `over` by then."""
+    chosen = _listed(attacker, defender, rulesets)
+    return pd.DataFrame(
+        {"ruleset": name, "exchanges": number, "edge": odds.edge, "over": 1 - odds.both_standing, "exact": odds.exact}
+        for name, rules in zip(fights.row_names(chosen), chosen, strict=True)
+        for number in range(1, fights.whole("most", most, 1, 100) + 1)
+        for odds in [exact_or_estimated(attacker, defender, rules, number)]
+    )
+
+
+def injuries(attacker: Fighter, defender: Fighter, rulesets: Several = None, exchanges: Exchanges = 1) -> pd.DataFrame:
+    """How each `side` ends up: a row for each `ruleset` and side, and a column for each state, from unhurt to worst."""
+    chosen = _listed(attacker, defender, rulesets)
+    rows, severity = [], {"Unhurt": (False, False, False, 0, "")}
+    for name, rules in zip(fights.row_names(chosen), chosen, strict=True):
+        fight = fights.set_up(rules, attacker, defender)
+        odds = exact_or_estimated(attacker, defender, rules, exchanges)
+        for side in SIDES:
+            chances: dict[str, float] = defaultdict(float)
+            for ends, chance in odds.ends.items():
+                now = ends[side]
+                hurt = bool(now.down or fight.hurt(now, fight.start[side]))
+                state = _state(now) if hurt else "Unhurt"
+                severity[state] = (now.down, hurt, state != _STILL_UP, getattr(now, "status", 0), state)
+                chances[state] += chance
+            rows.append({"ruleset": name, "side": ("attacker", "defender")[side], "exact": odds.exact, **chances})
+    states = sorted(severity, key=severity.__getitem__)
+    return pd.DataFrame(rows, columns=["ruleset", "side", *states, "exact"]).fillna(dict.fromkeys(states, 0.0))
+
+
+_STILL_UP = "Hurt but standing"
+
+
+def _state(condition: Any) -> str:
+    """Of a fighter that is hurt."""
+    injury = str(getattr(condition, "injury", "standing"))
+    if injury != "standing":
+        return injury[0].upper() + injury[1:]
+    return "Down" if condition.down else _STILL_UP

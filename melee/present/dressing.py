@@ -1,0 +1,107 @@
+"""Putting a chart into a player's words and the rulesets' colours. What the designer chose is left as it is."""
+
+import colorsys
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.collections import Collection
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.text import Text
+from matplotlib.ticker import AutoLocator, FuncFormatter, MaxNLocator, ScalarFormatter
+
+from melee.present import words
+from melee.present.solved import Solved
+from melee.present.style import SMALLEST_TEXT, wrap
+
+_BEST_PLACE = 0
+"""Matplotlib's code for a legend that nobody has placed."""
+
+
+def dress(figure: Any, solved: Solved) -> list[tuple[Any, str]]:
+    """Gives the entries of the legends, which go above the chart unless the designer has placed them."""
+    entries: dict[str, Any] = {}
+    colours: dict[str, str] = {}
+    legends = [*figure.legends, *filter(None, (ax.get_legend() for ax in figure.axes))]
+    for legend in legends:
+        heading, found = legend.get_title().get_text(), {}
+        for mark, text in zip(legend.legend_handles, legend.get_texts(), strict=True):
+            name = text.get_text()
+            if name in solved.by_name and _is_a_default(_colour(mark)):
+                colours[_colour(mark)] = solved.by_name[name].colour
+            text.set_text(solved.title(name))
+            is_number = name.lstrip("-−").replace(".", "", 1).isdigit()
+            found[f"{words.label(heading)} {name}".strip() if is_number else text.get_text()] = mark
+        if legend in figure.legends or legend._loc == _BEST_PLACE:
+            legend.set_visible(False)
+            entries |= found
+
+    for ax in figure.axes:
+        if colours:
+            _recolour([*ax.lines, *ax.patches, *ax.collections], colours)
+        for place in ("left", "center"):  # seaborn heads a panel with "ruleset = batches"
+            if (name := ax.get_title(place).removeprefix("ruleset = ")) in solved.by_name:
+                ax.set_title(wrap(solved.title(name), 24), loc=place)
+        _dress_axis(ax.xaxis, [line.get_xdata() for line in ax.lines], solved)
+        _dress_axis(ax.yaxis, [], solved)
+    _recolour([mark for legend in legends for mark in legend.legend_handles], colours)
+    for text in figure.findobj(Text):
+        if text.get_fontsize() < SMALLEST_TEXT:
+            text.set_fontsize(SMALLEST_TEXT)
+    return [(mark, label) for label, mark in entries.items()]
+
+
+def percent(axis: Any) -> None:
+    """Number an axis, such as `ax.yaxis`, in percentages."""
+    if type(axis.get_major_locator()) is AutoLocator:
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: words.as_percent(value)))
+
+
+def _dress_axis(axis: Any, plotted: list[Any], solved: Solved) -> None:
+    """Seaborn labels an axis with its column's name, which says what it holds."""
+    column = axis.get_label_text()
+    if type(axis.get_major_formatter()) is ScalarFormatter:
+        values = [value for line in plotted for value in line]
+        if column in words.CHANCES:
+            percent(axis)
+        elif values and type(axis.get_major_locator()) is AutoLocator and not np.mod(values, 1).any():
+            axis.set_major_locator(MaxNLocator(8, integer=True))
+    elif solved.by_name:
+        places = axis.get_majorticklocs()
+        names = axis.get_major_formatter().format_ticks(places)
+        if any(name in solved.by_name for name in names):
+            axis.set_ticks(places, [wrap(solved.title(name), 18) for name in names])
+    if column:
+        axis.label.set_text("" if column == "ruleset" else words.label(column))
+
+
+def _colour(artist: Any) -> str:
+    if isinstance(artist, Line2D):
+        return to_hex(artist.get_color())
+    return to_hex(artist.get_facecolor()) if isinstance(artist, Patch) else ""
+
+
+def _is_a_default(colour: str) -> bool:
+    """Whether it is in matplotlib's cycle. Seaborn dulls the colour of a bar, so saturation is not compared."""
+    if not colour:
+        return False
+    cycle = [colorsys.rgb_to_hls(*to_rgb(each))[:2] for each in mpl.rcParams["axes.prop_cycle"].by_key()["color"]]
+    return bool(np.isclose(cycle, colorsys.rgb_to_hls(*to_rgb(colour))[:2], atol=0.005).all(axis=1).any())
+
+
+def _recolour(artists: list[Any], colours: dict[str, str]) -> None:
+    for artist in artists:
+        if isinstance(artist, Collection):
+            faces: Any = artist.get_facecolor()
+            if any(to_hex(face) in colours for face in faces):
+                artist.set_facecolor([(colours.get(to_hex(face), to_hex(face)), face[3]) for face in faces])
+        elif new := colours.get(_colour(artist)):
+            if isinstance(artist, Line2D):
+                if artist.get_markerfacecolor() != "none":
+                    artist.set_markerfacecolor(new)
+                artist.set_color(new)
+            else:
+                artist.set_facecolor(new)

@@ -1,0 +1,134 @@
+"""What was solved, and so what must be said beside a result."""
+
+import contextlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from melee.analysis import fights
+from melee.analysis.results import Result, Simulation
+from melee.engine import MeleeError
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Ruleset
+from melee.present import parameters
+from melee.present.words import listing
+from melee.rosters.roster import Roster
+
+ESTIMATED = "Some figures are estimates from simulated fights, as those fights are too big to solve exactly."
+
+
+def titles(rulesets: Sequence[Ruleset]) -> dict[str, str]:
+    """Each ruleset's title with its changed options, by the name that `compare` and `sweep` give its rows."""
+    return {name: _title(rules, rulesets) for name, rules in zip(fights.row_names(rulesets), rulesets, strict=True)}
+
+
+def _title(rules: Ruleset, among: Iterable[Ruleset]) -> str:
+    shared = any(other.title == rules.title and other.name != rules.name for other in among)
+    details = ", ".join(filter(None, [rules.name if shared else "", rules.settings]))
+    return f"{rules.title} ({details})" if details else rules.title
+
+
+class Solved:
+    """Gathered from any mix of rulesets, fighters, rosters, results, DataFrames and lists of them."""
+
+    def __init__(self, *things: Any) -> None:
+        self.rulesets: list[Ruleset] = []
+        self.fighters: list[Fighter] = []
+        self.roster_notes: list[str] = []
+        self.estimated = False
+        self._tables: list[pd.DataFrame] = []
+        self._add(things)
+        self.rulesets = list(dict.fromkeys(self.rulesets))
+        self.by_name = {rules.label: rules for rules in self.rulesets}
+        """The rulesets, by the names that a table's rows may give them."""
+        self.by_name |= dict(zip(fights.row_names(self.rulesets), self.rulesets, strict=True))
+        for table in self._tables:
+            self._find_rulesets(table)
+
+    def _add(self, thing: Any) -> None:
+        if isinstance(thing, pd.DataFrame):
+            self._tables.append(thing)
+            self.estimated |= "exact" in thing and bool(thing["exact"].eq(False).any())
+        elif isinstance(thing, Fighter):
+            self.fighters.append(thing)
+        elif isinstance(thing, Ruleset | str):
+            self.rulesets.append(parameters.ruleset(thing))
+        elif isinstance(thing, Result):
+            self._add([thing.ruleset, thing.attacker, thing.defender])
+            self.estimated |= isinstance(thing, Simulation)
+        elif isinstance(thing, Iterable):
+            if isinstance(thing, Roster):
+                self.roster_notes += [note for note in thing.notes if note not in self.roster_notes]
+            for each in thing.values() if isinstance(thing, Mapping) else thing:
+                self._add(each)
+        elif thing is not None:
+            raise MeleeError(f"{thing!r} was not solved. Give rulesets, fighters, rosters, results or DataFrames.")
+
+    def _find_rulesets(self, table: pd.DataFrame) -> None:
+        labels = table.attrs.get("rulesets", {})
+        names = [*labels]
+        if "ruleset" in table:
+            names = list(table["ruleset"].unique())
+        for axis in (table.index, table.columns):
+            if "ruleset" in axis.names:
+                names = list(axis.unique("ruleset"))
+        for name in names:
+            if isinstance(name, str) and name not in self.by_name:
+                with contextlib.suppress(MeleeError):  # a name that is no ruleset's is shown as it is
+                    self.by_name[name] = parameters.ruleset(labels.get(name, name))
+        self.rulesets = list(dict.fromkeys([*self.rulesets, *self.by_name.values()]))
+
+    def title(self, name: Any) -> str:
+        """A ruleset's title for its name. Any other value stays as it is."""
+        known = isinstance(name, str) and name in self.by_name
+        return _title(self.by_name[name], self.rulesets) if known else str(name)
+
+    def left_out(self) -> dict[str, list[str]]:
+        """Each trait or skill that is not modelled, with the titles of the rulesets that are known to leave it out."""
+        found: dict[str, list[str]] = {}
+        for rules in self.rulesets:
+            for name in fights.not_modelled(rules, *(each for each in self.fighters if each.game == rules.game.name)):
+                found.setdefault(name, []).append(rules.title)
+        for table in self._tables:
+            if "not_modelled" in table and "ruleset" in table:
+                for row, names in zip(table["ruleset"], table["not_modelled"].fillna(""), strict=True):
+                    for name in filter(None, str(names).split(", ")):
+                        found.setdefault(name, []).append(self.by_name[row].title if row in self.by_name else row)
+            for name in table.attrs.get("not_modelled", ()):
+                found.setdefault(name, [self.rulesets[0].title] if len(self.rulesets) == 1 else [])
+        return {name: list(dict.fromkeys(found[name])) for name in sorted(found)}
+
+    def always(self, under: Sequence[str]) -> bool:
+        """Whether some titles are those of all the rulesets."""
+        return {rules.title for rules in self.rulesets} <= set(under)
+
+    def caveats(self) -> list[str]:
+        found = [rules.caveat for rules in self.rulesets]
+        for table in self._tables:
+            found += table.attrs.get("caveats", ())
+            if "caveat" in table:
+                found += list(table["caveat"].dropna().unique())
+        return list(dict.fromkeys(filter(None, found)))
+
+    def estimates(self) -> list[str]:
+        """For each estimated row, how it was made."""
+        return [
+            f"{self.title(row.get('ruleset', 'A row'))}: {row['estimate']}"
+            for table in self._tables
+            if "estimate" in table and "exact" in table
+            for row in table[table["exact"].eq(False)].to_dict("records")
+        ]
+
+    def cautions(self) -> str:
+        """What must be said beside a result, in a few sentences."""
+        missing = self.left_out()
+        always = [name for name, under in missing.items() if self.always(under)]
+        sometimes = [name for name in missing if name not in always]
+        said = [ESTIMATED] if self.estimated else []
+        said += self.caveats()
+        if always:
+            said.append(f"Not modelled: {listing(always)}.")
+        if sometimes:
+            said.append(f"Not modelled under some rules: {listing(sometimes)}.")
+        return " ".join(said)

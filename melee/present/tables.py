@@ -1,0 +1,205 @@
+"""A DataFrame as a table that a player can read, search and post."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from melee.engine import MeleeError
+from melee.engine.errors import unknown
+from melee.present import blocks, colours, forum, words
+from melee.present.blocks import Block, csv_link, stack, tag
+from melee.present.solved import Solved
+
+Wording = Callable[[Any], str]
+_SAID_BELOW = ("not_modelled", "caveat", "exact", "estimate")
+"""The columns that become a note under the table."""
+_FIGURE = ' class="figure" style="text-align:right;white-space:nowrap"'
+
+
+class Table(Block):
+    """`text` gives it for a forum."""
+
+    def __init__(self, html: Markup, title: str, data: pd.DataFrame, posts: Sequence[forum.Post]) -> None:
+        super().__init__(html)
+        self.title, self.data, self._posts = title, data, posts
+
+    def text(self, style: str = "markdown") -> str:
+        """As "markdown", "bbcode" or "discord"."""
+        return "\n\n".join(post.text(style) for post in self._posts)
+
+
+def _figure(
+    kind: str, title: str, body: Any, notes: Iterable[str], data: pd.DataFrame, posts: Sequence[forum.Post]
+) -> Table:
+    links = [csv_link(data, title or "table")]
+    for style, label in forum.STYLES.items():
+        text = "\n\n".join(post.text(style) for post in posts)
+        uri = blocks.data_uri("text/plain;charset=utf-8", text.encode())
+        links.append(blocks.download(label, f"{blocks.slug(title or 'table')}-{style}.txt", uri))
+    made = tag(
+        '<figure class="{}">{}{}{}<p class="downloads">Save as {}</p></figure>',
+        kind,
+        tag("<figcaption><strong>{}</strong></figcaption>", title) if title else "",
+        body,
+        stack(*map(blocks.note, notes)),
+        stack(*links),
+    )
+    return Table(made.html, title, data, posts)
+
+
+def _scrolling(head: Any, rows: Iterable[Any], caption: str = "") -> Block:
+    return tag(
+        '<div class="scroll" tabindex="0" style="overflow-x:auto;max-width:100%">'
+        "<table>{}<thead>{}</thead><tbody>{}</tbody></table></div>",
+        tag('<caption style="text-align:left;font-weight:600">{}</caption>', caption) if caption else "",
+        head,
+        stack(*rows),
+    )
+
+
+def _row(cells: Iterable[Block]) -> Block:
+    return tag("<tr>{}</tr>", stack(*cells))
+
+
+def _usual_wording(name: Any, values: pd.Series, solved: Solved) -> Wording:
+    if pd.api.types.is_bool_dtype(values):
+        return lambda value: "yes" if value else "no"
+    if not pd.api.types.is_float_dtype(values):
+        return solved.title if name == "ruleset" else str
+    if name in words.CHANCES:
+        return words.tenths
+    largest = values.abs().max()
+    digits = 0 if (values.dropna() % 1 == 0).all() else 3 if largest <= 1 else 1
+    return lambda value: f"{round(value, digits) + 0.0:,.{digits}f}".replace("-", "−")
+
+
+def _missing(value: Any) -> bool:
+    return pd.api.types.is_scalar(value) and bool(pd.isna(value))
+
+
+def table(
+    data: pd.DataFrame,
+    title: str = "",
+    columns: Sequence[str] | Mapping[str, str] | None = None,
+    formats: Mapping[str, Wording] | Wording | None = None,
+    *,
+    about: Any = None,
+    note: str = "",
+    csv: pd.DataFrame | None = None,
+) -> Table:
+    """A readable table. Rulesets get their titles, odds become percentages, and an estimate is marked with ≈.
+
+    `columns` picks some columns, or maps them to their headings. `formats` words some columns, or all that hold
+    floats. The CSV to download is `csv`, or else all of `data`, unrounded.
+    """
+    data = data.to_frame() if isinstance(data, pd.Series) else data
+    solved = Solved(about, data, csv)
+    if any(data.index.names) or not pd.api.types.is_integer_dtype(data.index):
+        data = data.reset_index(names=[name or " " * place for place, name in enumerate(data.index.names)])
+    chosen = [name for name in data.columns if name not in _SAID_BELOW] if columns is None else list(columns)
+    for name in chosen:
+        if name not in data:
+            raise MeleeError(unknown("column", name, map(str, data.columns)))
+    headings = [columns[name] if isinstance(columns, Mapping) else _heading(name, solved) for name in chosen]
+    if callable(formats):
+        formats = {name: formats for name in chosen if pd.api.types.is_float_dtype(data[name])}
+
+    exact = data["exact"].ne(False) if "exact" in data else [True] * len(data)
+    texts, figures = [], []
+    for name in chosen:
+        values = data[name]
+        wording = (formats or {}).get(name) or _usual_wording(name, values, solved)
+        rough = "≈" if pd.api.types.is_float_dtype(values) else ""
+        cells = zip(values, exact, strict=True)
+        texts.append(["n/a" if _missing(each) else ("" if sure else rough) + wording(each) for each, sure in cells])
+        figures.append(pd.api.types.is_numeric_dtype(values))
+
+    rows = [list(row) for row in zip(*texts, strict=True)]
+    heads = ['<th scope="col" class="figure">{}</th>' if figure else '<th scope="col">{}</th>' for figure in figures]
+    shapes = [f"<td{_FIGURE}>{{}}</td>" if figure else "<td>{}</td>" for figure in figures]
+    body = _scrolling(_row(map(tag, heads, headings)), (_row(map(tag, shapes, row)) for row in rows))
+    notes = [note, solved.cautions(), *solved.estimates()[:12]]
+    post = forum.Post(title, headings, rows, figures, notes[:2])
+    return _figure("table", title, body, notes, data if csv is None else csv, [post])
+
+
+def _heading(name: Any, solved: Solved) -> str:
+    if isinstance(name, tuple):
+        return ", ".join(_heading(part, solved) for part in name if part != "")
+    return words.label(solved.title(name))
+
+
+def grid(
+    values: pd.DataFrame | Mapping[str, pd.DataFrame],
+    title: str,
+    shows: str = "",
+    *,
+    data: pd.DataFrame | None = None,
+    wording: Wording = words.in_a_cell,
+    scale: tuple[float, float] | tuple[float, float, float] | None = (-1, 0, 1),
+    fills: pd.DataFrame | None = None,
+    key: Mapping[str, str] | None = None,
+    about: Any = None,
+    note: str = "",
+) -> Table:
+    """A heatmap as a real table. `values` is a pivoted DataFrame, or several by their headings.
+
+    A `scale` of three numbers runs from blue through white to red, and one of two from white to purple. `fills`, of the
+    same shape as `values`, gives colours such as "#E2F0DC" instead, and `key` says what each means: `{label: colour}`.
+    A cell that holds text is shown as it is. The names of the index and of the columns label them.
+    """
+    panels = {"": values} if isinstance(values, pd.DataFrame) else dict(values)
+    solved = Solved(about, data, *panels.values())
+    tables, posts = [], []
+    for heading, panel in panels.items():
+        down = [_heading(name, solved) if isinstance(name, tuple) else solved.title(name) for name in panel.index]
+        across = [_heading(name, solved) if isinstance(name, tuple) else solved.title(name) for name in panel.columns]
+        axes = zip((panel.index.name, panel.columns.name), "↓→", strict=True)
+        corner = " ".join(f"{words.label(name)}\N{NO-BREAK SPACE}{arrow}" for name, arrow in axes if name)
+        numbers = panel.to_numpy(object)
+        texts = [["" if _missing(v) else v if isinstance(v, str) else wording(v) for v in row] for row in numbers]
+        paints = [[_fill(value, scale) for value in row] for row in numbers] if fills is None else fills.to_numpy()
+        rows = [
+            _row([tag('<th scope="row">{}</th>', label), *map(_cell, row, paint)])
+            for label, row, paint in zip(down, texts, paints, strict=True)
+        ]
+        upright = sum(max(map(len, label.split()), default=0) for label in across) > 48
+        turned = '<span style="writing-mode:vertical-rl;rotate:180deg;white-space:nowrap">{}</span>'
+        column = f'<th scope="col" style="text-align:center">{turned if upright else "{}"}</th>'
+        head = _row([tag("<td>{}</td>", corner), *(tag(column, label) for label in across)])
+        tables.append(_scrolling(head, rows, solved.title(heading)))
+        lines = [[label, *row] for label, row in zip(down, texts, strict=True)]
+        posts.append(forum.Post(solved.title(heading), [corner, *across], lines, [False] + [True] * len(across), []))
+
+    if key is None and scale and fills is None:
+        key = {wording(value): _fill(value, scale) for value in scale}
+    swatch = '<span style="background:{};color:{};padding:.1em .5em;white-space:nowrap">{}</span>'
+    swatches = [tag(swatch, colour, colours.ink_on(colour), label) for label, colour in (key or {}).items()]
+    body = stack(
+        blocks.note(shows),
+        tag('<p class="key">{}</p>', stack(*swatches)) if swatches else None,
+        tag('<div class="panels" style="display:flex;flex-wrap:wrap;gap:.8rem 1.5rem">{}</div>', stack(*tables)),
+    )
+    notes = [note, solved.cautions()]
+    posts[0] = posts[0]._replace(title=". ".join(part.rstrip(".") for part in (title, shows, posts[0].title) if part))
+    posts[-1] = posts[-1]._replace(notes=notes)
+    if data is None:
+        data = (values if isinstance(values, pd.DataFrame) else pd.concat(panels)).reset_index()
+    return _figure("table grid", title, body, notes, data, posts)
+
+
+def _fill(value: Any, scale: Sequence[float] | None) -> str:
+    if scale is None or isinstance(value, str) or _missing(value):
+        return ""
+    if len(scale) == 2:
+        return colours.along(colours.WHITE_TO_PURPLE, (value - scale[0]) / (scale[1] - scale[0] or 1))
+    low, middle, high = scale
+    reach = (high - middle if value > middle else middle - low) or 1
+    return colours.along(colours.BLUE_TO_RED, 0.5 + (value - middle) / reach / 2)
+
+
+def _cell(text: str, fill: Any) -> Block:
+    paint = f";background:{fill};color:{colours.ink_on(fill)}" if isinstance(fill, str) and fill else ""
+    return tag('<td style="text-align:center;white-space:nowrap{}">{}</td>', paint, text)

@@ -1,0 +1,166 @@
+"""What turns a notebook into a page: an answer, figures, tables and small print. Each is a cell's last line.
+
+`about` is whatever was solved: rulesets, fighters, rosters, results, DataFrames, or a list of them. From it come the
+rulesets' titles and colours, the rulings, and the note on what is not modelled. A table from `melee.compare` or
+`melee.sweep` brings its own. Any plain string stays text.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from melee.games.profiles import Fighter, Profile
+from melee.present import blocks, words
+from melee.present.blocks import Block, bullets, definitions, folded, heading, note, stack
+from melee.present.blocks import tag as html
+from melee.present.solved import Solved, titles
+from melee.present.tables import grid, table
+
+__all__ = [
+    "answer",
+    "bullets",
+    "cautions",
+    "definitions",
+    "figure",
+    "folded",
+    "grid",
+    "heading",
+    "house_style",
+    "html",
+    "note",
+    "profiles",
+    "show_tables",
+    "small_print",
+    "stack",
+    "table",
+    "titles",
+    "trend",
+]
+
+
+def house_style() -> None:
+    """From here on, draw every chart in the house style, whatever a matplotlibrc says. Also does `show_tables`."""
+    import matplotlib as mpl
+
+    from melee.present import style
+
+    mpl.rcParams.update(style.settings())
+    show_tables()
+
+
+def show_tables() -> None:
+    """From here on, a table of odds that ends a cell is shown as `table` shows it."""
+
+    def readable(data: pd.DataFrame) -> Any:
+        is_odds = "ruleset" in data and "edge" in data and len(data) <= pd.get_option("display.max_rows")
+        return table(data)._repr_html_() if is_odds else data._repr_html_()
+
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell:
+        shell.display_formatter.formatters["text/html"].for_type(pd.DataFrame, readable)
+
+
+def answer(headline: str, *parts: Any, about: Any = None) -> Block:
+    """The box that opens a page. The index repeats its `headline`. Each part is a paragraph or another piece."""
+    return blocks.answer(headline, *parts, note(cautions(about)))
+
+
+def figure(
+    ax: Any,
+    title: str,
+    shows: str = "",
+    *,
+    data: pd.DataFrame | None = None,
+    about: Any = None,
+    note: str = "",
+    legend: Sequence[tuple[Any, str]] | None = None,
+) -> Block:
+    """A chart with its finding as its `title`, a line on what it `shows`, alt text, small print and downloads.
+
+    `ax` is an Axes, several of one figure, or a seaborn grid, and `data` is for the CSV. The legend moves above the
+    chart unless you have placed it; `legend` gives other marks and labels for it. Rulesets get their titles and
+    colours, and an axis that is labelled with a column's name gets a player's words.
+    """
+    from melee.present.figures import Chart
+
+    return Chart(ax, str(title), shows, data, Solved(about, data), note, legend)
+
+
+def trend(
+    data: pd.DataFrame,
+    x: str,
+    y: str,
+    subject: str = "",
+    at: Callable[[Any], str] | str = "",
+    wording: Callable[[float], str] | None = None,
+    about: Any = None,
+) -> str:
+    """A title: how `y` moves along `x` under the first ruleset. `at` words a value of `x`, as in "with {} attacks"."""
+    subject = subject or words.subject(y)
+    wording = wording or (words.edge if y == "edge" else words.chance if y in words.CHANCES else words.number)
+    place = at if callable(at) else at.format if at else lambda value: f"at {words.label(x, start=False)} {value}"
+    opening, rows = subject[0].upper() + subject[1:], data
+    if "ruleset" in data:
+        first = data["ruleset"].iloc[0]
+        opening, rows = f"Under {Solved(about, data).title(first)}, {subject}", data[data["ruleset"] == first]
+    if rows[x].duplicated().any():
+        opening += ", on average,"
+    values = rows.groupby(x, sort=False)[y].mean()
+    return f"{opening} {words.change({place(each): value for each, value in values.items()}, wording)}"
+
+
+def cautions(*about: Any) -> str:
+    """What must be said beside a result: caveats, estimates, and what is not modelled. It may be empty."""
+    return Solved(*about).cautions()
+
+
+def _stat_line(profile: Profile) -> str:
+    cells = list(profile.as_row().items())[1:]
+    return "; ".join(f"{header} {text}" for header, text in cells if text and text != "-")
+
+
+def profiles(*fighters: Fighter) -> Block:
+    """The fighters' stats and weapons, as a roster has them, folded away."""
+    weapons = {weapon.name: _stat_line(weapon) for fighter in fighters for weapon in fighter.weapons}
+    named: dict[str, str] = {}
+    for fighter in dict.fromkeys(fighters):
+        named[f"{fighter.name} (defender)" if fighter.name in named else fighter.name] = _stat_line(fighter)
+    return folded("The fighters' profiles", definitions(named), definitions(weapons) if weapons else None)
+
+
+def small_print(*about: Any, terms: Mapping[str, str] | Iterable[str] = (), notes: Iterable[str] = ()) -> Block:
+    """The end of a page: its terms, what is left out, and each rule with its author and our rulings.
+
+    `terms` names entries of `words.GLOSSARY`, or is a dictionary from `words.terms`. `notes` are more on the roster.
+    """
+    solved = Solved(*about)
+    meanings = terms if isinstance(terms, Mapping) else words.terms(*terms)
+    rules = list({each.name: each for each in solved.rulesets}.values())
+    games = list(dict.fromkeys(each.game for each in rules))
+    missing = [
+        name if solved.always(under) else f"{name} under {words.listing(under) if under else 'some rules'}"
+        for name, under in solved.left_out().items()
+    ]
+    on_file = [*solved.roster_notes, *notes]
+    remarks = [text for text in solved.caveats() if text not in {each.caveat for each in rules}]
+    return stack(
+        stack(heading("Terms", 2), definitions(meanings)) if meanings else None,
+        heading("Rules and rulings", 2),
+        note(f"Not modelled, so left out of the figures: {'; '.join(missing)}." if missing else ""),
+        *map(note, remarks),
+        folded("Notes on the roster", bullets(on_file)) if on_file else None,
+        "A ruling is our reading, where a rule is silent or can be read in two ways.",
+        *(folded(f"Rulings for all of {game.title}", bullets(game.rulings)) for game in games if game.rulings),
+        *(
+            folded(
+                f"{each.title} ({each.name}), by {each.author}",
+                each.summary,
+                f"Source: {each.source}. Evidence: {each.evidence}.",
+                note(each.caveat),
+                bullets(each.rulings) if each.rulings else None,
+            )
+            for each in rules
+        ),
+    )
