@@ -188,7 +188,7 @@ def _adding(table: house_traits.Table, name: str, game: Game, column: str) -> Ca
 
 
 def _add(rules: Ruleset) -> Ruleset:
-    """Register a user's ruleset, in a colour that no other of its game has."""
+    """Register a user's ruleset, with a title and a colour that no other of its game has."""
     name = key(rules.name)
     _check_not_shipped(rules.name)
     registry.refresh()
@@ -200,7 +200,8 @@ def _add(rules: Ruleset) -> Ruleset:
             earlier.append(each)
     free = [colour for colour in (rules.colour, *_COLOURS) if colour and all(colour != e.colour for e in earlier)]
     colour = free[0] if free else _COLOURS[len(earlier) % len(_COLOURS)]
-    rules = dataclasses.replace(rules, house=True, colour=colour, order=len(earlier))
+    title = rules.name if any(each.title == rules.title for each in earlier) else rules.title
+    rules = dataclasses.replace(rules, house=True, title=title, colour=colour, order=len(earlier))
     registry.add_house_rule(registry.house_rulesets, name, rules)
     return rules
 

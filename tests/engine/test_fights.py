@@ -133,7 +133,7 @@ def test_a_race_of_scores_and_blows(rolls, after, first, no_reply):
 def test_a_played_fight_counts_and_tells_what_it_takes():
     chances = chance("Sure", {True: 1}, dice=3), chance("Never", {False: 1}), chance("Named", {"up": 1})
     opening = in_order(die("Die", ("bang",)), *chances)
-    fight = toy(in_order(opening, choose(ATTACKER, go_on=WAIT), choose(DEFENDER, duck=WAIT, dive=WAIT)))
+    fight = toy(in_order(opening, choose(ATTACKER, go_on=None), choose(DEFENDER, duck=WAIT, dive=WAIT)))
     played = play(fight)
     assert played.tally == [6, 4, 1, 0]
     assert [solve(fight)[name] for name in ("dice", "throws", "decisions", "no_reply")] == played.tally

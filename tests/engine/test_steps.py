@@ -169,8 +169,8 @@ def toy(seed, dense):
     opening, *cycle = (random_rule(random, 2, dense) for _ in range(3))
     opening = (
         "both",
-        None,
-        ("both", None, opening, ("if", DEFENDER, ("acts",), ("acts",))),
+        ATTACKER,
+        ("both", ATTACKER, opening, ("if", DEFENDER, ("acts",), ("acts",))),
         random_rule(random, 1, dense),
     )
     plays, exchanges = PLAYS[seed % len(PLAYS)], random.randint(1, 4)

@@ -50,13 +50,15 @@ def to_wound(strength: int, toughness: int) -> int:
     return 7 if lead <= -4 else min(max(4 - lead, 2), 6)
 
 
-def hit_of(weapon: Weapon, striker: Fighter, target: Fighter) -> Hit:
+def hit_of(bout: Bout[Fighter], side: Side, weapon: Weapon) -> Hit:
+    """A hit of this side's weapon on its enemy."""
+    striker, target = bout[side], bout[side.other]
     skills = target.skills
     strength = max(weapon.S.of(striker.S) - ("Iron Jaw" in skills), 1)
     modifier = -min(max(strength - 3, 0), 6) if weapon.AP == BY_STRENGTH else weapon.AP
     return Hit(
         weapon.name,
-        to_wound(strength, target.T),
+        bout.parts.wound_table(strength, target.T),
         target.save - modifier,
         step_aside="Step Aside" in skills,
         dodge="Dodge" in skills,

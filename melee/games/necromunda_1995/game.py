@@ -1,7 +1,7 @@
 """The game of 1995: how a fight is set up, and what is left out."""
 
 from melee.engine import ATTACKER
-from melee.games.necromunda_1995.damage import Condition, damage
+from melee.games.necromunda_1995.damage import Condition, damage, to_wound
 from melee.games.necromunda_1995.fighter import SKILLS, TRAITS, Fighter
 from melee.games.options import as_options, charge_bonus
 from melee.games.ruleset import Game
@@ -17,6 +17,7 @@ GAME = Game(
     built_in=(*TRAITS, *SKILLS),
     actives=lambda attacker, defender: (ATTACKER,),  # whose turn it is makes no difference
     standing=lambda fighter: {"wounds": range(fighter.W + 1), "flesh_wounds": range(max(fighter.WS, fighter.BS, 1))},
+    parts={"wound_table": to_wound},
     fixed=("W",),
     attacks=range(1, 7),
     skills=range(2, 7),

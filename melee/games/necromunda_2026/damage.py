@@ -1,5 +1,6 @@
 """One attack die, from the roll to hit to the Injury dice."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from melee.engine import Side, Step, change, count, die, effect, passes, step
@@ -57,6 +58,7 @@ class Body(NamedTuple):
     """With Parry and Mesh armour."""
     iron_jaw: bool
     dodge: bool
+    wound_table: Callable[[int, int], int]
 
 
 def blow_of(weapon: Weapon, striker: Fighter, charging: bool) -> Blow:
@@ -75,10 +77,10 @@ def blow_of(weapon: Weapon, striker: Fighter, charging: bool) -> Blow:
     )
 
 
-def body_of(target: Fighter, in_use: tuple[Weapon, ...]) -> Body:
+def body_of(target: Fighter, in_use: tuple[Weapon, ...], wound_table: Callable[[int, int], int]) -> Body:
     skills = target.skills
     better = any("Parry" in weapon.traits for weapon in in_use) + ("Mesh armour" in skills)
-    return Body(target.T, max(target.save - better, 3), "Iron Jaw" in skills, "Dodge" in skills)
+    return Body(target.T, max(target.save - better, 3), "Iron Jaw" in skills, "Dodge" in skills, wound_table)
 
 
 def to_wound(strength: int, toughness: int) -> int:
@@ -144,7 +146,7 @@ def _lethality(blow: Blow, body: Body, shocked: bool) -> Step[int] | int:
     if shocked:
         return _defend(blow, body, Wound.on(6, blow))
     toxin = blow.toxin != NEVER
-    need = blow.toxin if toxin else to_wound(blow.S, body.T + 2 * (body.iron_jaw and blow.AP == 0))
+    need = blow.toxin if toxin else body.wound_table(blow.S, body.T + 2 * (body.iron_jaw and blow.AP == 0))
     results: list[Any] = [Wound.on(face, blow) if face >= need else _FAILS for face in range(1, 7)]
     label = f"{'Toxin' if toxin else 'To wound'} ({need}+)"
     roll = die(label, results)

@@ -1,7 +1,7 @@
 """The game of 2026: how a fight is set up, and what is left out."""
 
 from melee.engine import change
-from melee.games.necromunda_2026.damage import Condition, suffer
+from melee.games.necromunda_2026.damage import Condition, suffer, to_wound
 from melee.games.necromunda_2026.fighter import GEAR, IDLE_TRAITS, SKILLS, TRAITS, Fighter
 from melee.games.options import as_options, charge_bonus
 from melee.games.ruleset import Game
@@ -16,6 +16,7 @@ GAME = Game(
     options=as_options({"charge_bonus": charge_bonus(1, "extra dice for the charger's Primary weapon")}),
     built_in=(*TRAITS, *IDLE_TRAITS, *SKILLS, *GEAR),
     standing=lambda fighter: {"wounds": range(fighter.W + 1)},
+    parts={"wound_table": to_wound},
     fixed=("W",),
     attacks=range(1, 7),
     skills=range(6, 1, -1),

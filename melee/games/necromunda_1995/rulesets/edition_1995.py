@@ -41,7 +41,7 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
         parry_high=bout.options.parry == "high",
         parry_is_a_choice=True,
     )
-    on = [tuple(hit_of(weapon, bout[side.other], bout[side]) for weapon in bout[side.other].in_hand) for side in SIDES]
+    on = [tuple(hit_of(bout, side.other, weapon) for weapon in bout[side.other].in_hand) for side in SIDES]
 
     def land_hits(won: int) -> Step[None]:
         loser = DEFENDER if won > 0 else ATTACKER

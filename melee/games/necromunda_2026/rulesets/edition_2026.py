@@ -1,7 +1,7 @@
 """`necromunda-2026`: Initiative sets the order, and the fighter who is not activating gets one attack back."""
 
 from melee import steps
-from melee.games.necromunda_2026 import Blow, Body, Fighter, Weapon, attack_dice, blow_of, body_of, number_of
+from melee.games.necromunda_2026 import Fighter, Weapon, attack, number_of
 from melee.steps import ATTACKER, DEFENDER, SIDES, Bout, Side, Step
 
 
@@ -17,6 +17,7 @@ from melee.steps import ATTACKER, DEFENDER, SIDES, Bout, Side, Step
     options={
         "charge_initiative": steps.option(range(11), "extra Initiative for the charger", default=2, search=[0, 1, 2])
     },
+    parts={"reply_dice": lambda bout: 1},
     rulings=(
         "The Primary weapon is the first listed, where the book lets the player choose.",
         "A fighter takes its Combat Chems whenever it is active. On a 1 its A is 1, and it keeps its bonus dice.",
@@ -30,15 +31,10 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
     """The higher Initiative strikes first. The active fighter makes all its attacks, and the other only one."""
     in_use = [bout[side].in_use(side == bout.active) for side in SIDES]
     initiative = [initiative_of(bout, side, in_use[side]) for side in SIDES]
-    arms = [
-        tuple((each.name, blow_of(each, bout[side], bout.charging(side))) for each in in_use[side]) for side in SIDES
-    ]
-    bodies = [body_of(bout[side], in_use[side]) for side in SIDES]
 
     def fight(active_dice: tuple[int, ...]) -> Step[None]:
         def attacks(side: Side) -> Step[None]:
-            dice = active_dice if side == bout.active else (1,)
-            return steps.acts(side).before(all_attacks(side.other, bout[side].WS, arms[side], dice, bodies[side.other]))
+            return attack(bout, side, active_dice if side == bout.active else [bout.parts.reply_dice(bout)])
 
         if initiative[ATTACKER] == initiative[DEFENDER]:
             level = steps.say(None, f"Initiative is {initiative[ATTACKER]} each, so both attack, even if they go down")
@@ -80,15 +76,3 @@ def attacks_stat(bout: Bout[Fighter]) -> Step[int]:
     results = (1, usual + 1, usual + 2, usual + 2, usual + 3, usual + 3)
     told = steps.say(bout.active, f"{'charges' if bout.charge else 'activates'}, and takes Combat Chems")
     return told.before(steps.die("Combat Chems", results, "Attacks {}".format))
-
-
-@steps.effect
-def all_attacks(
-    target: Side, ws: int, arms: tuple[tuple[str, Blow], ...], dice: tuple[int, ...], body: Body
-) -> Step[None]:
-    """All of one fighter's dice, Primary weapon first."""
-    taken: list[Step[None]] = []
-    for (name, blow), number in zip(arms, dice, strict=True):
-        taken.append(steps.say(target.other, f"attacks with {number} {'die' if number == 1 else 'dice'}", detail=name))
-        taken.append(attack_dice(target, ws, blow, body, number))
-    return steps.in_order(*taken)
