@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - beautifulsoup4>=4.12
   - click>=8.2
+  - defusedxml>=0.7
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1

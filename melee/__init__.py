@@ -9,6 +9,7 @@ from melee.analysis.sweep import sweep
 from melee.engine.errors import MeleeError
 from melee.games import registry as _registry
 from melee.games.registry import ruleset
+from melee.present.rule_card import card
 from melee.rosters import house_files as _house_files
 from melee.rosters.load import load_fighters
 
@@ -18,6 +19,7 @@ _registry.loaders.append(_house_files.refresh)
 __all__ = [
     "MeleeError",
     "advise",
+    "card",
     "compare",
     "duel",
     "load_fighters",

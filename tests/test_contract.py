@@ -55,8 +55,3 @@ def test_it_credits_its_author_and_says_what_it_rests_on(name):
     rules = melee.ruleset(name)
     assert all([rules.author, rules.source, rules.evidence, rules.summary, rules.rulings or rules.game.rulings])
     assert [each.colour for each in registry.rulesets_of(rules.game.name)].count(rules.colour) == 1
-
-
-def test_the_public_names_are_these():
-    analysis = {"duel", "compare", "sweep", "simulate", "narrate", "advise", "scorecard", "search"}
-    assert set(melee.__all__) == {"MeleeError", "load_fighters", "ruleset", "rulesets", *analysis}

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import re
 
 import pytest
 from support import ROOT
@@ -32,9 +31,8 @@ def interface():
     for name, path in notebooks.available().items():
         notebook = notebooks.Notebook(path)
         found[f"notebook {name}"] = list(notebook.defaults)
-        code = "\n".join(cell.source for cell in notebook.document.cells if cell.cell_type == "code")
-        for study in re.findall(r"studies\.(\w+)\(", code):
-            found[f"studies.{study}"] = [each for each in dir(getattr(studies, study)) if not each.startswith("_")]
+    for study in studies.__all__:
+        found[f"studies.{study}"] = [each for each in dir(getattr(studies, study)) if not each.startswith("_")]
     return found
 
 

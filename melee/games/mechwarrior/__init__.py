@@ -3,6 +3,7 @@
 These are its words beyond those in `melee.steps`.
 """
 
+from melee.games.mechwarrior import cards
 from melee.games.mechwarrior.fighter import Fighter, Weapon
 from melee.games.mechwarrior.game import CAVEAT
 from melee.games.mechwarrior.manoeuvres import TACTICS, Manoeuvre, Tactic
@@ -18,6 +19,7 @@ __all__ = [
     "Manoeuvre",
     "Tactic",
     "Weapon",
+    "cards",
     "fight_round",
     "idle",
     "with_tactics",

@@ -1,6 +1,7 @@
 """What the two rulesets share."""
 
 from melee.engine import ATTACKER, change
+from melee.games.mechwarrior import cards
 from melee.games.mechwarrior.condition import Condition, Harm, harmed, is_hurt
 from melee.games.mechwarrior.fighter import TRAITS, Fighter
 from melee.games.mechwarrior.options import ASSUMED, CHARGE
@@ -24,6 +25,7 @@ GAME = Game(
     attacks=range(1, 5),
     skills=range(6),
     baseline="mechwarrior-base",
+    card=cards.each_attack,
     rulings=(
         "We could not read the rulebook. The printed record sheet gives the Fatigue limit and penalty, the Wound "
         "Values and the critical hit, and a review gives the 2d10 checks and the D6 damage. The rest of the base rules "

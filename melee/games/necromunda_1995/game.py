@@ -1,6 +1,7 @@
 """The game of 1995: how a fight is set up, and what is left out."""
 
 from melee.engine import ATTACKER
+from melee.games.necromunda_1995 import cards
 from melee.games.necromunda_1995.damage import Condition, damage, to_wound
 from melee.games.necromunda_1995.fighter import SKILLS, TRAITS, Fighter
 from melee.games.options import as_options, charge_bonus
@@ -21,6 +22,7 @@ GAME = Game(
     fixed=("W",),
     attacks=range(1, 7),
     skills=range(2, 7),
+    card=cards.EACH_HIT,
     rulings=(
         "We have not read the 1995 chapter. The roll comes from parts of the Underhive reprint, the wound chart from "
         "a fan reference sheet, weapons and skills from BSData's fan file, and parries from a transcription of "

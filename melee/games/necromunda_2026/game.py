@@ -1,6 +1,7 @@
 """The game of 2026: how a fight is set up, and what is left out."""
 
 from melee.engine import change
+from melee.games.necromunda_2026 import cards
 from melee.games.necromunda_2026.damage import Condition, suffer, to_wound
 from melee.games.necromunda_2026.fighter import GEAR, IDLE_TRAITS, SKILLS, TRAITS, Fighter
 from melee.games.options import as_options, charge_bonus
@@ -21,6 +22,7 @@ GAME = Game(
     attacks=range(1, 7),
     skills=range(6, 1, -1),
     lanes=("WS",),
+    card=cards.EACH_HIT,
     rulings=(
         "The 2026 rules and profiles come from one fan transcription, dmitrriykriv/necromunda-digital, not the printed "
         "books. A separate fan calculator, Seewhy3160/necromunda-n26-attack-simulator, agrees on the hit, save and "

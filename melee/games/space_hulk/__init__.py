@@ -3,10 +3,23 @@
 These are its words beyond those in `melee.steps`.
 """
 
+from melee.games.space_hulk import cards
 from melee.games.space_hulk.assault import assault
 from melee.games.space_hulk.building import Build, Dice, add_up
 from melee.games.space_hulk.fighter import Fighter, Weapon
 from melee.games.space_hulk.game import ARTICLE, PLAYS, options_using
 from melee.games.space_hulk.ladder import climb
 
-__all__ = ["ARTICLE", "PLAYS", "Build", "Dice", "Fighter", "Weapon", "add_up", "assault", "climb", "options_using"]
+__all__ = [
+    "ARTICLE",
+    "PLAYS",
+    "Build",
+    "Dice",
+    "Fighter",
+    "Weapon",
+    "add_up",
+    "assault",
+    "cards",
+    "climb",
+    "options_using",
+]

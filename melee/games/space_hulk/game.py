@@ -7,6 +7,7 @@ from typing import Any
 from melee.engine import ATTACKER, MeleeError, change
 from melee.games.options import Option, Policy, as_options, charge_bonus, option, play_options
 from melee.games.ruleset import Game
+from melee.games.space_hulk import cards
 from melee.games.space_hulk.assault import Condition, dead
 from melee.games.space_hulk.fighter import TRAITS, Fighter, Weapon
 from melee.games.space_hulk.rolls import AIMS
@@ -73,6 +74,7 @@ GAME = Game(
     skills=range(4),
     baseline="space-hulk-1e",
     trials=_trials,
+    card=cards.the_kill,
     rulings=(
         "The rules come from articles and fans' summaries, not from a rulebook.",
         "2d6+1 means the highest of two dice, plus 1. The higher score kills, and a tie does nothing.",

@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from melee import steps
-from melee.games.kill_team import HITS, Fighter, marks, moves, roll
+from melee.games.kill_team import HITS, Fighter, cards, marks, moves, roll
 from melee.steps import ATTACKER, DEFENDER, Bout, Hand, Side, Step, Turns
 
 INJURED = attrgetter("injured")
@@ -18,6 +18,8 @@ INJURED = attrgetter("injured")
     evidence="transcription",
     colour="#999933",
     learn=(),
+    card=cards.fight_action,
+    card_traits=cards.TRAITS,
     options=steps.play_options(),
     rulings=(
         "Accurate, re-rolls, Rending, Punishing and Severe are always used in full, and no success is rolled again.",

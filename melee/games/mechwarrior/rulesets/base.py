@@ -1,7 +1,7 @@
 """`mechwarrior-base`: our assumption of the printed game's close combat."""
 
 from melee import steps
-from melee.games.mechwarrior import CAVEAT, DETAILS, SECTIONS, Fighter, fight_round, idle
+from melee.games.mechwarrior import CAVEAT, DETAILS, SECTIONS, Fighter, cards, fight_round, idle
 from melee.steps import Bout, Step
 
 
@@ -15,6 +15,7 @@ from melee.steps import Bout, Step
     colour="#4477AA",
     caveat=CAVEAT,
     learn=(),
+    card=cards.base,
     options=idle(SECTIONS | DETAILS),
 )
 def exchange(bout: Bout[Fighter]) -> Step[None]:

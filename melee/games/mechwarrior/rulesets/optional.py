@@ -1,7 +1,7 @@
 """`mechwarrior-optional`: the five sections of "Optional Melee Rules", on top of our assumed base."""
 
 from melee import steps
-from melee.games.mechwarrior import CAVEAT, DETAILS, SECTIONS, TACTICS, Fighter, fight_round
+from melee.games.mechwarrior import CAVEAT, DETAILS, SECTIONS, TACTICS, Fighter, cards, fight_round
 from melee.steps import Bout, Step, Values
 
 
@@ -28,6 +28,8 @@ def to_learn(options: Values) -> list[str]:
     colour="#EE6677",
     caveat=CAVEAT,
     learn=to_learn,
+    card=cards.optional,
+    card_traits=cards.optional_traits,
     options=SECTIONS | DETAILS,
     parts={"tactics": tuple(TACTICS.items())},
     rulings=(

@@ -1,7 +1,7 @@
 """`necromunda-1995`: both fighters roll for a score, and the winner lands the difference as hits."""
 
 from melee import steps
-from melee.games.necromunda_1995 import Fighter, Terms, hit_of, land, opposed_roll
+from melee.games.necromunda_1995 import Fighter, Terms, cards, hit_of, land, opposed_roll
 from melee.steps import ATTACKER, DEFENDER, SIDES, Bout, Side, Step
 
 
@@ -14,6 +14,8 @@ from melee.steps import ATTACKER, DEFENDER, SIDES, Bout, Side, Step
     evidence="reconstructed",
     colour="#882255",
     learn=(),
+    card=cards.edition_1995,
+    card_traits=cards.edition_1995_traits,
     options={
         "parry": steps.option(
             ["losing", "high"],

@@ -1,7 +1,7 @@
 """`necromunda-2026`: Initiative sets the order, and the fighter who is not activating gets one attack back."""
 
 from melee import steps
-from melee.games.necromunda_2026 import Fighter, Weapon, attack, number_of
+from melee.games.necromunda_2026 import Fighter, Weapon, attack, cards, number_of
 from melee.steps import ATTACKER, DEFENDER, SIDES, Bout, Side, Step
 
 
@@ -14,6 +14,8 @@ from melee.steps import ATTACKER, DEFENDER, SIDES, Bout, Side, Step
     evidence="transcription",
     colour="#AA4499",
     learn=(),
+    card=cards.edition_2026,
+    card_traits=cards.TRAITS,
     options={
         "charge_initiative": steps.option(range(11), "extra Initiative for the charger", default=2, search=[0, 1, 2])
     },

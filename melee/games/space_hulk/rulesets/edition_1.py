@@ -1,7 +1,7 @@
 """`space-hulk-1e`: each model has its dice, and the higher score kills."""
 
 from melee import steps
-from melee.games.space_hulk import ARTICLE, PLAYS, Build, Dice, Fighter, add_up, assault, options_using
+from melee.games.space_hulk import ARTICLE, PLAYS, Build, Dice, Fighter, add_up, assault, cards, options_using
 from melee.steps import Bout, Step
 
 
@@ -22,6 +22,8 @@ def special_rules(bout: Bout[Fighter], fighter: Fighter) -> list[str]:
     evidence="second-hand",
     colour="#4477AA",
     learn=(),
+    card=cards.edition_1,
+    card_traits=cards.edition_1_traits,
     options=options_using("parries", *PLAYS),
     parts={"build": build, "special_rules": special_rules},
     leaves_out=lambda options: ["Mighty Blow"] if options.parries else ["Parry", "Block", "Mighty Blow"],

@@ -1,7 +1,7 @@
 """`space-hulk-3e`: the same roll, with Block, Parry, Guard, Mighty Blow and psi."""
 
 from melee import steps
-from melee.games.space_hulk import PLAYS, Build, Dice, Fighter, add_up, assault, options_using
+from melee.games.space_hulk import PLAYS, Build, Dice, Fighter, add_up, assault, cards, options_using
 from melee.steps import Bout, Step
 
 
@@ -27,6 +27,8 @@ def special_rules(bout: Bout[Fighter], fighter: Fighter) -> list[str]:
     evidence="second-hand",
     colour="#EE6677",
     learn=("block a die", "parry the highest die", "Mighty Blow", "spend psi"),
+    card=cards.edition_3,
+    card_traits=cards.EDITION_3_TRAITS,
     options=options_using("guard", "guard_dice", *PLAYS),
     parts={"build": build, "special_rules": special_rules},
     rulings=(

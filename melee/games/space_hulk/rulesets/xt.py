@@ -1,7 +1,7 @@
 """`space-hulk-xt`: dice built from the base, seniority, weapons and the conversion ladder."""
 
 from melee import steps
-from melee.games.space_hulk import ARTICLE, Build, Dice, Fighter, add_up, assault, climb, options_using
+from melee.games.space_hulk import ARTICLE, Build, Dice, Fighter, add_up, assault, cards, climb, options_using
 from melee.steps import Bout, Step, Values
 
 
@@ -35,6 +35,8 @@ def remarks(fighter: Fighter, options: Values) -> list[str]:
     evidence="full text",
     colour="#228833",
     learn=to_learn,
+    card=cards.xt,
+    card_traits=cards.XT_TRAITS,
     options=options_using("ladder"),
     parts={"build": build, "special_rules": lambda bout, fighter: [], "ladder_price": 2},
     leaves_out=["Parry", "Block", "Mighty Blow"],
