@@ -7,6 +7,7 @@ from melee.analysis.fights import length as exchanges
 from melee.analysis.fights import whole
 from melee.engine.errors import about
 from melee.present.parameters import (
+    field,
     fighter,
     game,
     one_of,
@@ -17,11 +18,13 @@ from melee.present.parameters import (
     several,
     stats,
     usual_stats,
+    vary,
 )
 
 __all__ = [
     "about",
     "exchanges",
+    "field",
     "fighter",
     "game",
     "one_of",
@@ -32,5 +35,6 @@ __all__ = [
     "several",
     "stats",
     "usual_stats",
+    "vary",
     "whole",
 ]

@@ -29,42 +29,34 @@ def one_step_better(
     """What one more attack, one step of skill and one point of charge bonus are each worth to the charger alone.
 
     A row for each `ruleset` and `step`, with the edge `before`, the `edge` after, the `gain` and `exact`. A step that
-    the game lacks has no row. One that can't be taken, as from the best skill there is, has no `edge` or `gain`.
+    the game lacks has no row. From the top of a scale, as from the best skill there is, it is the step that led there.
     """
     chosen = _listed(attacker, defender, rulesets)
-    game, moves = chosen[0].game, {}
+    game, fighters = chosen[0].game, {}
     if game.attacks and attacker.has("A"):
-        moves["One more attack"] = ("A", 1)
+        fighters["attack"] = _step(attacker, "A", attacker.stat("A"), 1)
     if game.skills and attacker.has("WS"):
-        moves[f"One step of {stat_name(attacker, 'WS')}"] = ("WS", 1 if game.skills[-1] > game.skills[0] else -1)
+        better = 1 if game.skills[-1] > game.skills[0] else -1
+        fighters[f"step of {stat_name(attacker, 'WS')}"] = _step(attacker, "WS", attacker.stat("WS"), better)
 
     rows = []
     for name, rules in zip(fights.row_names(chosen), chosen, strict=True):
-        before = exact_or_estimated(attacker, defender, rules, exchanges)
-        improved = {
-            step: (_changed(attacker, stat, attacker.stat(stat) + way), rules) for step, (stat, way) in moves.items()
-        }
-        improved["One point of charge bonus"] = (
-            attacker,
-            _changed(rules, "charge_bonus", rules.options.charge_bonus + 1),
-        )
-        for step, (fighter, changed_rules) in improved.items():
-            row = {"ruleset": name, "step": step, "before": before.edge, "edge": float("nan"), "exact": before.exact}
-            if fighter and changed_rules:
-                after = exact_or_estimated(fighter, defender, changed_rules, exchanges)
-                row |= {"edge": after.edge, "exact": before.exact and after.exact}
-            rows.append(row)
-    table = pd.DataFrame(rows)
-    table.insert(4, "gain", table["edge"] - table["before"])
-    return table
+        steps = {f"{which} {what}": [(each, rules) for each in pair] for what, (which, pair) in fighters.items()}
+        which, pair = _step(rules, "charge_bonus", rules.options.charge_bonus, 1)
+        steps[f"{which} point of bonus"] = [(attacker, each) for each in pair]
+        for step, ends in steps.items():
+            before, after = (exact_or_estimated(each, defender, under, exchanges) for each, under in ends)
+            figures = {"before": before.edge, "edge": after.edge, "gain": after.edge - before.edge}
+            rows.append({"ruleset": name, "step": step, **figures, "exact": before.exact and after.exact})
+    return pd.DataFrame(rows)
 
 
-def _changed(thing: Any, name: str, value: int) -> Any:
-    """None if the value is past the end of its scale."""
+def _step(thing: Any, name: str, now: int, better: int) -> tuple[str, tuple[Any, Any]]:
+    """Words for which step it is, and a fighter or a ruleset before and after it."""
     try:
-        return thing.replace(**{name: value})
+        return "One more", (thing, thing.replace(**{name: now + better}))
     except MeleeError:
-        return None
+        return "The last", (thing.replace(**{name: now - better}), thing)
 
 
 def mirror_matches(roster: Any, ruleset: Rules, exchanges: Exchanges = 1) -> pd.DataFrame:
@@ -96,7 +88,7 @@ def injuries(attacker: Fighter, defender: Fighter, rulesets: Several = None, exc
             chances: dict[str, float] = defaultdict(float)
             for ends, chance in odds.ends.items():
                 now = ends[side]
-                hurt = bool(now.down or fight.hurt(now, fight.start[side]))
+                hurt = bool(now.down or fight.is_hurt(side, now))
                 state = _state(now) if hurt else "Unhurt"
                 severity[state] = (now.down, hurt, state != _STILL_UP, getattr(now, "status", 0), state)
                 chances[state] += chance

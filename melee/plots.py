@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from melee.present import words
-from melee.present.colours import ATTACKER_RED, DEFENDER_BLUE, GREY, INK, MET, MISSED, PALE, UNJUDGED, ink_on
+from melee.present.colours import ATTACKER_RED, DEFENDER_BLUE, GREY, INK, MET, MISSED, OUTCOMES, PALE, UNJUDGED, ink_on
 from melee.present.dressing import percent
 from melee.present.solved import Solved
 from melee.present.style import WIDTH, styled, wrap
@@ -111,10 +111,8 @@ def outcomes(
     about: Any = None,
 ) -> Axes:
     """How each fight in a table from `melee.compare` ends."""
-    parts = {
+    parts = OUTCOMES | {
         "attacker_wins": (f"{names[0]} wins", ATTACKER_RED),
-        "both_down": ("Both down", "#3B3B3B"),
-        "both_standing": ("Both standing", "#D5D5D5"),
         "defender_wins": (f"{names[1]} wins", DEFENDER_BLUE),
     }
     return stacked(data, parts, y, ax, about)

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from melee.games.profiles import Fighter, Profile
+from melee.games.profiles import Fighter
 from melee.present import blocks, words
 from melee.present.blocks import Block, bullets, definitions, folded, heading, note, stack
 from melee.present.blocks import tag as html
@@ -54,7 +54,7 @@ def show_tables() -> None:
     """From here on, a table of odds that ends a cell is shown as `table` shows it."""
 
     def readable(data: pd.DataFrame) -> Any:
-        is_odds = "ruleset" in data and "edge" in data and len(data) <= pd.get_option("display.max_rows")
+        is_odds = "ruleset" in data and "edge" in data
         return table(data)._repr_html_() if is_odds else data._repr_html_()
 
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -100,7 +100,6 @@ def trend(
     """A title: how `y` moves along `x` under the first ruleset. `at` words a value of `x`, as in "with {} attacks"."""
     subject = subject or words.subject(y)
     wording = wording or (words.edge if y == "edge" else words.chance if y in words.CHANCES else words.number)
-    place = at if callable(at) else at.format if at else lambda value: f"at {words.label(x, start=False)} {value}"
     opening, rows = subject[0].upper() + subject[1:], data
     if "ruleset" in data:
         first = data["ruleset"].iloc[0]
@@ -108,7 +107,10 @@ def trend(
     if rows[x].duplicated().any():
         opening += ", on average,"
     values = rows.groupby(x, sort=False)[y].mean()
-    return f"{opening} {words.change({place(each): value for each, value in values.items()}, wording)}"
+    places = list(map(at if callable(at) else (at or "at {}").format, values.index))
+    if not at:
+        places[0] = f"with {words.label(x, start=False)} {places[0]}"
+    return f"{opening} {words.change(dict(zip(places, values, strict=True)), wording)}"
 
 
 def cautions(*about: Any) -> str:
@@ -116,17 +118,12 @@ def cautions(*about: Any) -> str:
     return Solved(*about).cautions()
 
 
-def _stat_line(profile: Profile) -> str:
-    cells = list(profile.as_row().items())[1:]
-    return "; ".join(f"{header} {text}" for header, text in cells if text and text != "-")
-
-
 def profiles(*fighters: Fighter) -> Block:
     """The fighters' stats and weapons, as a roster has them, folded away."""
-    weapons = {weapon.name: _stat_line(weapon) for fighter in fighters for weapon in fighter.weapons}
+    weapons = {weapon.name: words.stat_line(weapon) for fighter in fighters for weapon in fighter.weapons}
     named: dict[str, str] = {}
     for fighter in dict.fromkeys(fighters):
-        named[f"{fighter.name} (defender)" if fighter.name in named else fighter.name] = _stat_line(fighter)
+        named[f"{fighter.name} (defender)" if fighter.name in named else fighter.name] = words.stat_line(fighter)
     return folded("The fighters' profiles", definitions(named), definitions(weapons) if weapons else None)
 
 

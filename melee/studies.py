@@ -118,6 +118,8 @@ def _study(name: str) -> type:
     ]
     tagged = (re.match(r"study:(\w+).*", tag) for cell in code for tag in cells.tags(cell))
     members = {found[1]: _member(found[1], found[0]) for found in tagged if found}
+    if "show" in members:  # widgets, which Jupyter shows by calling this
+        members["_ipython_display_"] = members["show"]
     own = {"_code": code, "_defaults": defaults, "__signature__": inspect.Signature(parameters)}
     return type(name, (_Study,), own | members)
 

@@ -19,6 +19,7 @@ from melee.present.words import (
     span,
     stat_name,
     stat_value,
+    subject,
     tenths,
     terms,
 )
@@ -42,6 +43,7 @@ __all__ = [
     "span",
     "stat_name",
     "stat_value",
+    "subject",
     "tenths",
     "terms",
 ]

@@ -8,28 +8,49 @@ from typing import Any
 import click
 
 import melee
+from melee.analysis import fights
+from melee.analysis.duel import exact_or_estimated
 from melee.commands.arguments import PATH, chosen_fight, fight_options
 from melee.engine.errors import MeleeError
 from melee.games import registry
-from melee.present import parameters, terminal
+from melee.present import forum, parameters, terminal, words
 from melee.publish.output import write_all
+
+for_posting = click.option(
+    "--format", "style", type=click.Choice(list(forum.STYLES), case_sensitive=False), help="Print a table to post."
+)
+
+
+def _to_post(table: Any, title: str, style: str, labels: Sequence[str] = ()) -> str:
+    from melee import report
+
+    columns = ["ruleset", *labels, "attacker_wins", "defender_wins", "edge", "no_reply"]
+    return report.table(table, title, columns).text(style)
 
 
 @click.command()
 @fight_options
+@for_posting
 @click.option("--json", "as_json", is_flag=True, help="Print a list with one object a ruleset.")
-def duel(exchanges: Any, as_json: bool, **fight: Any) -> None:
+def duel(exchanges: Any, as_json: bool, style: str | None, **fight: Any) -> None:
     """The exact odds when ATTACKER charges DEFENDER."""
     attacker, defender, chosen = chosen_fight(**fight)
-    results = [melee.duel(attacker, defender, rules, exchanges) for rules in chosen]
+    if style and as_json:
+        raise MeleeError("--format and --json don't go together. Keep one of them.")
+    if style:
+        table = melee.compare(attacker, defender, chosen, exchanges)
+        click.echo(_to_post(table, words.fight(attacker, defender, fights.length(exchanges)), style))
+        return
+    results = [exact_or_estimated(attacker, defender, rules, exchanges) for rules in chosen]
     click.echo(json.dumps([odds.to_dict() for odds in results], indent=2) if as_json else terminal.duels(results))
 
 
 @click.command()
 @fight_options
+@for_posting
 @click.option("--vary", multiple=True, required=True, metavar="KEY=VALUES", help="Such as attacker.A=1..8.")
 @click.option("--out", type=PATH, metavar="FILE.csv", help="Write the table here, and don't print it.")
-def sweep(exchanges: Any, vary: Sequence[str], out: Path | None, **fight: Any) -> None:
+def sweep(exchanges: Any, vary: Sequence[str], out: Path | None, style: str | None, **fight: Any) -> None:
     """The exact odds over a grid of stats and options."""
     from melee.present.csv_export import as_csv
 
@@ -39,7 +60,13 @@ def sweep(exchanges: Any, vary: Sequence[str], out: Path | None, **fight: Any) -
         name: parameters.split_values(text)
         for name, text in parameters.settings(vary, "--vary attacker.A=1..8").items()
     }
-    table = melee.sweep(*chosen_fight(**fight), exchanges, axes)
+    if out and style:
+        raise MeleeError("--format prints the table, and --out writes it as CSV. Keep one of them.")
+    attacker, defender, chosen = chosen_fight(**fight)
+    table = melee.sweep(attacker, defender, chosen, exchanges, axes)
+    if style:
+        click.echo(_to_post(table, words.fight(attacker, defender, fights.length(exchanges)), style, list(axes)))
+        return
     if out:
         write_all(out.parent, {out.name: as_csv(table)})
     click.echo(f"Wrote {len(table):,} rows to {out}" if out else terminal.sweep(table))

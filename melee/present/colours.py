@@ -5,6 +5,13 @@ from collections.abc import Sequence
 INK, GREY, PALE = "#222222", "#595959", "#E3E3E3"
 MET, MISSED, UNJUDGED = "#E2F0DC", "#F8D7C0", "#F1F1F1"
 ATTACKER_RED, DEFENDER_BLUE = "#A9373B", "#2369BD"
+OUTCOMES = {
+    "attacker_wins": ("Charger wins", ATTACKER_RED),
+    "both_down": ("Both down", "#3B3B3B"),
+    "both_standing": ("Both standing", "#D5D5D5"),
+    "defender_wins": ("Defender wins", DEFENDER_BLUE),
+}
+"""The label and the colour of each way in which a fight can end."""
 BLUE_TO_RED = (DEFENDER_BLUE, "#9BAED0", "#FAF5F5", "#D99A96", ATTACKER_RED)
 WHITE_TO_PURPLE = ("#FAF5F5", "#F6B48F", "#E8664F", "#A3195B", "#4C1D4B")
 

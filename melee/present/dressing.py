@@ -20,7 +20,7 @@ _BEST_PLACE = 0
 """Matplotlib's code for a legend that nobody has placed."""
 
 
-def dress(figure: Any, solved: Solved) -> list[tuple[Any, str]]:
+def dress(figure: Any, solved: Solved, data: Any) -> list[tuple[Any, str]]:
     """Gives the entries of the legends, which go above the chart unless the designer has placed them."""
     entries: dict[str, Any] = {}
     colours: dict[str, str] = {}
@@ -44,8 +44,10 @@ def dress(figure: Any, solved: Solved) -> list[tuple[Any, str]]:
         for place in ("left", "center"):  # seaborn heads a panel with "ruleset = batches"
             if (name := ax.get_title(place).removeprefix("ruleset = ")) in solved.by_name:
                 ax.set_title(wrap(solved.title(name), 24), loc=place)
-        _dress_axis(ax.xaxis, [line.get_xdata() for line in ax.lines], solved)
-        _dress_axis(ax.yaxis, [], solved)
+        points = [line.get_xydata() for line in ax.lines if line.get_transform() == ax.transData]
+        across, up = np.concatenate([np.empty((0, 2)), *points]).T
+        _dress_axis(ax.xaxis, across, solved, data)
+        _dress_axis(ax.yaxis, up, solved, data)
     _recolour([mark for legend in legends for mark in legend.legend_handles], colours)
     for text in figure.findobj(Text):
         if text.get_fontsize() < SMALLEST_TEXT:
@@ -60,15 +62,15 @@ def percent(axis: Any) -> None:
     axis.set_major_formatter(FuncFormatter(lambda value, _: words.as_percent(value)))
 
 
-def _dress_axis(axis: Any, plotted: list[Any], solved: Solved) -> None:
+def _dress_axis(axis: Any, plotted: Any, solved: Solved, data: Any) -> None:
     """Seaborn labels an axis with its column's name, which says what it holds."""
     column = axis.get_label_text()
     if type(axis.get_major_formatter()) is ScalarFormatter:
-        values = [value for line in plotted for value in line]
-        if column in words.CHANCES:
+        whole = not np.mod(plotted, 1).any()
+        if column in words.CHANCES or (not whole and _are_chances(plotted, data)):
             percent(axis)
-        elif values and type(axis.get_major_locator()) is AutoLocator and not np.mod(values, 1).any():
-            axis.set_major_locator(MaxNLocator(8, integer=True))
+        elif whole and len(plotted) and type(axis.get_major_locator()) is AutoLocator:
+            axis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     elif solved.by_name:
         places = axis.get_majorticklocs()
         names = axis.get_major_formatter().format_ticks(places)
@@ -78,6 +80,12 @@ def _dress_axis(axis: Any, plotted: list[Any], solved: Solved) -> None:
         axis.label.set_text("" if column == "ruleset" else words.label(column))
 
 
+def _are_chances(plotted: Any, data: Any) -> bool:
+    """For an axis whose label has been changed."""
+    columns = [] if data is None else [data[name] for name in words.CHANCES if name in data]
+    return any(np.isin(plotted, values).all() for values in columns)
+
+
 def _colour(artist: Any) -> str:
     if isinstance(artist, Line2D):
         return to_hex(artist.get_color())
@@ -85,11 +93,12 @@ def _colour(artist: Any) -> str:
 
 
 def _is_a_default(colour: str) -> bool:
-    """Whether it is in matplotlib's cycle. Seaborn dulls the colour of a bar, so saturation is not compared."""
-    if not colour:
-        return False
-    cycle = [colorsys.rgb_to_hls(*to_rgb(each))[:2] for each in mpl.rcParams["axes.prop_cycle"].by_key()["color"]]
-    return bool(np.isclose(cycle, colorsys.rgb_to_hls(*to_rgb(colour))[:2], atol=0.005).all(axis=1).any())
+    """Whether it is one of matplotlib's cycle, as it stands or as seaborn dulls it for a bar."""
+    for each in mpl.rcParams["axes.prop_cycle"].by_key()["color"]:
+        hue, lightness, saturation = colorsys.rgb_to_hls(*to_rgb(each))
+        if colour in (to_hex(each), to_hex(colorsys.hls_to_rgb(hue, lightness, 0.75 * saturation))):
+            return True
+    return False
 
 
 def _recolour(artists: list[Any], colours: dict[str, str]) -> None:

@@ -63,7 +63,7 @@ class Chart(Block):
             FigureCanvasAgg(figure)
             figure.set(dpi=_DPI, layout_engine="none")
             _take_off_words(figure)
-            entries = dressing.dress(figure, self._solved)
+            entries = dressing.dress(figure, self._solved, self.data)
             self._add_words(figure, entries if self._legend is None else self._legend)
         return figure
 

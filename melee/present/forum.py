@@ -12,6 +12,8 @@ from melee.games.cells import key
 STYLES = {"markdown": "Markdown", "bbcode": "BBCode", "discord": "Discord"}
 _MOST_COLUMNS, _MOST_LETTERS, _LONGEST_LABEL = 7, 56, 24
 """Across one table, and across one code block. A wider table is posted as several, each with the rows' labels."""
+_LONGEST_MESSAGE = 1900
+"""Discord takes 2,000 letters. A longer table comes as several blocks."""
 _BREAK = "\N{ZERO WIDTH SPACE}"
 
 
@@ -99,5 +101,9 @@ def _discord(post: Post) -> str:
         body = [line for row in post.rows for line in lines_of(row, part)]
         paragraphs.append("\n".join([*lines_of(post.headings, part, from_the_bottom=True), *body]))
     paragraphs += [textwrap.fill(note, _MOST_LETTERS) for note in post.notes]
-    inside = "\n\n".join(filter(None, paragraphs)).replace("`", "'")
-    return f"```\n{inside}\n```"
+    messages = [""]
+    for line in "\n\n".join(filter(None, paragraphs)).replace("`", "'").splitlines():
+        if len(messages[-1]) + len(line) > _LONGEST_MESSAGE:
+            messages.append("")
+        messages[-1] += f"{line}\n"
+    return "\n\n".join(f"```\n{message}```" for message in messages)

@@ -1,13 +1,15 @@
 """Reading a notebook's parameters. Each function refuses a bad value by name, and solves nothing."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
 from melee.analysis import fights
+from melee.analysis.sweep import checked_axes
 from melee.engine import MeleeError, limits
 from melee.engine.errors import about
+from melee.engine.exact.solver import FIELDS
 from melee.games import registry
 from melee.games.cells import OneOf, tidy
 from melee.games.profiles import Fighter
@@ -95,6 +97,25 @@ def axes(
     }
 
 
+def vary(given: Any, attacker: Fighter, defender: Fighter, chosen: list[Ruleset]) -> dict[str, list[Any]]:
+    """The `vary` of a sweep, whose values may be text such as `1..8`. With none given, the attacker's usual stat."""
+    game = chosen[0].game
+    if not given:
+        usual = {"attacker.A": game.attacks, "attacker.WS": game.skills, "charge_bonus": range(4)}
+        given = next({name: values} for name, values in usual.items() if values)
+    with about("vary"):
+        if not isinstance(given, Mapping):
+            raise MeleeError('it is not a dictionary. Type it like {"attacker.A": [1, 2, 3]}.')
+        found = {name: several(name, values, _one_value) for name, values in given.items()}
+        checked_axes((attacker, defender), chosen, found)
+    return found
+
+
+def _one_value(value: Any) -> Any:
+    """Several weapons or skills are one value, as they would be typed."""
+    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
 def ruleset(given: str | Ruleset) -> Ruleset:
     """A ruleset, its name, or its name with options as in `batches (first_batch=plain)`."""
     if isinstance(given, str) and (parts := re.fullmatch(r"([^()]*)\((.*)\)\s*", given, re.DOTALL)):
@@ -120,19 +141,19 @@ def roster(given: Any, game: str) -> Roster:
         return fights.roster_of(given, game)
 
 
+def field(given: object) -> str:
+    """One of the odds, such as `edge`."""
+    return one_of("field", given, FIELDS)
+
+
 def one_of(parameter: str, given: object, allowed: Iterable[str]) -> str:
     with about(parameter):
         return OneOf(tuple(allowed)).read(given)
 
 
-def fighter(parameter: str, given: object, among: Roster, game: str, usual: str = "") -> Fighter:
-    """A fighter, or its name in a roster or else in the game's own.
-
-    None is the `usual` one, if the game has it. Otherwise None, like an empty name, is the first armed specialist.
-    """
+def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
+    """A fighter, or its name in a roster or else in the game's own. With none given, the first armed specialist."""
     with about(parameter):
-        if given is None:
-            given = usual if usual in among or usual in _own_roster(game) else ""
         if isinstance(given, Fighter):
             fights.rules_for(given, given, registry.rulesets_of(game)[0])
             return given
@@ -141,7 +162,7 @@ def fighter(parameter: str, given: object, among: Roster, game: str, usual: str 
             return min(among.values(), key=lambda each: (not _armed(each), each.role != "specialist"))
         if name in among:
             return among[name]
-        others = [each for each in _own_roster(game).values() if each.name not in among]
+        others = [each for each in own_roster(game).values() if each.name not in among]
         return Roster([*among.values(), *others])[name]
 
 
@@ -149,7 +170,7 @@ def _armed(fighter: Fighter) -> bool:
     return not registry.game(fighter.game).attacks or fighter.has("A")
 
 
-def _own_roster(game: str) -> Roster:
+def own_roster(game: str) -> Roster:
     """Empty for a designer's game that keeps none."""
     try:
         return load_fighters(game)

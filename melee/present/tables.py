@@ -15,6 +15,7 @@ from melee.present.solved import Solved
 Wording = Callable[[Any], str]
 _SAID_BELOW = ("not_modelled", "caveat", "exact", "estimate")
 """The columns that become a note under the table."""
+_MOST_ROWS = 250
 _FIGURE = ' class="figure" style="text-align:right;white-space:nowrap"'
 
 
@@ -68,7 +69,7 @@ def _usual_wording(name: Any, values: pd.Series, solved: Solved) -> Wording:
         return lambda value: "yes" if value else "no"
     if not pd.api.types.is_float_dtype(values):
         return solved.title if name == "ruleset" else str
-    if name in words.CHANCES:
+    if name in words.CHANCES or (isinstance(name, tuple) and set(name) & set(words.CHANCES)):
         return words.tenths
     largest = values.abs().max()
     digits = 0 if (values.dropna() % 1 == 0).all() else 3 if largest <= 1 else 1
@@ -95,9 +96,11 @@ def table(
     floats. The CSV to download is `csv`, or else all of `data`, unrounded.
     """
     data = data.to_frame() if isinstance(data, pd.Series) else data
+    if not data.columns.is_unique:
+        raise MeleeError("Two columns of the table have the same name. Rename one, or drop it.")
     solved = Solved(about, data, csv)
     if any(data.index.names) or not pd.api.types.is_integer_dtype(data.index):
-        data = data.reset_index(names=[name or " " * place for place, name in enumerate(data.index.names)])
+        data = _with_index(data)
     chosen = [name for name in data.columns if name not in _SAID_BELOW] if columns is None else list(columns)
     for name in chosen:
         if name not in data:
@@ -106,6 +109,9 @@ def table(
     if callable(formats):
         formats = {name: formats for name in chosen if pd.api.types.is_float_dtype(data[name])}
 
+    whole, data = data, data.head(_MOST_ROWS)
+    if len(whole) > len(data):
+        note = f"These are the first {len(data)} of {len(whole):,} rows. The CSV has them all. {note}".strip()
     exact = data["exact"].ne(False) if "exact" in data else [True] * len(data)
     texts, figures = [], []
     for name in chosen:
@@ -121,8 +127,17 @@ def table(
     shapes = [f"<td{_FIGURE}>{{}}</td>" if figure else "<td>{}</td>" for figure in figures]
     body = _scrolling(_row(map(tag, heads, headings)), (_row(map(tag, shapes, row)) for row in rows))
     notes = [note, solved.cautions(), *solved.estimates()[:12]]
-    post = forum.Post(title, headings, rows, figures, notes[:2])
-    return _figure("table", title, body, notes, data if csv is None else csv, [post])
+    labels = next((place for place, name in enumerate(chosen) if pd.api.types.is_float_dtype(data[name])), 1)
+    post = forum.Post(title, headings, rows, figures, notes[:2], max(labels, 1))
+    return _figure("table", title, body, notes, whole if csv is None else csv, [post])
+
+
+def _with_index(data: pd.DataFrame) -> pd.DataFrame:
+    """The index as columns, but for a level that is one already."""
+    names = [name or ("name" if "name" not in data else "row") + " " * at for at, name in enumerate(data.index.names)]
+    data = data.rename_axis(index=names)
+    doubled = [name for name in names if name in data]
+    return data.drop(columns=doubled).reset_index()
 
 
 def _heading(name: Any, solved: Solved) -> str:
@@ -157,7 +172,9 @@ def grid(
         down = [_heading(name, solved) if isinstance(name, tuple) else solved.title(name) for name in panel.index]
         across = [_heading(name, solved) if isinstance(name, tuple) else solved.title(name) for name in panel.columns]
         axes = zip((panel.index.name, panel.columns.name), "↓→", strict=True)
-        corner = " ".join(f"{words.label(name)}\N{NO-BREAK SPACE}{arrow}" for name, arrow in axes if name)
+        corner = " ".join(
+            f"{words.label(name)}\N{NO-BREAK SPACE}{arrow}" for name, arrow in axes if name not in (None, "ruleset")
+        )
         numbers = panel.to_numpy(object)
         texts = [["" if _missing(v) else v if isinstance(v, str) else wording(v) for v in row] for row in numbers]
         paints = [[_fill(value, scale) for value in row] for row in numbers] if fills is None else fills.to_numpy()
@@ -186,7 +203,7 @@ def grid(
     posts[0] = posts[0]._replace(title=". ".join(part.rstrip(".") for part in (title, shows, posts[0].title) if part))
     posts[-1] = posts[-1]._replace(notes=notes)
     if data is None:
-        data = (values if isinstance(values, pd.DataFrame) else pd.concat(panels)).reset_index()
+        data = _with_index(values if isinstance(values, pd.DataFrame) else pd.concat(panels))
     return _figure("table grid", title, body, notes, data, posts)
 
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from melee.analysis.results import Odds, for_how_long, percent
+from melee.analysis.results import Odds, Simulation, for_how_long, percent
 from melee.engine.exact.solver import FIELDS
 from melee.games.ruleset import Game, Ruleset
 from melee.rosters.roster import Roster
@@ -22,8 +22,8 @@ def _columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     return "\n".join("  ".join(row).rstrip() for row in padded)
 
 
-def _figure(chance: float) -> str:
-    return percent(chance).replace("−", "-")
+def _figure(chance: float, exact: bool) -> str:
+    return ("" if exact else "~") + percent(chance).replace("−", "-")
 
 
 def _wrapped(text: str) -> str:
@@ -32,21 +32,28 @@ def _wrapped(text: str) -> str:
 
 def notes(not_modelled: Iterable[str], caveats: Iterable[str]) -> list[str]:
     names = sorted(set(not_modelled))
-    return [*[f"Not modelled: {', '.join(names)}."] * bool(names), *filter(None, dict.fromkeys(caveats))]
+    left_out = [f"Not modelled: {', '.join(names)}."] if names else []
+    return [*left_out, *filter(None, dict.fromkeys(caveats))]
 
 
 def duels(results: Sequence[Odds]) -> str:
     first, rules = results[0], [odds.ruleset for odds in results]
     header = zip(("", "ruleset"), *(name.rpartition("_")[::2] for name in FIELDS), strict=True)
-    rows = [[odds.ruleset.label, *(_figure(getattr(odds, name)) for name in FIELDS)] for odds in results]
+    rows = [[odds.ruleset.label, *(_figure(getattr(odds, name), odds.exact) for name in FIELDS)] for odds in results]
     heading = f"{first.attacker.name} attacks {first.defender.name}, {for_how_long(first.exchanges)}"
     below = notes((name for odds in results for name in odds.not_modelled), (each.caveat for each in rules))
-    return "\n".join([heading, _columns([*header, *rows]), *below])
+    estimates = [f"~ {odds.ruleset.label}: {odds.estimate}" for odds in results if isinstance(odds, Simulation)]
+    return "\n".join([heading, _columns([*header, *rows]), *estimates, *below])
 
 
 def sweep(table: "pd.DataFrame") -> str:
-    columns = [[name, *map(_figure if name in FIELDS else str, table[name].tolist())] for name in table.columns]
-    return _columns(list(zip(*columns, strict=True)))
+    exact = list(table.get("exact", [True] * len(table)))
+    columns = [
+        [name, *(map(_figure, table[name].tolist(), exact) if name in FIELDS else map(str, table[name].tolist()))]
+        for name in table.columns.drop(["exact", "estimate"], errors="ignore")
+    ]
+    text = _columns(list(zip(*columns, strict=True)))
+    return text if all(exact) else f"{text}\n~ An estimate from simulated fights. With --out, each has its interval."
 
 
 def games(chosen: Sequence[Game]) -> str:

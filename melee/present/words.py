@@ -6,7 +6,7 @@ from typing import Any
 from melee.analysis.results import LABELS, percent
 from melee.analysis.results import for_how_long as for_how_long
 from melee.engine.errors import MeleeError, unknown
-from melee.games.profiles import Fighter
+from melee.games.profiles import Fighter, Profile
 
 Wording = Callable[[float], str]
 CHANCES = tuple(LABELS)
@@ -188,3 +188,9 @@ def stat_value(fighter: Fighter, stat: str, value: Any) -> str:
     """A value of a stat as a roster has it, such as `3+`."""
     cell = fighter.locate(stat)[1].cell
     return cell.show(cell.read(value))
+
+
+def stat_line(profile: Profile) -> str:
+    """A fighter's or a weapon's row, without its name."""
+    cells = list(profile.as_row().items())[1:]
+    return "; ".join(f"{header} {text}" for header, text in cells if text and text != "-")

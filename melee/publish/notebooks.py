@@ -14,7 +14,7 @@ import nbformat
 
 from melee.engine.errors import MeleeError, about, unknown
 from melee.games.cells import Whole, YesNo, key
-from melee.present import parameters
+from melee.present import cells, parameters
 from melee.rosters import files, folders
 
 
@@ -97,9 +97,10 @@ class Notebook:
         return found
 
     def check(self, given: Mapping[str, Any]) -> None:
-        """Set up the studies that it calls, which refuse a bad value and solve nothing."""
+        """Run its cells tagged `checks`, and set up the studies that it calls. They refuse a bad value."""
         from melee import studies
 
+        cells.check(self.document, given)
         values = {name: value for name, value in {**self.defaults, **given}.items() if value is not ...}
         for name, keywords in self._studies():
             if name in studies.__all__ and set(keywords.values()) <= set(values):

@@ -1,10 +1,12 @@
 """The charge notebook. The expected odds are those of the reference cases."""
 
+import base64
+
 import pytest
-from support import REFERENCE, chart_tables, reference, report
+from support import REFERENCE, ROOT, chart_tables, cli, page, reference, report
 
 import melee
-from melee import studies
+from melee import studies, words
 
 ROSTER = reference("necromunda")
 
@@ -62,3 +64,25 @@ def test_what_is_not_modelled_is_said_beside_the_answer():
 def test_a_bad_parameter_is_refused_by_name(given, message):
     with pytest.raises(melee.MeleeError, match=message):
         charge(**given)
+
+
+def test_a_designers_copy_with_another_sweep_and_another_chart(tmp_path):
+    text = (ROOT / "notebooks" / "charge.ipynb").read_text(encoding="utf-8")
+    for old, new in {
+        r"{\"both.A\": attacks}": r"{\"defender.T\": [4, 7]}",
+        "sns.lineplot(": "sns.scatterplot(",
+    }.items():
+        assert old in text
+        text = text.replace(old, new, 1)
+    text = text.replace("markers=True, errorbar=None", "markers=True, s=80", 1)
+    (tmp_path / "tough.ipynb").write_text(text, encoding="utf-8")
+    given = ["rulesets=batches", "attack_counts=1", "ws_values=3", "charge_bonuses=1"]
+    result = cli("report", tmp_path / "tough.ipynb", *(f"-p{each}" for each in given), "--out", tmp_path)
+    assert result.exit_code == 0, result.stderr
+
+    made, stimmer = page(tmp_path / "tough.html"), melee.load_fighters()["Goliath Stimmer"]
+    edges = [melee.duel(stimmer, stimmer.replace(T=toughness), "batches").edge for toughness in (4, 7)]
+    assert list(chart_tables(made)[1]["edge"]) == pytest.approx(edges)
+    chart = made.select("figure.chart img")[1]
+    assert f"with the defender's T at 4 to {words.edge(edges[1])} at 7" in chart["alt"]
+    assert b"PathCollection" in base64.b64decode(chart["src"].partition(",")[2])

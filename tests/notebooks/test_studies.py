@@ -2,7 +2,7 @@
 
 import nbformat
 import pytest
-from support import ROOT, few, reference
+from support import ROOT, few
 
 import melee
 from melee import steps, studies
@@ -68,40 +68,12 @@ def test_dominoes_names_what_a_rule_kills():
     assert "under Opposed roll, and none under Initiative" in repr(study.answer())
 
 
-def test_a_matchups_favourite_turns_with_the_fighters():
-    def answer(attacker, defender, rulesets=TWO):
-        return repr(studies.Matchup(attacker=attacker, defender=defender, rulesets=rulesets).answer())
-
-    assert "Ref Stimmer is the favourite under every rule" in answer(STIMMER, JUVE)
-    assert "Ref Stimmer is the favourite under every rule" in answer(JUVE, STIMMER)
-    assert "about even" in answer(JUVE, JUVE, "opposed (charge_bonus=0)")
-
-
-@pytest.mark.parametrize("game", registry.games())
-def test_a_matchups_injuries_add_up_in_every_game(game):
-    a, b = list(reference(game).values())[1:3]
-    study = studies.Matchup(game=game, attacker=a, defender=b, exchanges=2)
-    for side, field in enumerate(("attacker_hurt", "defender_hurt")):
-        table = study._injuries(side)
-        assert list(table.sum(axis=1)) == pytest.approx([1] * len(table))
-        assert list(1 - table["Unhurt"]) == pytest.approx(list(study.outcomes[field]))
-
-
 def test_the_house_rule_page_follows_an_edited_rule():
     study, setting = studies.HouseRule(roster=FEW[:3], rulesets="batches"), {"side": steps.ATTACKER}
     rule = steps.house_rule("solo")(lambda bout: steps.attack(steps.pool(bout, setting["side"])))
     assert "fear 0%" in repr(study.answer(rule))
     setting["side"] = steps.DEFENDER
     assert "fear 0%" not in repr(study.answer(rule))
-
-
-def test_two_rules_of_one_title_stay_apart():
-    for name, side in (("v1", steps.ATTACKER), ("v2", steps.DEFENDER)):
-        steps.house_rule(name, title="Mine")(lambda bout, side=side: steps.attack(steps.pool(bout, side)))
-    answer = repr(studies.Matchup(rulesets="v1,v2", exchanges=1).answer())
-    assert (
-        "attacker is the favourite under Mine (v1)" in answer and "defender is the favourite under Mine (v2)" in answer
-    )
 
 
 @pytest.mark.parametrize("game", list(registry.games())[1:])
@@ -117,28 +89,6 @@ def test_the_ledgers_headline_counts_its_verdicts(monkeypatch):
     made = [Claim("a", "b", "c", (), verdict) for verdict in (Verdict.FAILS, Verdict.FAILS, Verdict.HOLDS)]
     monkeypatch.setattr(claims, "claims_of", lambda game: made)
     assert repr(studies.Claims(games="space-hulk").answer()).startswith("Of 3 claims, 1 holds and 2 fail.")
-
-
-@pytest.mark.parametrize("game", registry.games())
-def test_the_workbenchs_python_gives_its_view(game):
-    scorer = studies.Workbench(game=game)
-    controls = scorer._sides[1].controls
-    slider = next(each for each in controls.values() if type(each).__name__ == "SelectionSlider")
-    slider.index = abs(slider.index - 1)
-    controls["weapon 1"].index = 2
-    scorer._rules[0].controls["charge_bonus"].value = 3
-    *lines, last = scorer.python().splitlines()
-    names = {}
-    exec("\n".join(lines), names)
-    assert names["defender"] != names["attacker"]
-    for edge in eval(last, names)["edge"]:
-        assert words.tenths(edge) in scorer._odds.value
-
-
-def test_the_workbench_shows_a_mistake_in_place_of_the_odds():
-    scorer = studies.Workbench(rulesets="batches")
-    scorer._rules[0].shown.value = False
-    assert "No ruleset is given" in scorer._odds.value
 
 
 def test_rounding_never_hides_a_miss_or_makes_a_certainty():
