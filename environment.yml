@@ -21,6 +21,7 @@ dependencies:
   - pandas>=2.2
   - papermill>=2.6
   - pillow>=10.1
+  - platformdirs>=4
   - scipy>=1.13
   - seaborn-base>=0.13
   - tqdm>=4.66
@@ -29,7 +30,7 @@ dependencies:
   - psutil>=6.0
   - pytest>=8.2
   - pytest-xdist>=3.6
-  - pip
+  - pip>=24
   - pip:
       - axe-playwright-python>=0.1.8
       - icepool>=2.0
