@@ -6,6 +6,8 @@ from melee.analysis.play import narrate, simulate
 from melee.analysis.scorecard import scorecard
 from melee.analysis.search import search
 from melee.analysis.sweep import sweep
+from melee.brawls import brawl
+from melee.charges import charge
 from melee.engine.errors import MeleeError
 from melee.games import registry as _registry
 from melee.games.registry import ruleset
@@ -19,7 +21,9 @@ _registry.loaders.append(_house_files.refresh)
 __all__ = [
     "MeleeError",
     "advise",
+    "brawl",
     "card",
+    "charge",
     "compare",
     "duel",
     "load_fighters",

@@ -1,27 +1,19 @@
 """Fights played with seeded dice: many, to count, or one, to tell."""
 
 from collections import Counter
-from math import sqrt
 from typing import Any
 
 import numpy as np
 
 from melee.analysis import fights
 from melee.analysis.fights import Rules
+from melee.analysis.intervals import intervals
 from melee.analysis.progress import progress
 from melee.analysis.results import Effort, Simulation, Story
 from melee.engine import SIDES, Exchanges, limits
 from melee.engine.exact.solver import FIELDS, read_off
 from melee.engine.sampler import Sampler
 from melee.games.profiles import Fighter
-
-_Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
-
-
-def _wilson(share: float, trials: int) -> tuple[float, float]:
-    middle = (share + _Z**2 / (2 * trials)) / (1 + _Z**2 / trials)
-    half = _Z * sqrt(max(share * (1 - share), 0) / trials + _Z**2 / (4 * trials**2)) / (1 + _Z**2 / trials)
-    return min(max(middle - half, 0.0), share), max(min(middle + half, 1.0), share)
 
 
 def simulate(
@@ -49,11 +41,6 @@ def simulate(
     hurt = np.array([[fight.is_hurt(side, pair[side]) for pair in ends] for side in SIDES], dtype=float)
     shares = dict(zip(FIELDS, (np.array(list(ends.values())) @ read_off(down, hurt) / trials).tolist(), strict=True))
     dice, throws, decisions, shares["no_reply"], fought = (totals / trials).tolist()
-    intervals = {name: _wilson(share, trials) for name, share in shares.items() if name != "edge"}
-    # Half a fight is added to each side's wins (Agresti and Min), so that the interval never has no width.
-    wins, losses = ((shares[name] * trials + 0.5) / (trials + 2) for name in FIELDS[:2])
-    half = _Z * sqrt((wins + losses - (wins - losses) ** 2) / (trials + 2))
-    low, high = min(wins - losses - half, shares["edge"]), max(wins - losses + half, shares["edge"])
     return Simulation(
         attacker,
         defender,
@@ -66,7 +53,7 @@ def simulate(
         ends={pair: times / trials for pair, times in ends.items()},
         trials=trials,
         seed=seed,
-        intervals=intervals | {"edge": (max(low, -1.0), min(high, 1.0))},
+        intervals=intervals(shares, trials),
     )
 
 
@@ -78,8 +65,5 @@ def narrate(
     seed = fights.whole("seed", seed, 0, 10**18)
     with fights.running(rules, attacker, defender):
         played = Sampler(fights.set_up(rules, attacker, defender), exchanges, seed, tell=True).play()
-    a, b = played.conditions
-    verdict = [["Both are still standing.", "The attacker wins."], ["The defender wins.", "Both are down."]]
-    ending = f"{verdict[a.down][b.down]} Attacker: {a}. Defender: {b}."
     left_out = fights.not_modelled(rules, attacker, defender)
-    return Story(attacker, defender, rules, exchanges, left_out, seed, tuple(played.lines), ending)
+    return Story(attacker, defender, rules, exchanges, left_out, seed, tuple(played.lines), played.conditions)

@@ -1,6 +1,6 @@
-"""What `duel`, `simulate` and `narrate` give back."""
+"""What `duel`, `simulate` and `narrate` give back, and how any result is shown."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -24,6 +24,7 @@ LABELS = {
     "attacker_hurt": "Attacker hurt",
     "defender_hurt": "Defender hurt",
     "no_reply": "No reply",
+    "attacker_charges": "Attacker charges",
 }
 AS_TYPED = "tex2jax_ignore mathjax_ignore"
 """The classes that keep Jupyter from reading dollar signs in a name as mathematics."""
@@ -44,6 +45,11 @@ def for_how_long(exchanges: Exchanges) -> str:
     return "to the finish" if exchanges == "finish" else "one exchange" if exchanges == 1 else f"{exchanges} exchanges"
 
 
+def plain_options(rules: Ruleset) -> dict[str, Any]:
+    """With a function's name in the place of a function."""
+    return {name: getattr(value, "__name__", value) for name, value in rules.options.items()}
+
+
 class Effort(NamedTuple):
     """What the whole fight is expected to take at the table."""
 
@@ -52,22 +58,15 @@ class Effort(NamedTuple):
     decisions: float
 
 
-@dataclass(frozen=True, repr=False)
-class Result:
-    """Who fought, and how."""
+class Shown:
+    """A result that has a heading and notes."""
 
-    attacker: Fighter
-    defender: Fighter
     ruleset: Ruleset
-    exchanges: Exchanges
     not_modelled: tuple[str, ...]
-    """The traits and skills of either fighter that the result leaves out."""
 
     @property
     def heading(self) -> str:
-        return (
-            f"{self.attacker.name} attacks {self.defender.name}: {self.ruleset.label}, {for_how_long(self.exchanges)}"
-        )
+        raise NotImplementedError
 
     @property
     def caveat(self) -> str:
@@ -84,55 +83,16 @@ class Result:
         return f'<div class="result {AS_TYPED}"><p><strong>{escape(self.heading)}</strong></p>{body}{notes}</div>'
 
 
-@dataclass(frozen=True, repr=False)
-class Odds(Result):
-    """The chances of a fight, each from 0 to 1."""
+class Figures(Shown):
+    """Shown as a list of figures, with a bar for each outcome."""
 
-    attacker_wins: float
-    defender_wins: float
-    both_down: float
-    both_standing: float
-    edge: float
-    attacker_hurt: float
-    defender_hurt: float
-    no_reply: float
-    expected_exchanges: float
-    effort: Effort
-    ends: Mapping[tuple[Any, Any], float] = field(compare=False, hash=False)
-    """The chance of each pair of end conditions."""
     exact: ClassVar[bool] = True
-
-    @property
-    def end_conditions(self) -> "pd.DataFrame":
-        """How the two fighters end up, likeliest first."""
-        import pandas as pd
-
-        rows = [(str(a), str(b), a.down, b.down, chance) for (a, b), chance in self.ends.items()]
-        table = pd.DataFrame(rows, columns=["attacker", "defender", "attacker_down", "defender_down", "chance"])
-        return table.sort_values("chance", ascending=False, kind="stable", ignore_index=True)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The result in plain values, as `melee duel --json` prints it."""
-        return {
-            "ruleset": self.ruleset.name,
-            "options": {name: getattr(value, "__name__", value) for name, value in self.ruleset.options.items()},
-            "attacker": self.attacker.name,
-            "defender": self.defender.name,
-            "exchanges": self.exchanges,
-            **{name: getattr(self, name) for name in (*FIELDS, "expected_exchanges")},
-            **self.effort._asdict(),
-            "not_modelled": list(self.not_modelled),
-            "caveat": self.caveat,
-            "exact": self.exact,
-        }
 
     def _shown(self, name: str) -> str:
         return percent(getattr(self, name))
 
     def _rows(self) -> list[tuple[str, str]]:
-        rows = [(LABELS[name], self._shown(name)) for name in FIELDS]
-        averages = {"exchanges": self.expected_exchanges, **self.effort._asdict()}
-        return rows + [(f"Average {name}", f"{value:.1f}") for name, value in averages.items()]
+        raise NotImplementedError
 
     def __repr__(self) -> str:
         return "\n".join([self.heading, *(f"  {label:<18}{text:>7}" for label, text in self._rows()), *self.notes])
@@ -148,9 +108,9 @@ class Odds(Result):
         return self._html(f"<table>{rows}</table>")
 
 
-@dataclass(frozen=True, repr=False)
-class Simulation(Odds):
-    """The same fields as `Odds`, counted over fights played with seeded dice."""
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Counted(Figures):
+    """Figures that are counted over fights played with seeded dice."""
 
     trials: int
     seed: int
@@ -181,24 +141,33 @@ class Simulation(Odds):
 
 
 @dataclass(frozen=True, repr=False)
-class Story(Result):
-    """One fight, blow by blow."""
+class Told(Shown):
+    """Shown blow by blow. A line's `who` is a place in `names`, and its `exchange` is the part that it is in."""
 
     seed: int
     lines: tuple[Line, ...]
-    ending: str
+    conditions: tuple[Any, ...]
+    """How each fighter ends up."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        raise NotImplementedError
+
+    @property
+    def ending(self) -> str:
+        raise NotImplementedError
 
     @property
     def heading(self) -> str:
         return f"{super().heading} (seed {self.seed})"
 
-    def _words(self, line: Line) -> str:
-        names = [self.attacker.name, self.defender.name]
-        if names[0] == names[1]:
-            names = ["The attacker", "The defender"]
-        return line.text if line.who is None else f"{names[line.who]} {line.text}"
+    def _title(self, part: int) -> str:
+        return f"Exchange {part}"
 
-    def _by_exchange(self) -> dict[int, list[Line]]:
+    def _words(self, line: Line) -> str:
+        return line.text if line.who is None else f"{self.names[line.who]} {line.text}"
+
+    def _parts(self) -> dict[int, list[Line]]:
         found: dict[int, list[Line]] = {}
         for line in self.lines:
             found.setdefault(line.exchange, []).append(line)
@@ -206,21 +175,109 @@ class Story(Result):
 
     def __repr__(self) -> str:
         out = [self.heading]
-        for number, lines in self._by_exchange().items():
-            out.append(f"Exchange {number}")
+        for part, lines in self._parts().items():
+            out.append(self._title(part))
             for line in lines:
                 told = " - ".join(filter(None, [" ".join(f"[{face}]" for face in line.dice), line.result]))
                 out.append(f"{'    ' if line.who is None else '  '}{self._words(line)}{f': {told}' if told else ''}")
         return "\n".join([*out, self.ending, *self.notes])
 
+    def _item(self, line: Line) -> str:
+        dice = "".join(f"<kbd>{face}</kbd> " for face in line.dice)
+        told = f": {dice}{escape(line.result)}" if line.dice or line.result else ""
+        return f'<li style="margin-left:{1.2 if line.who is None else 0}em">{escape(self._words(line))}{told}</li>'
+
     def _repr_html_(self) -> str:
-        parts = []
-        for number, lines in self._by_exchange().items():
-            items = "".join(
-                f'<li style="margin-left:{1.2 * (line.who is None)}em">{escape(self._words(line))}'
-                f"{':' * bool(line.dice or line.result)} {''.join(f'<kbd>{face}</kbd> ' for face in line.dice)}"
-                f"{escape(line.result)}</li>"
-                for line in lines
-            )
-            parts.append(f'<p><em>Exchange {number}</em></p><ul style="list-style:none;padding-left:.5em">{items}</ul>')
+        parts = [
+            f"<p><em>{escape(self._title(part))}</em></p>"
+            f'<ul style="list-style:none;padding-left:.5em">{"".join(map(self._item, lines))}</ul>'
+            for part, lines in self._parts().items()
+        ]
         return self._html(f"{''.join(parts)}<p><strong>{escape(self.ending)}</strong></p>")
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Shown):
+    """Who fought a duel, and how."""
+
+    attacker: Fighter
+    defender: Fighter
+    ruleset: Ruleset
+    exchanges: Exchanges
+    not_modelled: tuple[str, ...]
+    """The traits and skills of either fighter that the result leaves out."""
+
+    @property
+    def heading(self) -> str:
+        return (
+            f"{self.attacker.name} attacks {self.defender.name}: {self.ruleset.label}, {for_how_long(self.exchanges)}"
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Odds(Result, Figures):
+    """The chances of a fight, each from 0 to 1."""
+
+    attacker_wins: float
+    defender_wins: float
+    both_down: float
+    both_standing: float
+    edge: float
+    attacker_hurt: float
+    defender_hurt: float
+    no_reply: float
+    expected_exchanges: float
+    effort: Effort
+    ends: Mapping[tuple[Any, Any], float] = field(compare=False, hash=False)
+    """The chance of each pair of end conditions."""
+
+    @property
+    def end_conditions(self) -> "pd.DataFrame":
+        """How the two fighters end up, likeliest first."""
+        import pandas as pd
+
+        rows = [(str(a), str(b), a.down, b.down, chance) for (a, b), chance in self.ends.items()]
+        table = pd.DataFrame(rows, columns=["attacker", "defender", "attacker_down", "defender_down", "chance"])
+        return table.sort_values("chance", ascending=False, kind="stable", ignore_index=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result in plain values, as `melee duel --json` prints it."""
+        return {
+            "ruleset": self.ruleset.name,
+            "options": plain_options(self.ruleset),
+            "attacker": self.attacker.name,
+            "defender": self.defender.name,
+            "exchanges": self.exchanges,
+            **{name: getattr(self, name) for name in (*FIELDS, "expected_exchanges")},
+            **self.effort._asdict(),
+            "not_modelled": list(self.not_modelled),
+            "caveat": self.caveat,
+            "exact": self.exact,
+        }
+
+    def _rows(self) -> list[tuple[str, str]]:
+        rows = [(LABELS[name], self._shown(name)) for name in FIELDS]
+        averages = {"exchanges": self.expected_exchanges, **self.effort._asdict()}
+        return rows + [(f"Average {name}", f"{value:.1f}") for name, value in averages.items()]
+
+
+@dataclass(frozen=True, repr=False)
+class Simulation(Counted, Odds):
+    """The same fields as `Odds`, counted over fights played with seeded dice."""
+
+
+@dataclass(frozen=True, repr=False)
+class Story(Told, Result):
+    """One fight, blow by blow."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        if self.attacker.name == self.defender.name:
+            return "The attacker", "The defender"
+        return self.attacker.name, self.defender.name
+
+    @property
+    def ending(self) -> str:
+        a, b = self.conditions
+        verdict = [["Both are still standing.", "The attacker wins."], ["The defender wins.", "Both are down."]]
+        return f"{verdict[a.down][b.down]} Attacker: {a}. Defender: {b}."

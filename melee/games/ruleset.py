@@ -83,8 +83,10 @@ class Game:
     """The names on a fighter and its weapons that it leaves out. By default, all that are not built in."""
     parts: Mapping[str, Any] = field(default_factory=dict)
     """What a ruleset of it can replace."""
-    actives: Callable[[Any, Any], Sequence[Side]] = lambda attacker, defender: (DEFENDER, ATTACKER)
-    """Who is active in the exchanges after the charge, again and again."""
+    opening: Callable[[Bout[Any]], Bout[Any]] = lambda first: first
+    """The first exchange, as the game's own options change it or its fighters. The later ones follow from it."""
+    actives: Callable[[Bout[Any]], Sequence[Side]] = lambda first: (DEFENDER, ATTACKER)
+    """Who is active in the exchanges after the first, again and again."""
     around: Callable[[Bout[Any], Rule], Step[Any]] = lambda bout, rule: rule(bout)
     """An exchange with what all its rulesets do before and after their own rule."""
     hurt: Callable[[Any, Any], bool] = lambda now, start: now != start
@@ -202,7 +204,7 @@ class Ruleset:
 
     def bout(self, attacker: F, defender: F) -> Bout[F]:
         """The first exchange."""
-        return Bout(self, (attacker, defender), self.options)
+        return self.game.opening(Bout(self, (attacker, defender), self.options))
 
     def __deepcopy__(self, _: object) -> "Ruleset":
         return self

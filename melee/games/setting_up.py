@@ -20,7 +20,8 @@ def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
     if rules.house:
         for function in (rules.exchange, *dict(rules.parts + rules.traits + rules.skills).values()):
             house_traits.check_once(function)
-    first, actives = rules.bout(attacker, defender), rules.game.actives(attacker, defender)
+    first = rules.bout(attacker, defender)
+    actives = rules.game.actives(first)
 
     def later(place: int, number: int | None = None) -> Step[Any]:
         active = actives[place % len(actives)]
@@ -71,7 +72,7 @@ def _own_rule(bout: Bout[Any]) -> Step[Any]:
 
 def not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
     """The names on a fighter and its weapons that a ruleset leaves out."""
-    game = rules.game
+    game, fighter = rules.game, rules.bout(fighter, fighter).fighters[0]
     if game.not_modelled:
         found = list(game.not_modelled(rules, fighter))
     else:

@@ -18,7 +18,7 @@ GAME = Game(
     damage=lambda bout, side, points: change(side, harmed, Harm(fatigue=points), bout[side].WIL),
     options=as_options({"charge_bonus": CHARGE, **ASSUMED}),
     built_in=TRAITS,
-    actives=lambda attacker, defender: (ATTACKER,),
+    actives=lambda first: (ATTACKER,),
     hurt=is_hurt,
     standing=lambda fighter: {"fatigue": range(2 * fighter.WIL + 1)},
     fixed=("WIL",),

@@ -1,7 +1,9 @@
 """Necromunda with the fighters of 2023. These are its words beyond those in `melee.steps`."""
 
+from melee.games.necromunda import cards
 from melee.games.necromunda.arms import Arm, from_behind, parries
-from melee.games.necromunda.attacks import Aftermath, hinder, strike
+from melee.games.necromunda.attacks import Aftermath, hinder, reaction, strike
+from melee.games.necromunda.crowd import assists
 from melee.games.necromunda.damage import INJURY_DICE, to_wound
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.game import ARTICLE
@@ -21,7 +23,9 @@ __all__ = [
     "Terms",
     "Weapon",
     "active_first",
+    "assists",
     "by_initiative",
+    "cards",
     "critical_arm",
     "critical_pools",
     "dice_without_charge_bonus",
@@ -30,6 +34,7 @@ __all__ = [
     "in_turn",
     "opposed_roll",
     "parries",
+    "reaction",
     "strike",
     "strike_or_block",
     "to_wound",

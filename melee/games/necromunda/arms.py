@@ -6,6 +6,7 @@ from melee.engine import DEFENDER, Side
 from melee.engine.memo import never_stale
 from melee.games import house_traits
 from melee.games.cells import Strength
+from melee.games.necromunda import crowd
 from melee.games.necromunda.damage import Blow, Body
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import ANY_PARRY, NO_PARRY, POWER_PARRY, Die, Guard
@@ -13,6 +14,7 @@ from melee.games.ruleset import Bout
 
 UNARMED = Weapon(name="Unarmed", S=Strength(0, True), AP=0, D=1)
 _STEEL_FISTS = Weapon(name="Unarmed", S=Strength(2, True), AP=0, D=2)
+_EXTRA_ARM = "Extra arm"
 
 
 class Arm(NamedTuple):
@@ -47,28 +49,37 @@ class Arm(NamedTuple):
     def crushing(self) -> "Arm":
         return self.stronger(1, 1)._replace(name=f"{self.name} (Crushing Blow)", crushes=True)
 
+    def as_extra_arm(self) -> "Arm":
+        """Bare hands, as the die of a Third Arm or an Extra Arm."""
+        blow, *six = (each._replace(rending=True) for each in (self.blow, *self.six))
+        return self._replace(name=_EXTRA_ARM, blow=blow, six=tuple(six))
+
+    @property
+    def is_extra_arm(self) -> bool:
+        return self.name == _EXTRA_ARM
+
 
 def from_behind(bout: Bout[Fighter]) -> bool:
     return bout.charge and bout.options.from_behind
 
 
 def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
-    """One of the weapons in hand, or with None bare hands, as the 2023 rules have it."""
+    """One of the weapons in use, or with None bare hands, as the 2023 rules have it."""
     fighter, charging = bout[side], bout.charging(side)
     skills = fighter.skills
     melee_weapon = weapon is not None and not weapon.sidearm
     weapon = weapon or (_STEEL_FISTS if "Fists of Steel" in skills else UNARMED)
     traits, sidearm = weapon.traits, weapon.sidearm
-    boosted = charging and "Jump Booster" in skills
 
     strength = weapon.S.of(fighter.S)
     if charging and not sidearm:
-        strength += ("Bull Charge" in skills) + boosted
+        strength += sum(name in skills for name in ("Bull Charge", "Jump Booster"))
     if charging and from_behind(bout):
-        strength += ("Backstab" in traits) + (melee_weapon and "Backstab" in skills)
+        strength += _grants("Backstab", traits, skills, melee_weapon)
+    reflected = "Reflec shroud" in bout[side.other].skills and weapon.las_or_plasma
     blow = six = Blow(
         strength,
-        weapon.AP,
+        0 if reflected else weapon.AP,
         weapon.D,
         phase="Phase" in traits,
         toxin="Toxin" in traits,
@@ -80,28 +91,49 @@ def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
         web="Web" in traits,
     )
     power, entangles = "Power" in traits, "Entangle" in traits
-    if power or "Shock" in traits:
-        six = blow._replace(auto_wound="Shock" in traits, ignores_armour=power, D=blow.D + power)
+    if power:
+        six = six._replace(ignores_armour=True, D=six.D + 1)
+    if "Shock" in traits:
+        six = six._replace(auto_wound=True)
     if house_traits.traits or bout.ruleset.traits:
         blow = house_traits.with_traits(blow, traits, bout, side, six=False)
         six = house_traits.with_traits(six, traits, bout, side, six=True)
 
-    disarms = ("Disarm" in traits) + (melee_weapon and "Disarm" in skills)
+    disarms = _grants("Disarm", traits, skills, melee_weapon)
+    rerolls = "Master-crafted" in traits and bout.counted == 1 and not isinstance(bout, crowd.InBrawl)
     die = Die(
-        modifier=(0 if sidearm else weapon.accuracy) + boosted - (side == DEFENDER and from_behind(bout)),
+        modifier=_to_hit(bout, side, weapon),
         special_six=six != blow or disarms > 0 or entangles,
         disarms_on_five=disarms == 2,
         stopped_by=NO_PARRY if entangles else POWER_PARRY if power else ANY_PARRY,
-        crafted=fighter.in_hand.index(weapon) + 1 if bout.charge and "Master-crafted" in traits else 0,
+        crafted=fighter.in_play.index(weapon) + 1 if rerolls else 0,
     )
     return Arm(weapon.name, die, blow, (six,), sidearm, "Rapid Fire (1)" in traits, disarms > 0, entangles)
 
 
+def _grants(name: str, traits: tuple[str, ...], skills: tuple[str, ...], melee_weapon: bool) -> int:
+    """How often a weapon has a trait: as its own, and from the skill of that name."""
+    return sum([name in traits, melee_weapon and name in skills])
+
+
+def _to_hit(bout: Bout[Fighter], side: Side, weapon: Weapon) -> int:
+    modifier = crowd.to_hit(bout, side)
+    if not weapon.sidearm:
+        modifier += weapon.accuracy
+    if bout.charging(side) and "Jump Booster" in bout[side].skills:
+        modifier += 1
+    if side == DEFENDER and from_behind(bout):
+        modifier -= 1
+    return modifier
+
+
 def guard(fighter: Fighter) -> Guard:
-    parries = [weapon for weapon in fighter.in_hand if "Parry" in weapon.traits]
+    parries = [weapon for weapon in fighter.in_play if "Parry" in weapon.traits]
     power = sum("Power" in weapon.traits for weapon in parries)
-    step_aside = fighter.initiative if "Step Aside" in fighter.skills else 0
-    return Guard(len(parries) - power + ("Parry" in fighter.skills), power, step_aside)
+    plain = len(parries) - power
+    if "Parry" in fighter.skills:
+        plain += 1
+    return Guard(plain, power, fighter.initiative if "Step Aside" in fighter.skills else 0)
 
 
 def parries(fighter: Fighter) -> int:
@@ -113,8 +145,9 @@ def parries(fighter: Fighter) -> int:
 def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Body:
     fighter = bout[side]
     skills, parts = fighter.skills, dict(bout.ruleset.parts)
-    shield = 2 * (fighter.wields("Assault Shield") or fighter.wields("Energy Shield"))
-    shield += against_reaction and ("Scrap Shield" in skills or fighter.wields("Scrap Shield"))
+    shield = 2 if fighter.wields("Assault Shield") or fighter.wields("Energy Shield") else 0
+    if against_reaction and ("Scrap Shield" in skills or fighter.wields("Scrap Shield")):
+        shield += 1
     if side == DEFENDER and from_behind(bout):
         shield = 0
     return Body(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from melee.engine import Side, Step, acts, change, effect, if_standing, in_order, recall, remember, say
 from melee.engine.language.slips import word
-from melee.games.necromunda import arms, damage, hit_roll
+from melee.games.necromunda import arms, crowd, damage, hit_roll
 from melee.games.necromunda.arms import Arm
 from melee.games.necromunda.damage import OUT, Body, Condition
 from melee.games.necromunda.fighter import Fighter
@@ -145,12 +145,36 @@ def hinder(bout: Bout[Fighter], dice: Pool, aftermath: Aftermath) -> Pool:
     runs = list(zip(left.arms, left.numbers, strict=True))
     if disarmed:
         crushing = [(joining.crushing(), 1) for arm in left.arms if arm.crushes]
-        runs = [*crushing, (joining, left.size - len(crushing))]
+        extra = [(arm, 1) for arm in left.arms if arm.is_extra_arm]
+        runs = [*crushing, (joining, left.size - len(crushing) - len(extra)), *extra]
     if runs and runs[-1][0] == joining:
         runs[-1] = (joining, runs[-1][1] + aftermath.counter_attacks)
     else:
         runs.append((joining, aftermath.counter_attacks))
     return left.holding(runs)._replace(disarmed=disarmed, entangled=entangled)
+
+
+def reaction(bout: Bout[Fighter], side: Side, aftermath: Aftermath, extra: int = 0) -> Pool:
+    """The pool with which a fighter reacts to a strike, with `extra` more dice (or fewer)."""
+    if crowd.has_a_share(bout, side):  # it was dealt before any roll, and can't be worked out anew
+        return hinder(bout, pool(bout, side, extra, reaction=True), aftermath).merged()
+    dice = pool(bout, side, aftermath.counter_attacks + extra, disarmed=aftermath.disarmed, reaction=True)
+    if aftermath.entangled:
+        dice = dice.modified(-2)
+    return dice._replace(disarmed=aftermath.disarmed, entangled=aftermath.entangled)
+
+
+def strike_first(bout: Bout[Fighter], side: Side) -> Step[Aftermath]:
+    """The first half of a 2023 exchange: a fighter rolls and lands its whole pool."""
+    counters = "Counter-attack" in bout[side.other].skills
+    return acts(side).before(_attack(side.other, pool(bout, side), True, counters, False))
+
+
+def react(bout: Bout[Fighter], side: Side, aftermath: Aftermath) -> Step[None]:
+    """The second half: the other fighter, if it is standing, rolls and lands its own."""
+    told = say(side, f"{aftermath}, and reacts" if any(aftermath) else "is standing, and reacts")
+    reacting = _attack(side.other, reaction(bout, side, aftermath), False, False, False)
+    return if_standing(side, in_order(told, acts(side), reacting)).before(None)
 
 
 @word
@@ -159,14 +183,4 @@ def strike_and_react(bout: Bout[Fighter], first: Side) -> Step[None]:
 
     It is a whole exchange, with all parries fresh.
     """
-    striking = pool(bout, first)
-    second = first.other
-
-    def react(aftermath: Aftermath) -> Step[Any]:
-        dice = pool(bout, second, aftermath.counter_attacks, disarmed=aftermath.disarmed, reaction=True)
-        told = say(second, f"{aftermath}, and reacts" if any(aftermath) else "is standing, and reacts")
-        reaction = _attack(first, dice.modified(-2) if aftermath.entangled else dice, False, False, False)
-        return if_standing(second, in_order(told, acts(second), reaction))
-
-    struck = _attack(second, striking, True, "Counter-attack" in bout[second].skills, False)
-    return acts(first).before(struck).then(react).before(None)
+    return strike_first(bout, first).then(partial(react, bout, first.other))

@@ -1,12 +1,16 @@
 """One hit: the wound roll, Dodge, the save, damage and the Injury dice."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from melee.engine import MeleeError, Step, count, die, passes, say, step
 from melee.engine.errors import either
 
 STANDING, SERIOUS, OUT = range(3)
+
+
+def counted(number: int, thing: str) -> str:
+    return f"1 {thing}" if number == 1 else f"{number} {thing}s"
 
 
 class Condition(NamedTuple):
@@ -24,9 +28,9 @@ class Condition(NamedTuple):
         return ("Flesh Wound" if self.flesh_wounds else "standing", "Seriously Injured", "Out of Action")[self.status]
 
     def __str__(self) -> str:
-        parts = [self.injury] if self.down else ["standing", f"{self.wounds} Wound{'s' * (self.wounds != 1)} left"]
+        parts = [self.injury] if self.down else ["standing", f"{counted(self.wounds, 'Wound')} left"]
         if self.flesh_wounds:
-            parts.append(f"{self.flesh_wounds} Flesh Wound{'s' * (self.flesh_wounds != 1)}")
+            parts.append(counted(self.flesh_wounds, "Flesh Wound"))
         return ", ".join(parts)
 
 
@@ -50,8 +54,8 @@ class Blow(NamedTuple):
     pulverise: bool = False
     web: bool = False
 
-    def replace(self, **changes: Any) -> "Blow":
-        blow = self._replace(**changes)
+    def replace(self, **changes: int) -> "Blow":
+        blow = self._replace(**changes)  # type: ignore[arg-type]
         if not all(isinstance(value, int) for value in blow) or not 0 <= blow.D <= 20:
             raise MeleeError(f"A blow can't have {changes}. Use whole numbers, with D from 0 to 20.")
         return blow
@@ -59,9 +63,14 @@ class Blow(NamedTuple):
     @property
     def profile(self) -> str:
         """Its numbers, for the story."""
-        ap = [f"AP {self.AP:+}".replace("-", "−")] * bool(self.AP)
-        damage = ["Web"] if self.web else [] if self.toxin else [f"D {self.D}"]
-        return ", ".join(["Toxin" if self.toxin else f"S {self.S}", *ap, *damage])
+        parts = ["Toxin" if self.toxin else f"S {self.S}"]
+        if self.AP:
+            parts.append(f"AP {self.AP:+}".replace("-", "−"))
+        if self.web:
+            parts.append("Web")
+        elif not self.toxin:
+            parts.append(f"D {self.D}")
+        return ", ".join(parts)
 
 
 class Body(NamedTuple):
@@ -110,7 +119,7 @@ def burst(target: Condition, first: Blow, more: Blow, body: Body) -> Step[Condit
 
     if target.status == OUT:
         return target
-    return die("Firepower die", (1, 1, 1, 2, 2, 3), lambda number: f"{number} hit{'s' * (number > 1)}").then(hits)
+    return die("Firepower die", (1, 1, 1, 2, 2, 3), lambda number: counted(number, "hit")).then(hits)
 
 
 _FAILS, _WOUNDS = "no wound", "wounds"
@@ -125,11 +134,15 @@ def _wounding(blow: Blow, body: Body, toughness: int) -> Step[int | None] | int 
         wounded = _toxin(min(toughness, 6), blow.poison_blood)
     else:
         iron_jaw = body.iron_jaw and blow.AP == 0
-        need = body.wound_table(blow.S, toughness + 2 * iron_jaw)
+        need = body.wound_table(blow.S, toughness + 2 if iron_jaw else toughness)
         if not isinstance(need, int):
             raise MeleeError(f"The part wound_table gave {need!r}. Return the roll needed, such as 4 for 4+.")
-        six = _WOUNDS + ", and Rending adds 1 Damage" * blow.rending + ", and Shred doubles the AP" * blow.shred
-        label = f"To wound{' against Iron Jaw' * iron_jaw} ({need}+)"
+        six = _WOUNDS
+        if blow.rending:
+            six += ", and Rending adds 1 Damage"
+        if blow.shred:
+            six += ", and Shred doubles the AP"
+        label = f"To wound against Iron Jaw ({need}+)" if iron_jaw else f"To wound ({need}+)"
         wounded = die(label, [_FAILS if face < need else six if face == 6 else _WOUNDS for face in range(1, 7)])
     return wounded.then(lambda result: None if result == _FAILS else _defend(blow, body, result != _WOUNDS))
 
@@ -143,12 +156,18 @@ def _toxin(need: int, poison_blood: bool) -> Step[str]:
 
 
 @step
-def _defend(blow: Blow, body: Body, six_to_wound: bool) -> Any:
+def _defend(blow: Blow, body: Body, six_to_wound: bool) -> Step[int | None]:
     need = body.save - blow.AP * (2 if blow.shred and six_to_wound else 1)
-    need = 7 if blow.ignores_armour else min(need, 6) if body.armourweave else need
+    if blow.ignores_armour:
+        need = 7
+    elif body.armourweave:
+        need = min(need, 6)
     field = body.field and need > 5
-    need = 7 if blow.phase or blow.web else 5 if field else need
-    damage = blow.D + (blow.rending and six_to_wound)
+    if blow.phase or blow.web:
+        need = 7
+    elif field:
+        need = 5
+    damage = blow.D + 1 if blow.rending and six_to_wound else blow.D
     if need <= 6:
         save = passes("Field save" if field else "Save", max(need, 2), "saved", "not saved")
         through = save.then(lambda saved: None if saved else damage)
@@ -178,9 +197,8 @@ def suffer(target: Condition, damage: int | None, blow: Blow, body: Body) -> Ste
     if blow.sever:
         return say(None, "Sever", OUT_OF_ACTION, "Out of Action, with no Injury dice")
     gritty = body.true_grit or (body.bio_booster and not target.down and not target.flesh_wounds)
-    return _injure(
-        target, dice, gritty, min(_toughness(target, body), 6) if blow.pulverise else 0, body.T, body.injury_dice
-    )
+    pulverise_on = min(_toughness(target, body), 6) if blow.pulverise else 0
+    return _injure(target, dice, gritty, pulverise_on, body.T, body.injury_dice)
 
 
 INJURY_DICE = ("flesh", "flesh", "serious", "serious", "serious", "out")
@@ -211,9 +229,9 @@ def _injure(
     def apply(flesh: int, serious: int, out: int) -> Step[Condition] | Condition:
         if out:
             return OUT_OF_ACTION
-        repeated = serious - (serious > 0 and not target.down)
+        repeated = serious if target.down else max(serious - 1, 0)
         flesh += target.flesh_wounds + repeated
-        after: Any = Condition(target.wounds, flesh, SERIOUS if serious else target.status)
+        after: Step[Condition] | Condition = Condition(target.wounds, flesh, SERIOUS if serious else target.status)
         if flesh >= toughness:
             after = say(None, "Flesh Wounds have used up its Toughness", OUT_OF_ACTION)
         return say(None, "A further Serious Injury is a Flesh Wound").before(after) if repeated else after
@@ -228,5 +246,8 @@ def _injure(
     if gritty and dice == 1:
         rolled = count("Injury dice, keeping the milder", [one_die] * 2, _tell_injuries)
         return rolled.then(_milder).then(pulverise)
-    label = f"Injury {'die' if dice - gritty == 1 else 'dice'}{', one fewer than the Damage gives' * gritty}"
-    return count(label, [one_die] * (dice - gritty), _tell_injuries).then(pulverise)
+    number = dice - 1 if gritty else dice
+    label = "Injury die" if number == 1 else "Injury dice"
+    if gritty:
+        label += ", one fewer than the Damage gives"
+    return count(label, [one_die] * number, _tell_injuries).then(pulverise)

@@ -1,13 +1,14 @@
-"""What the six rulesets share: who is active, Combat Chems, the coup de grâce and what is left out."""
+"""What all its rulesets share: how a fight opens, who is active, the coup de grâce and what is left out."""
 
 import dataclasses
-from typing import Any
 
-from melee.engine import ATTACKER, DEFENDER, Side, Step, change, die, if_standing, in_order, say
-from melee.games.necromunda import arms, damage, names
+from melee.engine import ATTACKER, DEFENDER, MeleeError, Side, Step, change, if_standing, in_order, say
+from melee.games.cells import Strength
+from melee.games.necromunda import arms, cards, chems, damage, names
 from melee.games.necromunda.arms import from_behind
+from melee.games.necromunda.crowd import InBrawl
 from melee.games.necromunda.damage import OUT_OF_ACTION, SERIOUS, Blow, Body, Condition
-from melee.games.necromunda.fighter import Fighter
+from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.gang import read_gang
 from melee.games.necromunda.left_out import not_modelled
 from melee.games.necromunda.trials import trials
@@ -19,15 +20,41 @@ _OPTIONS = {
     "charge_bonus": charge_bonus(1, "extra dice for the charger"),
     "from_behind": option([False, True], "the charge comes from behind the defender", search=()),
     "combat_chems": option([False, True], "a fighter with Combat Chems uses them whenever it is active", search=()),
+    "charging": option([True, False], "the attacker charges, and is not already in base contact", search=()),
+    "empty_pistols": option([False, True], "every Sidearm is out of ammo", search=()),
+    "pistol_whip": option(
+        [False, True], "an empty Sidearm keeps its die, as a club", search=(), learn="pistol-whipping"
+    ),
 }
 
 
+def _opening(first: Bout[Fighter]) -> Bout[Fighter]:
+    options = first.options
+    if not options.charging:
+        if options.from_behind:
+            raise MeleeError("from_behind is a kind of charge, but charging is off. Leave out one of the two options.")
+        first = dataclasses.replace(first, charge=False)
+    if options.empty_pistols:
+        a, b = (_out_of_ammo(fighter, options.pistol_whip) for fighter in first.fighters)
+        first = dataclasses.replace(first, fighters=(a, b))
+    return first
+
+
+def _out_of_ammo(fighter: Fighter, pistol_whip: bool) -> Fighter:
+    weapons = []
+    for weapon in fighter.weapons:
+        if not weapon.sidearm:
+            weapons.append(weapon)
+        elif pistol_whip:
+            weapons.append(Weapon(name=f"{weapon.name} (empty)", S=Strength(0, True), AP=0, D=1, traits=("Sidearm",)))
+    return dataclasses.replace(fighter, weapons=tuple(weapons))
+
+
 def _around(bout: Bout[Fighter], rule: Rule) -> Step[None]:
-    active = bout[bout.active]
-    if "Combat Chems" in active.skills and bout.options.combat_chems:
-        fought = _combat_chems(bout).then(
-            lambda attacks: rule(bout.with_fighter(bout.active, dataclasses.replace(active, A=attacks)))
-        )
+    if isinstance(bout, InBrawl) and bout.dose is not None:
+        fought = rule(chems.dosed(bout, bout.dose))
+    elif chems.are_taken(bout):
+        fought = chems.roll(bout).then(lambda dose: rule(chems.dosed(bout, dose)))
     else:
         fought = rule(bout)
     opening = "charges from behind" if from_behind(bout) else "charges" if bout.charge else "is active"
@@ -35,21 +62,18 @@ def _around(bout: Bout[Fighter], rule: Rule) -> Step[None]:
     return in_order(say(bout.active, opening), fought, finish)
 
 
-def _actives(attacker: Fighter, defender: Fighter) -> list[Side]:
-    return [DEFENDER] * _activations(defender) + [ATTACKER] * _activations(attacker)
+def _actives(first: Bout[Fighter]) -> list[Side]:
+    attacking, defending = (_activation(first, side) for side in (ATTACKER, DEFENDER))
+    if first.charge:
+        return defending + attacking
+    return attacking[1:] + defending + attacking[:1]  # the first exchange only began the attacker's activation
 
 
-def _activations(fighter: Fighter) -> int:
-    return 1 + ("Rain of Blows" in fighter.skills)
+def _activation(first: Bout[Fighter], side: Side) -> list[Side]:
+    return [side, side] if "Rain of Blows" in first[side].skills else [side]
 
 
-def _combat_chems(bout: Bout[Fighter]) -> Step[int]:
-    usual = bout[bout.active].A
-    results = (1, usual + 1, usual + 2, usual + 2, usual + 3, usual + 3)
-    return say(bout.active, "takes Combat Chems").before(die("Combat Chems", results, "Attacks {}".format))
-
-
-def _coup_de_grace(target: Condition, active: Side) -> Any:
+def _coup_de_grace(target: Condition, active: Side) -> Step[Condition] | Condition:
     return say(active, "delivers the coup de grâce", OUT_OF_ACTION) if target.status == SERIOUS else target
 
 
@@ -71,6 +95,7 @@ GAME = Game(
     options=as_options(_OPTIONS),
     built_in=(*names.TRAITS, *names.SKILLS),
     parts={"wound_table": damage.to_wound, "injury_dice": damage.INJURY_DICE},
+    opening=_opening,
     actives=_actives,
     around=_around,
     standing=lambda fighter: {"wounds": range(fighter.W + 1), "flesh_wounds": range(fighter.T)},
@@ -83,16 +108,20 @@ GAME = Game(
     lanes=("A", "WS", "charge_bonus"),
     trials=trials,
     read_gang=read_gang,
+    card=cards.each_hit,
     rulings=(
         "The 2023 rules and profiles come from fan transcriptions, not the printed book.",
-        "Two fighters start face to face in base contact, on open ground. The charge always arrives, nobody retreats, "
-        "and pistols never run out.",
+        "Fighters meet face to face, on open ground, and nobody retreats. In a duel the charge has already arrived. "
+        "Pistols never run out, unless an option empties them all from the start.",
         "The first exchange is the attacker's charge. After it nobody charges and the active fighter alternates. Rain "
         "of Blows makes a fighter active for two exchanges running.",
         "A fighter uses the first two weapons listed. If one of them is Paired or Unwieldy, it uses that one alone. "
         "A common gun or grenade with neither Melee nor Sidearm, such as a lasgun, is passed over.",
         "With two weapons, neither a Sidearm, the first listed takes the odd die and lands first. So their order "
         "matters: list the better one first.",
+        "A Power Pack weapon takes no hand and adds one die, after those of the weapons in hand. A Third Arm or Extra "
+        "Arm adds one unarmed die with Rending, last of all. Laspistols and plasma pistols have AP 0 against a reflec "
+        "shroud.",
         "A fighter's save is taken as typed, with its armour in it and without shields or fields. Heavy carapace among "
         "its skills makes its Initiative worse by 1. Armourweave makes its save at least 5+.",
         "A fighter charged from behind (an option) is at −1 to hit in that exchange and has no shield, but keeps its "

@@ -11,6 +11,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 from melee.engine import Step, count, passes, step
+from melee.games.necromunda.damage import counted
 
 SIX, FIVE, HIT, GRADES = 0, 1, 2, 3
 ANY_PARRY, POWER_PARRY, NO_PARRY = range(3)
@@ -77,10 +78,6 @@ def _places(weapon: int, die: Die, ws: int) -> Sequence[int | None]:
     return [None if grade is None else GRADES * weapon + grade for grade in grades]
 
 
-def _plural(number: int, word: str) -> str:
-    return f"{number or 'no'} {word}{'s' * (number != 1)}"
-
-
 def _needs(dice: Sequence[Die], numbers: Sequence[int], ws: int) -> str:
     """What the dice need, in the order in which they are shown."""
     each = [max(ws - die.modifier, 2) for die, number in zip(dice, numbers, strict=True) for _ in range(number)]
@@ -93,14 +90,17 @@ def _tell(dice: Sequence[Die], unconfirmed: Sequence[int], counts: Counts) -> st
     *hits, faces = counts
     waiting, sixes = sum(hits[place] for place in unconfirmed), sum(hits[SIX::GRADES])
     six = "critical" if any(die.has_criticals for die in dice) else "on a natural 6"
-    parts = {
-        _plural(sum(hits) - waiting, "hit"): True,
-        f"{sixes} {six}": sixes,
-        f"{sum(hits[FIVE::GRADES])} on a disarming 5": any(hits[FIVE::GRADES]),
-        f"{waiting} to be confirmed": waiting,
-        f"dice total {faces}": faces,
-    }
-    return ", ".join(text for text, told in parts.items() if told)
+    sure, fives = sum(hits) - waiting, sum(hits[FIVE::GRADES])
+    parts = [counted(sure, "hit") if sure else "no hits"]
+    if sixes:
+        parts.append(f"{sixes} {six}")
+    if fives:
+        parts.append(f"{fives} on a disarming 5")
+    if waiting:
+        parts.append(f"{waiting} to be confirmed")
+    if faces:
+        parts.append(f"dice total {faces}")
+    return ", ".join(parts)
 
 
 def _throw(label: str, dice: Sequence[Die], numbers: Sequence[int], ws: int, sum_faces: bool = False) -> Step[Counts]:
@@ -110,11 +110,11 @@ def _throw(label: str, dice: Sequence[Die], numbers: Sequence[int], ws: int, sum
     thrown = []
     for weapon, (die, number) in enumerate(zip(dice, numbers, strict=True)):
         places = [None] * 5 + [GRADES * weapon + HIT] if long_shots[weapon] else _places(weapon, die, ws)
-        thrown += [tuple((*_unit(size, at), face * sum_faces) for face, at in enumerate(places, 1))] * number
+        thrown += [tuple((*_unit(size, at), face if sum_faces else 0) for face, at in enumerate(places, 1))] * number
 
     unconfirmed = [GRADES * weapon + HIT for weapon, long_shot in enumerate(long_shots) if long_shot]
 
-    def confirm(counts: Counts) -> Any:
+    def confirm(counts: Counts) -> Step[Counts] | Counts:
         places = [place for place in unconfirmed for _ in range(counts[place])]
         if not places:
             return counts
@@ -220,7 +220,7 @@ def defend(dice: tuple[Die, ...], ws: int, hits: Counts, final: Counts, guard: G
     return thrown.then(lambda new: _step_aside(_plus(tuple(standing), new[:-1]), guard))
 
 
-def _step_aside(hits: Counts, guard: Guard) -> Any:
+def _step_aside(hits: Counts, guard: Guard) -> Step[tuple[Counts, Guard]] | tuple[Counts, Guard]:
     if not (guard.step_aside and any(hits)):
         return hits, guard
     first = next(place for place in _threat_order(len(hits) // GRADES) if hits[place])

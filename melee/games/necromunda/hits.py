@@ -12,7 +12,7 @@ from melee.engine.language.slips import word
 from melee.engine.language.steps import Rolls
 from melee.engine.language.words import expect, expect_whole
 from melee.engine.memo import never_stale
-from melee.games.necromunda import arms, attacks, hit_roll, pools
+from melee.games.necromunda import arms, attacks, crowd, hit_roll, pools
 from melee.games.necromunda.arms import Arm
 from melee.games.necromunda.damage import Body
 from melee.games.necromunda.fighter import Fighter
@@ -128,7 +128,8 @@ def land_hits(bout: Bout[Fighter], side: Side, number: int) -> Step[None]:
     expect(side, Side, "land_hits", "land_hits(bout, bout.active, 2)")
     expect_whole(number, "land_hits")
     limits.check(number, limits.DICE, "hits at once", "Land fewer.")
-    weapons = tuple(arms.arm(bout, side, weapon) for weapon in bout[side].in_hand or (None,))
+    crowd.note_hits_without_a_roll(bout)
+    weapons = tuple(arms.arm(bout, side, weapon) for weapon in bout[side].in_play or (None,))
     crushes = "Crushing Blow" in bout[side].skills
     return acts(side).before(_alternate(side.other, arms.body(bout, side.other), weapons, crushes, max(number, 0)))
 

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from melee.engine import MeleeError, Side, limits
 from melee.engine.language.words import expect_whole
-from melee.games.necromunda import arms
+from melee.games.necromunda import arms, crowd
 from melee.games.necromunda.arms import Arm
+from melee.games.necromunda.crowd import Share
 from melee.games.necromunda.damage import Body
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import Die, Guard
 from melee.games.ruleset import Bout
 
 Arming = Callable[[Side, Weapon | None], Arm]
+EXTRA_ARMS = ("Third Arm", "Extra Arm")
 
 
 class Pool(NamedTuple):
@@ -86,14 +88,41 @@ class Pool(NamedTuple):
         """With a modifier to hit on every die."""
         return self._replace(arms=tuple(arm.modified(to_hit) for arm in self.arms))
 
+    def against_parries(self, more: int) -> "Pool":
+        """With so many more parries for its target."""
+        return self._replace(guard=self.guard._replace(parries=self.guard.parries + more))
+
+    def dealt(self, share: Share) -> "Pool":
+        """The dice that one of several enemies gets."""
+        runs, earlier = [], 0
+        for arm, number in zip(self.arms, self.numbers, strict=True):
+            runs.append((arm, share.of_first(earlier + number) - share.of_first(earlier)))
+            earlier += number
+        return self.holding(runs)
+
 
 def dice_without_charge_bonus(bout: Bout[Fighter], side: Side, disarmed: bool = False) -> int:
+    """How many dice a fighter has against this enemy, for a rule that rolls them in its own way."""
+    dice = _own_dice(bout, side, disarmed)
+    share = crowd.share_of(bout, side, dice)
+    return share.of_first(dice) if share else dice
+
+
+def _own_dice(bout: Bout[Fighter], side: Side, disarmed: bool) -> int:
     fighter, charging = bout[side], bout.charging(side)
     paired = not disarmed and fighter.wields("Paired")
-    two_weapons = not disarmed and len(fighter.in_hand) == 2
-    return (
-        fighter.A * (1 + (paired and charging)) + (paired or two_weapons) + (charging and "Berserker" in fighter.skills)
-    )
+    dice = 2 * fighter.A if paired and charging else fighter.A
+    if paired or (not disarmed and len(fighter.in_hand) == 2):
+        dice += 1
+    if charging and "Berserker" in fighter.skills:
+        dice += 1
+    if _has_extra_arm(fighter):
+        dice += 1
+    return dice if disarmed else dice + len(fighter.power_packs)
+
+
+def _has_extra_arm(fighter: Fighter) -> bool:
+    return any(name in fighter.skills for name in EXTRA_ARMS)
 
 
 def pool(
@@ -105,32 +134,42 @@ def pool(
     reaction: bool = False,
     arming: Arming | None = None,
 ) -> Pool:
-    """A fighter's whole pool, with `extra` more dice (or fewer)."""
+    """A fighter's pool against this enemy, with `extra` more dice (or fewer) in the whole of it."""
     if not isinstance(side, Side):
         raise MeleeError(f"pool() was given {side!r} for a side. Give it bout.active or bout.passive.")
-    fighter, arm = bout[side], arming or partial(arms.arm, bout)
-    dice = dice_without_charge_bonus(bout, side, disarmed) + extra
+    fighter = bout[side]
+    dice = _own_dice(bout, side, disarmed) + extra
     dice = max(dice + (bout.options.charge_bonus if bout.charging(side) else 0), 0)
     limits.check(dice, limits.DICE, f"dice for {fighter.name}", "Lower the attacks or the charge bonus.")
 
-    weapons = () if disarmed else fighter.in_hand
-    sidearms = sum(weapon.sidearm for weapon in weapons)
-    rest = max(dice - sidearms, 0)
-    shares = [(rest + 1) // 2, rest // 2] if len(weapons) - sidearms == 2 else [rest]
-    runs = [(arm(side, weapon), 1 if weapon.sidearm else shares.pop(0)) for weapon in weapons]
-    if len(runs) == 2 and runs[1][0].die.crafted == 1:  # the very same weapon twice, each with its own re-roll
-        second, number = runs[1]
-        runs[1] = (second._replace(die=second.die._replace(crafted=2)), number)
-    rerolls = tuple(each.die.crafted for each, _ in runs if each.die.crafted)
-    if shares and rest:
-        runs.append((arm(side, None), rest))
-    if "Crushing Blow" in fighter.skills and rest:
-        index = next(index for index, (each, _) in enumerate(runs) if not each.sidearm)
-        plain, number = runs[index]
-        runs[index] = (plain, number - 1)
-        runs.insert(0, (plain.crushing(), 1))
-
+    runs = _runs(fighter, dice, disarmed, partial(arming or partial(arms.arm, bout), side))
+    rerolls = tuple(dict.fromkeys(arm.die.crafted for arm, _ in runs if arm.die.crafted))
     enemy = side.other
     whole = Pool(side, fighter.WS, (), (), rerolls, arms.guard(bout[enemy]), arms.body(bout, enemy, reaction))
     whole = whole.holding(runs).merged()
-    return whole.split(dice)[0] if dice < sidearms else whole
+    if dice < whole.size:  # fewer dice than the weapons that take one each
+        whole = whole.split(dice)[0]
+    share = crowd.share_of(bout, side, dice)
+    return whole.dealt(share) if share else whole
+
+
+def _runs(fighter: Fighter, dice: int, disarmed: bool, arm: Callable[[Weapon | None], Arm]) -> list[tuple[Arm, int]]:
+    """Each weapon with its dice. A Sidearm, a Power Pack and an extra arm take one, and the others share the rest."""
+    held, packs = ((), ()) if disarmed else (fighter.in_hand, fighter.power_packs)
+    extra_arms = [arm(None).as_extra_arm()] if _has_extra_arm(fighter) else []
+    sidearms = sum(weapon.sidearm for weapon in held)
+    rest = max(dice - sidearms - len(packs) - len(extra_arms), 0)
+    shares = [(rest + 1) // 2, rest // 2] if len(held) - sidearms == 2 else [rest]
+    runs = [(arm(weapon), 1 if weapon.sidearm else shares.pop(0)) for weapon in held]
+    if len(runs) == 2 and runs[1][0].die.crafted == 1:  # the very same weapon twice, each with its own re-roll
+        second, number = runs[1]
+        runs[1] = (second._replace(die=second.die._replace(crafted=2)), number)
+    runs += [(arm(weapon), 1) for weapon in packs]
+    if shares and rest:
+        runs.append((arm(None), rest))
+    runs += [(each, 1) for each in extra_arms]
+    if "Crushing Blow" in fighter.skills:
+        for index, (plain, number) in enumerate(runs):
+            if not plain.sidearm and number:
+                return [(plain.crushing(), 1), *runs[:index], (plain, number - 1), *runs[index + 1 :]]
+    return runs

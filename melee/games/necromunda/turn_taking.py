@@ -1,8 +1,7 @@
 """Both roll at once, and then take turns to strike or to block with each hit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import Any
 
 from melee.engine import SIDES, Hand, Hit, MeleeError, Move, Side, Step, Take, Turns, say, step
 from melee.engine.language.slips import word
@@ -11,7 +10,7 @@ from melee.games.necromunda.arms import Arm
 from melee.games.necromunda.attacks import land, one_hit
 from melee.games.necromunda.damage import Body
 from melee.games.necromunda.fighter import Fighter, Weapon
-from melee.games.necromunda.hit_roll import GRADES, HIT, SIX, Die, Guard
+from melee.games.necromunda.hit_roll import GRADES, HIT, SIX, Counts, Die, Guard
 from melee.games.necromunda.pools import Arming, Pool, pool
 from melee.games.options import option
 from melee.games.ruleset import Bout
@@ -83,9 +82,9 @@ def _hand(
 ) -> Step[Hand]:
     """A hand counts two places to a weapon: criticals, then normal hits."""
 
-    def as_hand(rolled: tuple[Any, ...]) -> Hand:
+    def as_hand(rolled: tuple[Counts, Guard, tuple[int, ...]]) -> Hand:
         hits = tuple(number for place, number in enumerate(rolled[0]) if place % GRADES in (SIX, HIT))
-        return Hand(hits, (0,) * len(hits) * delayed)
+        return Hand(hits, (0,) * len(hits) if delayed else ())
 
     rolled = hit_roll.roll_and_defend(dice, numbers, ws, rerolls, guard)
     return say(side, f"rolls {sum(numbers)} {'die' if sum(numbers) == 1 else 'dice'}").before(rolled).then(as_hand)
@@ -123,7 +122,7 @@ def _moves(
 
 
 @lru_cache(maxsize=1024)
-def _settle(target: Side, body: Body, weapons: tuple[Arm, ...]) -> Any:
+def _settle(target: Side, body: Body, weapons: tuple[Arm, ...]) -> Callable[[Hand], Step[None]]:
     """Remembered, so that equal steps stay equal."""
     return partial(_land_strikes, target, body, weapons)
 

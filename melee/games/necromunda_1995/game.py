@@ -16,7 +16,7 @@ GAME = Game(
     damage=damage,
     options=as_options({"charge_bonus": charge_bonus(1, "added to the charger's score", adds_dice=False)}),
     built_in=(*TRAITS, *SKILLS),
-    actives=lambda attacker, defender: (ATTACKER,),  # whose turn it is makes no difference
+    actives=lambda first: (ATTACKER,),  # whose turn it is makes no difference
     standing=lambda fighter: {"wounds": range(fighter.W + 1), "flesh_wounds": range(max(fighter.WS, fighter.BS, 1))},
     parts={"wound_table": to_wound},
     fixed=("W",),

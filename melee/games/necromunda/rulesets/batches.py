@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from melee import steps
 from melee.games import necromunda
-from melee.games.necromunda import ARTICLE, Aftermath, Fighter, Pool
+from melee.games.necromunda import ARTICLE, Aftermath, Fighter, Pool, cards
 from melee.steps import ATTACKER, Bout, Side, Step, Values
 
 
@@ -41,6 +41,8 @@ def batch_size(bout: Bout[Fighter], side: Side, charging: bool) -> int:
     evidence="the article's full text",
     colour="#117733",
     learn=to_learn,
+    card=cards.batches,
+    card_traits=cards.BATCHES_TRAITS,
     options={
         "first_batch": steps.option(
             ["plus-charge", "at-least-two", "plain"],

@@ -2,7 +2,7 @@
 
 from melee import steps
 from melee.games import necromunda
-from melee.games.necromunda import Fighter
+from melee.games.necromunda import Fighter, cards
 from melee.steps import Bout, Step
 
 
@@ -15,6 +15,8 @@ from melee.steps import Bout, Step
     evidence="transcription",
     colour="#332288",
     learn=(),
+    card=cards.edition_2023,
+    card_traits=cards.ON_THE_REACTION,
     parts={"order": necromunda.active_first},
     rulings=("Counter-attack, Disarm and Entangle change the reaction and nothing else.",),
 )

@@ -2,7 +2,7 @@
 
 from melee import steps
 from melee.games import necromunda
-from melee.games.necromunda import ARTICLE, Fighter
+from melee.games.necromunda import ARTICLE, Fighter, cards
 from melee.steps import SIDES, Bout, Step
 
 
@@ -15,6 +15,8 @@ from melee.steps import SIDES, Bout, Step
     evidence="one paragraph, completed by us",
     colour="#DDAA33",
     learn=("compare Initiative", "break ties"),
+    card=cards.initiative,
+    card_traits=cards.initiative_traits,
     options={
         "charge_initiative": steps.option(
             range(11), "how much better the charger's Initiative is", default=1, search=[0, 1, 2]

@@ -2,7 +2,7 @@
 
 from melee import steps
 from melee.games import necromunda
-from melee.games.necromunda import ARTICLE, Fighter
+from melee.games.necromunda import ARTICLE, Fighter, cards
 from melee.steps import ATTACKER, Bout, Step
 
 
@@ -15,6 +15,8 @@ from melee.steps import ATTACKER, Bout, Step
     evidence="our adaptation",
     colour="#88CCEE",
     learn=("roll together", "criticals", "strike or block"),
+    card=cards.kill_team_port,
+    card_traits=cards.STRIKE_OR_BLOCK_TRAITS,
     options=steps.play_options() | necromunda.DUEL_OPTIONS,
     parts={"order": necromunda.active_first, "critical_on": 6},
     rulings=(

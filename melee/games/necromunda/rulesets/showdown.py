@@ -2,7 +2,7 @@
 
 from melee import steps
 from melee.games import necromunda
-from melee.games.necromunda import ARTICLE, Arm, Fighter, Weapon
+from melee.games.necromunda import ARTICLE, Arm, Fighter, Weapon, cards
 from melee.steps import ATTACKER, DEFENDER, Bout, Side, Step, Values
 
 NO_OR_YES = [False, True]
@@ -27,6 +27,8 @@ def modelled(options: Values) -> list[str]:
     evidence="reconstructed from the article's description",
     colour="#CC6677",
     learn=to_learn,
+    card=cards.showdown,
+    card_traits=cards.showdown_traits,
     options={
         **steps.play_options(),
         "blocks": steps.option(["any", "unspent"], "a block cancels any hit, or only one that is unspent"),
@@ -56,7 +58,7 @@ def modelled(options: Values) -> list[str]:
         "An improbable hit is a plain hit. Of a two-wound-roll critical, the first hit still counts as a natural 6.",
         "A fighter charged from behind gets no duel: that exchange follows the 2023 rules.",
         "Willem suggests that Marksman widen criticals. We read that as its Sidearm hits on a natural 5.",
-        "Left out: pistol-whipping, Impetuous, Unwieldy blows on several targets, the longer charge range.",
+        "Willem's longer coup de grâce for Impetuous changes no odds here.",
     ),
 )
 def exchange(bout: Bout[Fighter]) -> Step[None]:
@@ -97,6 +99,7 @@ def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
 
 def outreaches(bout: Bout[Fighter]) -> bool:
     def versatile(fighter: Fighter) -> bool:
-        return fighter.wields("Versatile") or (fighter.wields("Sidearm") and bout.options.versatile_pistols)
+        loaded_pistol = fighter.wields("Sidearm") and not bout.options.empty_pistols
+        return fighter.wields("Versatile") or (loaded_pistol and bout.options.versatile_pistols)
 
     return versatile(bout[DEFENDER]) and not versatile(bout[ATTACKER]) and bout.options.versatile != "off"

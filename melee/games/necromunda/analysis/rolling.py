@@ -1,0 +1,29 @@
+"""Playing the parts of a longer fight one after another, from one seed."""
+
+from collections.abc import Callable, Hashable
+from random import Random
+from typing import Any
+
+from melee.engine import Fight, Play, Step
+from melee.engine.sampler import Played, Sampler
+
+
+class Dice:
+    def __init__(self, seed: int, plays: tuple[Play, Play] = ("best", "best"), tell: bool = False) -> None:
+        self.random, self.plays, self.tell = Random(seed), plays, tell
+        self._samplers: dict[Hashable, Sampler] = {}
+        self._value: Any = None
+
+    def play(self, start: tuple[Any, Any], build: Callable[..., Step[Any]], *arguments: Hashable) -> tuple[Any, Played]:
+        """Play the step `build(*arguments)` from two conditions. Gives its value, and how it went."""
+        key = (start, build, arguments)
+        if key not in self._samplers:
+            fight = Fight(build(*arguments).then(self._keep), list, start, self.plays)
+            self._samplers[key] = Sampler(fight, 1, 0, self.tell)
+            self._samplers[key].random = self.random
+        played = self._samplers[key].play()
+        return self._value, played
+
+    def _keep(self, value: Any) -> None:
+        """A sampler drops the value of what it plays. This is the last thing that it does before it returns."""
+        self._value = value
