@@ -97,7 +97,7 @@ def injuries(attacker: Fighter, defender: Fighter, rulesets: Several = None, exc
     return pd.DataFrame(rows, columns=["ruleset", "side", *states, "exact"]).fillna(dict.fromkeys(states, 0.0))
 
 
-_STILL_UP = "Hurt but standing"
+_STILL_UP = "Wounded"
 
 
 def _state(condition: Any) -> str:

@@ -21,7 +21,7 @@ from melee.present.colours import GREY
 from melee.present.solved import Solved
 from melee.present.style import SMALLEST_TEXT, WIDTH, styled, wrap
 
-_DPI, _PIXELS_AN_INCH = 200, 118
+_DPI, _PIXELS_AN_INCH = 180, 118
 """Of the PNG, and of the chart on a wide page."""
 _LETTERS_AN_INCH, _LINE = 12.9, 0.175
 """Of small text. A line's height is in inches."""

@@ -163,30 +163,30 @@ def grid(
 
     A `scale` of three numbers runs from blue through white to red, and one of two from white to purple. `fills`, of the
     same shape as `values`, gives colours such as "#E2F0DC" instead, and `key` says what each means: `{label: colour}`.
-    A cell that holds text is shown as it is. The names of the index and of the columns label them.
+    A cell that holds text is shown as it is. The names of the index and of the columns label them. `data` is the
+    table that was pivoted: it is the CSV, and the figures in its rows that are not `exact` are marked with ≈.
     """
     panels = {"": values} if isinstance(values, pd.DataFrame) else dict(values)
     solved = Solved(about, data, *panels.values())
+    rough = set() if data is None or "exact" not in data else _estimated_figures(data)
+
+    def text(value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        return "" if _missing(value) else ("≈" if value in rough else "") + wording(value)
+
     tables, posts = [], []
     for heading, panel in panels.items():
-        down = [_heading(name, solved) if isinstance(name, tuple) else solved.title(name) for name in panel.index]
-        across = [_heading(name, solved) if isinstance(name, tuple) else solved.title(name) for name in panel.columns]
-        axes = zip((panel.index.name, panel.columns.name), "↓→", strict=True)
-        corner = " ".join(
-            f"{words.label(name)}\N{NO-BREAK SPACE}{arrow}" for name, arrow in axes if name not in (None, "ruleset")
-        )
         numbers = panel.to_numpy(object)
-        texts = [["" if _missing(v) else v if isinstance(v, str) else wording(v) for v in row] for row in numbers]
+        texts = [list(map(text, row)) for row in numbers]
         paints = [[_fill(value, scale) for value in row] for row in numbers] if fills is None else fills.to_numpy()
+        (down, rows_are), (across, columns_are) = _labels(panel.index, solved), _labels(panel.columns, solved)
         rows = [
             _row([tag('<th scope="row">{}</th>', label), *map(_cell, row, paint)])
             for label, row, paint in zip(down, texts, paints, strict=True)
         ]
-        upright = sum(max(map(len, label.split()), default=0) for label in across) > 48
-        turned = '<span style="writing-mode:vertical-rl;rotate:180deg;white-space:nowrap">{}</span>'
-        column = f'<th scope="col" style="text-align:center">{turned if upright else "{}"}</th>'
-        head = _row([tag("<td>{}</td>", corner), *(tag(column, label) for label in across)])
-        tables.append(_scrolling(head, rows, solved.title(heading)))
+        tables.append(_scrolling(_grid_head(rows_are, columns_are, across), rows, solved.title(heading)))
+        corner = f"{rows_are} / {columns_are}" if columns_are and rows_are else rows_are or columns_are
         lines = [[label, *row] for label, row in zip(down, texts, strict=True)]
         posts.append(forum.Post(solved.title(heading), [corner, *across], lines, [False] + [True] * len(across), []))
 
@@ -205,6 +205,26 @@ def grid(
     if data is None:
         data = _with_index(values if isinstance(values, pd.DataFrame) else pd.concat(panels))
     return _figure("table grid", title, body, notes, data, posts)
+
+
+def _estimated_figures(data: pd.DataFrame) -> set[float]:
+    return set(data[data["exact"].eq(False)].select_dtypes(float).to_numpy().ravel())
+
+
+def _labels(axis: pd.Index, solved: Solved) -> tuple[list[str], str]:
+    """Those of a grid's rows or columns, and what they are."""
+    labels = [", ".join(map(solved.title, name if isinstance(name, tuple) else [name])) for name in axis]
+    return labels, ", ".join(words.label(name) for name in axis.names if name not in (None, "ruleset"))
+
+
+def _grid_head(rows_are: str, columns_are: str, across: Sequence[str]) -> Block:
+    """Labels that would not fit side by side on a phone are turned upright."""
+    upright = sum(max(map(len, label.split()), default=0) for label in across) > 48
+    turned = '<span style="writing-mode:vertical-rl;rotate:180deg;white-space:nowrap">{}</span>'
+    column = f'<th scope="col" style="text-align:center">{turned if upright else "{}"}</th>'
+    corner = tag('<td style="vertical-align:bottom">{}</td>', rows_are)
+    above = tag('<tr><td></td><td colspan="{}" style="text-align:center">{}</td></tr>', len(across), columns_are)
+    return stack(above if columns_are else None, _row([corner, *(tag(column, label) for label in across)]))
 
 
 def _fill(value: Any, scale: Sequence[float] | None) -> str:
