@@ -1,14 +1,15 @@
-"""The odds of each move, once the dice are on the table."""
+"""The odds of each move, once the dice are on the table. `advise` is `advice_rows` as a DataFrame."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from operator import add, le
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 from melee.analysis import choices, fights
 from melee.analysis.fights import Rules
 from melee.analysis.typed_hits import read_hits
-from melee.engine import SIDES, Exchanges, Fight, Hand, MeleeError, Side, Turns, limits
+from melee.engine import ATTACKER, DEFENDER, SIDES, Exchanges, Fight, Hand, MeleeError, Side, Turns
 from melee.engine.choices.policies import HitCount
 from melee.engine.errors import about
 from melee.engine.exact.fold import chances
@@ -22,10 +23,11 @@ if TYPE_CHECKING:
 
 _NAMES = ("attacker", "defender")
 _ODDS = FIELDS[: FIELDS.index("edge") + 1]
+_Arguments = ParamSpec("_Arguments")
 _DIGITS = 9  # moves whose edges agree this far are equally good
 
 
-def advise(
+def advice_rows(
     attacker: Fighter,
     defender: Fighter,
     ruleset: Rules | None = None,
@@ -37,77 +39,65 @@ def advise(
     defender_strikes: object = None,
     attacker_wounds: int | None = None,
     defender_wounds: int | None = None,
-    attacker_flesh_wounds: int = 0,
-    defender_flesh_wounds: int = 0,
+    attacker_flesh_wounds: int | None = None,
+    defender_flesh_wounds: int | None = None,
     exchanges: Exchanges = 1,
     earlier_exchanges: int = 0,
-) -> "pd.DataFrame":
+) -> list[dict[str, Any]]:
     """Each move that the side to move can make, best first, with the odds if both then follow the ruleset's `play`.
 
     The hits are those not yet spent, after any re-rolls and parries, such as `"1 critical, 2 normal"`. The strikes are
-    those already set aside, and the wounds those left. `turn` is `"attacker"` or `"defender"`: by default the active
-    fighter. The odds are for the end of `exchanges`, counting this one, which follows `earlier_exchanges` others.
+    those already set aside, and the wounds those left: by default what each fighter starts with. `turn` is `"attacker"`
+    or `"defender"`: by default whoever moves first. The odds are for the end of `exchanges`, counting this one, which
+    follows `earlier_exchanges` others.
     """
-    import pandas as pd
-
     rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
-    choices.check(rules)
-    with about("earlier_exchanges"):
-        earlier = Whole(0, limits.EXCHANGES).read(earlier_exchanges)
+    fight, offered = choices.in_hand(rules, attacker, defender, earlier_exchanges)
     with fights.running(rules, attacker, defender):
-        fight = _from_exchange(fights.set_up(rules, attacker, defender), earlier)
-        offered = choices.in_opening(fight)
-        if not offered:
-            raise MeleeError(
-                f"Under {rules.label} nobody chooses to strike or block in this exchange, as after a charge from "
-                "behind or into a Versatile weapon. For the next exchange, add 1 to earlier_exchanges."
-            )
         turns = offered[0]
-        typed = (attacker_hits, attacker_strikes), (defender_hits, defender_strikes)
-        a, b = (_hand(turns, side, *typed[side]) for side in SIDES)
-        side = _to_move(turn, turns.first, (a, b))
-        start = (
-            _hurt(
-                fight.start[0],
-                SIDES[0],
-                rules.game.standing(attacker),
-                wounds=attacker_wounds,
-                flesh_wounds=attacker_flesh_wounds,
-            ),
-            _hurt(
-                fight.start[1],
-                SIDES[1],
-                rules.game.standing(defender),
-                wounds=defender_wounds,
-                flesh_wounds=defender_flesh_wounds,
-            ),
+        hands = (
+            _hand(turns, ATTACKER, attacker_hits, attacker_strikes),
+            _hand(turns, DEFENDER, defender_hits, defender_strikes),
         )
-        rows = []
-        for move in turns.legal(side, (a, b)):
-            opening = dataclasses.replace(turns, hands=(a, b), first=side, forced=move)
-            odds = (
-                Solver(dataclasses.replace(fight, opening=opening, start=start), exchanges, effort=False)
-                .solve()
-                .fields[0]
-            )
-            rows.append((_NAMES[side], move.text, move.kind, *odds[: len(_ODDS)]))
+        side = _to_move(turn, offered, hands)
+        start = (
+            _hurt(fight, ATTACKER, rules.game.standing(attacker), attacker_wounds, attacker_flesh_wounds),
+            _hurt(fight, DEFENDER, rules.game.standing(defender), defender_wounds, defender_flesh_wounds),
+        )
+        now = dataclasses.replace(fight, start=start)
+        choices.check_nothing_else(rules, fight, offered)
+        if start != fight.start:
+            choices.check_nothing_else(rules, now, offered)
+        rows: list[dict[str, Any]] = []
+        for move in turns.legal(side, hands):
+            opening = dataclasses.replace(turns, hands=hands, first=side, forced=move)
+            solution = Solver(dataclasses.replace(now, opening=opening), exchanges, effort=False).solve()
+            odds = dict(zip(_ODDS, solution.fields[0].tolist(), strict=False))
+            rows.append({"side": _NAMES[side], "move": move.text, "kind": move.kind, **odds})
 
-    table = pd.DataFrame(rows, columns=["side", "move", "kind", *_ODDS])
-    own_edge = -table["edge"] if side else table["edge"]
-    table["gives_up"] = (own_edge.max() - own_edge).round(_DIGITS)
-    table["best"] = table["gives_up"] == 0
-    if left_out := fights.not_modelled(rules, attacker, defender):
-        table["not_modelled"] = ", ".join(left_out)
-    return table.sort_values("gives_up", kind="stable", ignore_index=True)
+    sign = 1 if side == ATTACKER else -1
+    best = max(sign * row["edge"] for row in rows)
+    left_out = ", ".join(fights.not_modelled(rules, attacker, defender))
+    for row in rows:
+        row["gives_up"] = round(best - sign * row["edge"], _DIGITS)
+        row["best"] = row["gives_up"] == 0
+        if left_out:
+            row["not_modelled"] = left_out
+    return sorted(rows, key=lambda row: row["gives_up"])
 
 
-def _from_exchange(fight: Fight, earlier: int) -> Fight:
-    """The fight without its first exchanges."""
-    if not earlier:
-        return fight
-    cycle = list(fight.later())
-    at = earlier % len(cycle)
-    return dataclasses.replace(fight, opening=cycle[at - 1], later=lambda: cycle[at:] + cycle[:at])
+def _as_table(rows: Callable[_Arguments, list[dict[str, Any]]]) -> Callable[_Arguments, "pd.DataFrame"]:
+    @wraps(rows, assigned=["__doc__"])
+    def advise(*given: _Arguments.args, **named: _Arguments.kwargs) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(rows(*given, **named))
+
+    advise.__qualname__ = advise.__name__
+    return advise
+
+
+advise = _as_table(advice_rows)
 
 
 def _hand(turns: Turns, side: Side, hits: object, strikes: object) -> Hand:
@@ -130,13 +120,18 @@ def _hand(turns: Turns, side: Side, hits: object, strikes: object) -> Hand:
     return Hand(unspent, struck if turns.settle else marks)
 
 
-def _to_move(turn: object, active: Side, hands: tuple[Hand, Hand]) -> Side:
+def _to_move(turn: object, offered: Sequence[Turns], hands: tuple[Hand, Hand]) -> Side:
     if not any(hands[0].unspent + hands[1].unspent):
         raise MeleeError(
             'Nobody has a hit to spend, so there is no move. Type them like attacker_hits="1 critical, 2 normal".'
         )
     if turn is None:
-        return active if any(hands[active].unspent) else active.other
+        holding = [side for side in SIDES if any(hands[side].unspent)]
+        if len(holding) == 1:
+            return holding[0]
+        if any(each.first != offered[0].first for each in offered):
+            raise MeleeError('Under this rule the dice settle who moves first. Type turn="attacker" or "defender".')
+        return offered[0].first
     with about("turn"):
         side = turn if isinstance(turn, Side) else SIDES[_NAMES.index(OneOf(_NAMES).read(turn))]
         if not any(hands[side].unspent):
@@ -144,9 +139,10 @@ def _to_move(turn: object, active: Side, hands: tuple[Hand, Hand]) -> Side:
     return side
 
 
-def _hurt(condition: Any, side: Side, possible: Mapping[str, range], **typed: object) -> Any:
-    """A condition with the Wounds and Flesh Wounds that were typed."""
-    for name, value in typed.items():
+def _hurt(fight: Fight, side: Side, possible: Mapping[str, range], wounds: object, flesh_wounds: object) -> Any:
+    """The condition that a fighter starts with, but for any Wounds and Flesh Wounds that were typed."""
+    condition = fight.start[side]
+    for name, value in (("wounds", wounds), ("flesh_wounds", flesh_wounds)):
         if value is None or (value == 0 and name not in possible):
             continue
         with about(f"{_NAMES[side]}_{name}"):

@@ -1,6 +1,7 @@
 """One-line ways to choose between strike and block, and what each gives up against best play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from statistics import fmean
 
 from melee.analysis.duel import duel
 from melee.engine import Exchanges, Move, Play
@@ -8,7 +9,11 @@ from melee.engine.choices.policies import Position
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 
-ALWAYS_STRIKE = "Always strike"
+HOW_TO_FOLLOW = (
+    "Strike, criticals first, when the rule doesn't say block. Block a critical with a critical, or else a normal hit "
+    "with a normal one, and only failing those a normal hit with a critical. Where two weapons' hits would do, take "
+    "the first weapon's. When you count hits, count any strikes that are set aside too."
+)
 
 
 def _like_for_like(at: Position, critical: bool) -> Move | None:
@@ -18,7 +23,13 @@ def _like_for_like(at: Position, critical: bool) -> Move | None:
 
 def _block_when(wanted: Callable[[Position], bool]) -> Play:
     """A critical is spent on a normal hit only when there is no other block."""
-    return lambda at: (_like_for_like(at, True) or _like_for_like(at, False) or "block") if wanted(at) else "strike"
+
+    def play(at: Position) -> Move | str:
+        if not wanted(at):
+            return "strike"
+        return _like_for_like(at, critical=True) or _like_for_like(at, critical=False) or "block"
+
+    return play
 
 
 def _mine(at: Position) -> int:
@@ -30,14 +41,14 @@ def _theirs(at: Position) -> int:
 
 
 RULES: dict[str, Play] = {
-    ALWAYS_STRIKE: "strike",
+    "Always strike": "strike",
     "Block whenever you can": _block_when(lambda at: True),
     "Block while you have more hits": _block_when(lambda at: _mine(at) > _theirs(at)),
     "Block while you have fewer hits": _block_when(lambda at: _mine(at) < _theirs(at)),
     "Block while you have fewer Wounds": _block_when(lambda at: at.me.wounds < at.enemy.wounds),
     "Block only the enemy's last hit": _block_when(lambda at: _theirs(at) == 1),
-    "Block only with normal hits": lambda at: _like_for_like(at, False) or "strike",
-    "Block only criticals": lambda at: _like_for_like(at, True) or "strike",
+    "Block only with normal hits": lambda at: _like_for_like(at, critical=False) or "strike",
+    "Block only criticals": lambda at: _like_for_like(at, critical=True) or "strike",
 }
 
 
@@ -45,8 +56,26 @@ def given_up(
     attacker: Fighter, defender: Fighter, rules: Ruleset, exchanges: Exchanges, play: Play
 ) -> tuple[float, float]:
     """The edge that the attacker, and then the defender, loses by playing this way against best play."""
-    best, as_attacker, as_defender = (
-        duel(attacker, defender, rules.replace(**changed), exchanges).edge
-        for changed in ({}, {"attacker_play": play}, {"defender_play": play})
-    )
-    return round(best - as_attacker, 11) + 0.0, round(as_defender - best, 11) + 0.0
+    best = duel(attacker, defender, rules, exchanges).edge
+    as_attacker = duel(attacker, defender, rules.replace(attacker_play=play), exchanges).edge
+    as_defender = duel(attacker, defender, rules.replace(defender_play=play), exchanges).edge
+    return _loss(best - as_attacker), _loss(as_defender - best)
+
+
+def _loss(gap: float) -> float:
+    """Nothing beats best play, so a gap below 0 is rounding."""
+    return max(0.0, round(gap, 11))
+
+
+def best_of(pairs: Sequence[tuple[Fighter, Fighter]], rules: Ruleset) -> tuple[str, float]:
+    """The rule of thumb that gives up least in one exchange, averaged over these fights and both sides, and that loss.
+
+    Losses only add up, so only the rule that has lost least so far need play its next fight. List quick fights first.
+    """
+    lost, fought = dict.fromkeys(RULES, 0.0), dict.fromkeys(RULES, 0)
+    while True:
+        leader = min(lost, key=lost.__getitem__)
+        if fought[leader] == len(pairs):
+            return leader, lost[leader] / len(pairs)
+        lost[leader] += fmean(given_up(*pairs[fought[leader]], rules, 1, RULES[leader]))
+        fought[leader] += 1

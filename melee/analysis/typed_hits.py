@@ -42,13 +42,13 @@ def read_hits(typed: object, kinds: Sequence[Hit], marks: Sequence[str] = ()) ->
     return tuple(counts), tuple(named)
 
 
-def _weapon(kind: Hit) -> str:
+def weapon_of(kind: Hit) -> str:
     """A hit is named by its weapon, if at all, and then one word."""
     return kind.name.rpartition(" ")[0]
 
 
 def _place(weapon: str, critical: bool, kinds: Sequence[Hit]) -> int:
-    places = {_weapon(kind): place for place, kind in enumerate(kinds) if kind.critical == critical}
+    places = {weapon_of(kind): place for place, kind in enumerate(kinds) if kind.critical == critical}
     fits = [name for name in places if key(name) == weapon] or [name for name in places if weapon in key(name)]
     if len(fits) == 1:
         return places[fits[0]]
@@ -59,5 +59,7 @@ def _place(weapon: str, critical: bool, kinds: Sequence[Hit]) -> int:
 
 
 def _example(kinds: Sequence[Hit]) -> str:
-    first, last = (f"{_weapon(kind)} " * (len(kinds) > 2) for kind in (kinds[0], kinds[-1]))
+    first, last = "", ""
+    if len(kinds) > 2:
+        first, last = f"{weapon_of(kinds[0])} ", f"{weapon_of(kinds[-1])} "
     return f'Type the hits like "1 {first}critical, 2 {last}normal", or "none".'

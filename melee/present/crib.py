@@ -1,104 +1,154 @@
-"""Tables to print: the best move, by one's own hits and the enemy's."""
+"""A crib as sheets to print. Each says all that is needed to use it at the table."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pandas as pd
 
-from melee.analysis import choices
-from melee.analysis.choices import Weighed
-from melee.engine import SIDES, Exchanges, Move
-from melee.engine.choices.policies import Holding
+from melee.analysis.cribs import CLOSE, FIRST_MOVE, LAST_HIT
+from melee.analysis.rules_of_thumb import HOW_TO_FOLLOW
+from melee.engine import Exchanges
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.present import blocks, words
-from melee.present.blocks import Block
+from melee.present.blocks import Block, stack, tag
+from melee.present.solved import Solved, titles
 
-_ROWS, _COLUMNS, _STRIKES = 12, 6, 3
-_CLOSE, _COSTLY = 0.001, 0.05
-_CODES = ("Strike C", "Strike N", "Block C", "Block N", "C on N")
-"""In the order that settles equally good moves."""
-KEY = {
-    "C and N": "Criticals and normal hits, after any re-rolls and parries. Yours are on the left, the enemy's on top.",
-    "Strike C, Strike N": "Strike with that kind of hit.",
-    "Block C, Block N": 'Cancel that kind of hit with one of the same kind. "C on N" cancels a normal with a critical.',
-    "Any": f"All moves are within {100 * _CLOSE:g} points of edge.",
-    "Bold": f"To block where it says strike, or the other way round, costs {100 * _COSTLY:g} points or more.",
-}
-Counts = tuple[int, int]
-
-
-def _code(move: Move) -> str:
-    spent = "C" if move.spends.critical else "N"
-    if move.cancels is None:
-        return f"Strike {spent}"
-    return f"Block {spent}" if move.cancels.critical == move.spends.critical else "C on N"
-
-
-def _named(counts: Counts) -> str:
-    return " ".join(f"{number}{letter}" for number, letter in zip(counts, "CN", strict=True) if number) or "None"
+_ROWS, _COLUMNS = 12, 6
+"""Of the table of first moves. More would not fit the sheet."""
+_COSTLY, _WORTH_SAYING = 0.05, 0.005
+_KEY = (
+    "C is a critical and N a normal hit, counted after any re-rolls and parries. Yours are on the left, and the "
+    "enemy's on top. Strike C or N: strike with that kind. Block C or N: cancel that kind with one of the same. C on "
+    f"N: cancel a normal hit with a critical. Any: all moves are within {words.points(CLOSE)}. Bold: to block where it "
+    f"says strike, or the other way round, costs {100 * _COSTLY:g} points or more. Points are of edge, which is your "
+    "chance to win less your chance to lose, in percent."
+)
+_WEAPONS = (
+    "Where a weapon is named, spend its hit; “on” names the enemy's weapon to cancel. If that weapon has no such hit, "
+    "take another's."
+)
+_COSTS = (
+    "The best move can depend on which weapons the hits came from. A figure such as −3 is the most, in points, that "
+    "the move shown can then cost you."
+)
 
 
-def advice(moves: Sequence[Weighed], by: str = "unspent") -> pd.DataFrame:
-    """A row for each count of the two sides' `"unspent"` hits or `"strikes"`, where the enemy has any.
-
-    Where these may come from several weapons, a move is worth its average over the rolls, with the better weapon.
-    """
-    by_roll: dict[tuple[Holding, Holding, float], dict[str, float]] = {}
-    for each in moves:
-        edges, code = by_roll.setdefault(each[:3], {}), _code(each.move)
-        edges[code] = max(each.edge, edges.get(code, -1))
-    chances: dict[tuple[Counts, Counts], float] = {}
-    totals: dict[tuple[Counts, Counts], Counter[str]] = {}
-    for (*holdings, chance), edges in by_roll.items():
-        mine, theirs = [getattr(each, by) for each in holdings]
-        if len(theirs):
-            cell = (mine.criticals, mine.normals), (theirs.criticals, theirs.normals)
-            chances[cell] = chances.get(cell, 0) + chance
-            totals.setdefault(cell, Counter()).update({code: chance * edge for code, edge in edges.items()})
-
-    rows = []
-    for cell in sorted(totals, key=lambda cell: [(sum(counts), counts) for counts in cell]):
-        edges = {code: round(totals[cell][code] / chances[cell], 11) for code in _CODES if code in totals[cell]}
-        best = max(edges, key=edges.__getitem__)
-        others = [edge for code, edge in edges.items() if ("Strike" in code) != ("Strike" in best)]
-        move = "Any" if len(edges) > 1 and edges[best] - min(edges.values()) < _CLOSE else best
-        lost = edges[best] - max(others) if others else float("nan")
-        rows.append((*map(_named, cell), chances[cell], move, edges[best], lost))
-    return pd.DataFrame(rows, columns=["yours", "enemy", "chance", "move", "your_edge", "other_kind_gives_up"])
-
-
-def _card(shown: pd.DataFrame, caption: str, exact: pd.DataFrame) -> Block:
-    grid: dict[str, dict[str, Block]] = {}
-    for row in shown.itertuples():
-        template = "<strong>{}</strong>" if row.other_kind_gives_up >= _COSTLY else "{}"
-        grid.setdefault(row.enemy, {})[row.yours] = blocks.tag(template, row.move)
-    table = pd.DataFrame(grid).rename_axis("You \\ enemy").reset_index()
-    return blocks.table(table, caption, dict.fromkeys(grid, lambda cell: cell), exact=exact)
+def sheets(
+    crib: pd.DataFrame,
+    thumbs: pd.DataFrame,
+    attacker: Fighter,
+    defender: Fighter,
+    rulesets: Sequence[Ruleset],
+    exchanges: Exchanges = 1,
+) -> Block:
+    """A sheet for each ruleset, from the tables that `crib` and `rules_of_thumb` gave for the same arguments."""
+    made: list[Any] = []
+    for (name, title), rules in zip(titles(rulesets).items(), rulesets, strict=True):
+        rows = crib[crib["ruleset"] == name]
+        if rows.empty:
+            made.append(f"There is no crib for {title}. {crib.attrs.get('why_not', {}).get(name, '')}")
+            continue
+        sheet = stack(
+            blocks.heading(f"Crib for {title}: {attacker.name} charges {defender.name}"),
+            f"{rules.summary} These moves are for the charge. They give the best odds {_horizon(exchanges)}, if both "
+            "sides go on to play their best.",
+            _key(rows),
+            _first_moves(rows[rows["moment"] == FIRST_MOVE]),
+            tag('<div style="display:flex;flex-wrap:wrap;gap:0 1rem">{}</div>', stack(*_last_hits(rows))),
+            _otherwise(thumbs[thumbs["ruleset"] == name]),
+            blocks.note(Solved(rules, attacker, defender).cautions()),
+            tag('<p class="downloads">Save every roll as {}</p>', blocks.csv_link(rows, f"crib {title}")),
+        )
+        made.append(tag('<section class="sheet crib">{}</section>', sheet))
+    return stack(*made)
 
 
-def cards(pair: tuple[Fighter, Fighter], rules: Ruleset, exchanges: Exchanges, title: str, fight: str) -> Block:
-    """The charger's first move for the likeliest rolls and, where strikes are set aside, each side's last hit."""
-    first = advice(choices.first_moves(*pair, rules, exchanges))
-    if first.empty:
-        return blocks.stack(f"Under {title}, nobody chooses to strike or block in the first exchange of this fight.")
-    mine, theirs = (
-        first[side].isin(first.groupby(side)["chance"].sum().round(12).nlargest(most).index)
-        for side, most in (("yours", _ROWS), ("enemy", _COLUMNS))
+def _horizon(exchanges: Exchanges) -> str:
+    return "at the finish" if exchanges == "finish" else f"after {words.for_how_long(exchanges)}"
+
+
+def _key(rows: pd.DataFrame) -> Block:
+    said = [_KEY]
+    if (rows["weapon"] + rows["enemy_weapon"]).str.len().any():
+        said.append(_WEAPONS)
+    if rows["can_cost"].max() >= _WORTH_SAYING:
+        said.append(_COSTS)
+    return blocks.note(" ".join(said))
+
+
+def _first_moves(rows: pd.DataFrame) -> Block:
+    """For the likeliest rolls."""
+    if rows.empty:
+        return stack()
+    shown = rows[_likeliest(rows, "yours", _ROWS) & _likeliest(rows, "enemy", _COLUMNS)]
+    share = shown["chance"].sum() / rows["chance"].sum()
+    usual, worst = (shown["average_cost"] @ shown["chance"]) / shown["chance"].sum(), shown["can_cost"].max()
+    cost = f"Its moves give up {words.points(usual)} on average, and {words.points(worst)} at most."
+    if worst < CLOSE:
+        cost = "Each of its moves is as good as the best."
+    return stack(
+        _table(shown, f"The first move, which is the {rows['side'].iloc[0]}'s, by the hits rolled"),
+        blocks.note(f"That covers {words.chance(share)} of the rolls in which both hit. {cost}"),
     )
-    share = words.chance(first["chance"][mine & theirs].sum() / first["chance"].sum())
-    parts = [
-        _card(first[mine & theirs], f"{title}: the charger's first move, by the hits rolled. {fight}", first),
-        blocks.note(f"That covers {share} of the rolls in which both hit. The CSV has them all."),
+
+
+def _likeliest(rows: pd.DataFrame, whose: str, most: int) -> pd.Series:
+    return rows[whose].isin(rows.groupby(whose)["chance"].sum().round(12).nlargest(most).index)
+
+
+def _last_hits(rows: pd.DataFrame) -> Iterator[Block]:
+    by_side = {f"The {side}": group for side, group in rows[rows["moment"] == LAST_HIT].groupby("side", sort=False)}
+    if len(by_side) == 2 and len({_table(group, "").html for group in by_side.values()}) == 1:
+        by_side = {"Either side": by_side["The charger"]}
+    for who, group in by_side.items():
+        yield _table(group, f"{who} holds the very last hit, a normal one: by the strikes set aside")
+
+
+def _table(rows: pd.DataFrame, caption: str) -> Block:
+    cells = {(row.yours, row.enemy): _cell(row) for row in rows.itertuples()}
+    enemy = sorted(rows["enemy"].unique(), key=_fewest_first)
+    head = stack(*(tag('<th scope="col">{}</th>', text) for text in ["You \\ enemy", *enemy]))
+    body = [
+        tag(
+            '<tr><th scope="row">{}</th>{}</tr>',
+            yours,
+            stack(*(tag("<td>{}</td>", cells.get((yours, theirs), "–")) for theirs in enemy)),
+        )
+        for yours in rows["yours"].unique()
     ]
-    last = {
-        who: advice(choices.last_moves(*pair, rules, exchanges, side, _STRIKES), "strikes")
-        for side, who in zip(SIDES, ("the charger", "the defender"), strict=True)
-    }
-    last = {who: table.dropna().drop(columns="chance") for who, table in last.items()}
-    if last["the charger"].round(9).equals(last["the defender"].round(9)):
-        last = {"either side": last["the charger"]}
-    for who, table in last.items():
-        caption = f"{title}: {who} holds the very last hit, a normal one. By the strikes set aside. {fight}"
-        parts += [_card(table, caption, table)] if len(table) else []
-    return blocks.stack(*parts)
+    return tag(
+        '<figure class="table" style="flex:1 1 20rem;min-width:0"><figcaption><strong>{}</strong></figcaption>'
+        '<div class="scroll" tabindex="0" style="overflow-x:auto"><table style="white-space:nowrap">'
+        "<thead><tr>{}</tr></thead><tbody>{}</tbody></table></div></figure>",
+        *(caption, head, stack(*body)),
+    )
+
+
+def _fewest_first(hits: str) -> tuple[int, int]:
+    counts = {part[-1]: int(part[:-1]) for part in hits.split()}
+    return sum(counts.values()), counts.get("C", 0)
+
+
+def _cell(row: Any) -> Block:
+    move = tag("<strong>{}</strong>", row.move) if row.other_kind_gives_up >= _COSTLY else row.move
+    cost = f" −{100 * row.can_cost:.0f}" if row.can_cost > _WORTH_SAYING else ""
+    weapons = f"{row.weapon} on {row.enemy_weapon}" if row.enemy_weapon else row.weapon
+    below = tag('<br><small style="white-space:normal">{}</small>', weapons.strip()) if weapons else ""
+    return tag("{}{}{}", move, cost, below)
+
+
+def _otherwise(thumbs: pd.DataFrame) -> Block:
+    """Each side's best rule of thumb."""
+    if thumbs.empty:
+        return stack()
+    told = []
+    for side in ("charger", "defender"):
+        best = thumbs.iloc[thumbs[f"as_{side}"].round(9).argmin()]
+        told.append(f"The {side}: “{best['rule']}”, which gives up {words.points(best[f'as_{side}'])}.")
+    return stack(
+        tag("<p><strong>In any other position.</strong> {}</p>", " ".join(told)),
+        blocks.note(
+            f"Those are averages over every roll, for a player who follows the rule throughout. {HOW_TO_FOLLOW}"
+        ),
+    )

@@ -4,21 +4,22 @@ from collections.abc import Mapping
 from itertools import pairwise
 from statistics import fmean
 
-from melee.present.charts import Wording
-from melee.present.words import listing
+from melee.present.words import Wording, listing
 
 
 def course(values: Mapping[str, float], wording: Wording) -> str:
     """`rises from 10% (A) to 30% (B), then falls to 20% (C)`."""
     shown = {name: f"{wording(value)} ({name})" for name, value in values.items()}
+    if not shown:
+        return "can't be measured on these rosters"
     start = next(iter(shown.values()))
     moves: list[str] = []
     for earlier, later in pairwise(values):
+        way = "rises" if values[later] > values[earlier] else "falls"
         if wording(values[earlier]) == wording(values[later]):
-            moves.append(f"{'' if moves else f'is {start}, and '}stays at {shown[later]}")
+            moves.append(f"stays at {shown[later]}" if moves else f"is {start}, and stays at {shown[later]}")
         else:
-            way = "rises" if values[later] > values[earlier] else "falls"
-            moves.append(f"{way} {'' if moves else f'from {start} '}to {shown[later]}")
+            moves.append(f"{way} to {shown[later]}" if moves else f"{way} from {start} to {shown[later]}")
     return ", then ".join(moves) or f"is {start}"
 
 
@@ -39,13 +40,14 @@ def place(value: float, others: Mapping[str, float], wording: Wording) -> str:
 
 def overlaps(spreads: Mapping[str, list[float]]) -> str:
     """Whether each move of an average holds for every pairing, or depends on who is picked."""
-    clear, mixed = [], []
+    said, mixed = [], []
     for earlier, later in pairwise(spreads):
         before, after = spreads[earlier], spreads[later]
         if min(after) > max(before) + 1e-9 or max(after) < min(before) - 1e-9:
             way = "higher" if after[0] > before[0] else "lower"
-            clear.append(f"Every pairing under {later} is {way} than every pairing under {earlier}.")
+            said.append(f"Every pairing under {later} is {way} than every pairing under {earlier}.")
         elif abs(fmean(after) - fmean(before)) > 1e-9:
             mixed.append(f"from {earlier} to {later}")
-    depends = f"The spreads overlap {listing(mixed)}, so another pick of fighters could undo the change."
-    return " ".join([*clear, *[depends] * bool(mixed)])
+    if mixed:
+        said.append(f"The spreads overlap {listing(mixed)}, so another pick of fighters could undo the change.")
+    return " ".join(said)

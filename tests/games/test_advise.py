@@ -4,6 +4,7 @@ import pytest
 from support import reference
 
 import melee
+from melee import steps
 from melee.analysis.advise import advise
 from melee.analysis.typed_hits import read_hits
 from melee.engine import Hit
@@ -170,3 +171,76 @@ def test_hits_as_players_type_them(typed, kinds, counts):
 def test_a_bad_position_says_what_to_type(fighter, rules, position, message):
     with pytest.raises(melee.MeleeError, match=message):
         advise(fighter, fighter, rules, **position)
+
+
+def test_a_hurt_start_is_kept_unless_other_wounds_are_typed():
+    scarred = BARE.starting_with(flesh_wounds=1)  # S 3 wounds T 2 on 3+
+    assert advise(BARE, scarred, "showdown", "1 hit")["edge"][0] == pytest.approx(4 / 6 * 4 / 6)
+    assert advise(BARE, scarred, "showdown", "1 hit", defender_flesh_wounds=0)["edge"][0] == pytest.approx(1 / 3)
+    assert advise(RECRUIT, RECRUIT.starting_with(wounds=6), "kill-team", "2 criticals")["attacker_wins"][0] == 1
+
+
+@pytest.mark.parametrize(("name", "fighter"), [("showdown", SISTER), ("kill-team-port", BARE), ("kill-team", RECRUIT)])
+def test_a_copy_of_a_shipped_rule_gets_its_advice(name, fighter):
+    shipped = melee.ruleset(name)
+    copy = steps.ruleset(
+        "copy", game=fighter.game, options={each.name: each for each in shipped.declared}, parts=dict(shipped.parts)
+    )(lambda bout: shipped.exchange(bout))
+    hits = "1 Chainsword critical, 1 Laspistol hit" if fighter is SISTER else "1 critical, 1 normal"
+    position = {"attacker_hits": hits, "defender_hits": hits, "exchanges": 2, "earlier_exchanges": 1}
+    expected = edges(advise(fighter, fighter, name, **position))
+    assert edges(advise(fighter, fighter, copy, **position)) == pytest.approx(expected)
+
+
+def test_a_derived_rule_is_advised_by_its_own_parts():
+    # Every hit wounds on 2+, and the defender moves first.
+    mine = steps.derive("kill-team-port", "mine", wound_table=lambda *_: 2, order=lambda bout: bout.passive)
+    table = advise(BARE, BARE, mine, "1 hit", "1 hit")
+    fells = 5 / 6 * 4 / 6
+    assert set(table["side"]) == {"defender"}
+    assert list(table["edge"]) == pytest.approx([-(fells - (1 - fells) * fells), 0])
+
+
+def test_where_dice_settle_who_moves_first_the_turn_must_be_typed():
+    def toss(bout):
+        return steps.chance("Toss", {steps.ATTACKER: 0.5, steps.DEFENDER: 0.5})
+
+    mine = steps.derive("kill-team-port", "mine", order=toss)
+    with pytest.raises(melee.MeleeError, match='Type turn="attacker"'):
+        advise(BARE, BARE, mine, "1 hit", "1 hit")
+    assert advise(BARE, BARE, mine, "1 hit", "1 hit", turn="attacker")["edge"][0] == pytest.approx(1 / 9)
+
+
+def port_with(more):
+    port = melee.ruleset("kill-team-port")
+    rule = steps.ruleset("mine", options=steps.play_options(), parts=dict(port.parts))
+    return rule(lambda bout: more(bout, port.exchange))
+
+
+def test_a_rule_that_counts_exchanges_is_advised_for_the_right_one():
+    # From the third exchange on nobody fights, so a block in the second ends it all at 0.
+    mine = port_with(lambda bout, port: port(bout) if bout.number < 3 else steps.say(None, "They rest"))
+    table = advise(BARE, BARE, mine, "1 hit", "1 hit", exchanges=5, earlier_exchanges=1)
+    assert list(table["edge"]) == pytest.approx([-1 / 9, 0])
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        lambda bout, port: steps.in_order(steps.damage(bout, bout.passive, 1), port(bout)),
+        lambda bout, port: steps.in_order(port(bout), steps.damage(bout, bout.passive, 1)),
+        lambda bout, port: steps.in_order(port(bout), port(bout)),
+        lambda bout, port: steps.in_order(
+            port(bout), steps.choose(bout.active, rest=None, kick=steps.damage(bout, bout.passive, 1))
+        ),
+    ],
+)
+def test_a_rule_that_does_more_than_take_turns_gets_no_advice(more):
+    with pytest.raises(melee.MeleeError, match="does more in an exchange"):
+        advise(BARE, BARE, port_with(more), "1 hit", "1 hit")
+
+
+def test_a_house_rule_with_no_turns_is_refused():
+    mine = steps.house_rule("mine")(lambda bout: steps.strike_and_react(bout, bout.active))
+    with pytest.raises(melee.MeleeError, match="mine has no choice of strike or block"):
+        advise(BARE, BARE, mine, "1 hit")

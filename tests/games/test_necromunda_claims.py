@@ -10,6 +10,7 @@ from melee.analysis.claims.judge import Judge
 from melee.analysis.claims.ledger import Verdict, claims_of
 from melee.analysis.guidelines import read_thresholds
 from melee.analysis.measures import Scorer
+from melee.analysis.rules_of_thumb import RULES, given_up
 from melee.games.necromunda.analysis import claims as necromunda
 from melee.games.necromunda.analysis import showdown_claims as necromunda_showdown
 from melee.rosters.roster import Roster
@@ -35,8 +36,10 @@ def test_the_ledger_has_all_sixteen_claims_with_figures(monkeypatch):
     claims = claims_of("necromunda")
     assert len({claim.says for claim in claims}) == 16
     for claim in claims:
-        assert claim.test and claim.rests_on and claim.readings
+        assert claim.test and (claim.rests_on or claim.given) and claim.readings
         assert re.search(r"\d", claim.figures[0]) and not re.search(r"\bnan\b", " ".join(claim.figures))
+    # The port, Initiative, and the eight on Rule #1. The 2023 rules and Rule #2 are known in full.
+    assert sum(bool(claim.rests_on) for claim in claims) == 10
     (together,) = (claim for claim in claims if "go down together" in claim.says)
     assert together.verdict == FAILS and together.flips  # it is true only of players who never block
 
@@ -69,7 +72,7 @@ def test_the_punching_bag():
 def test_both_go_down():
     # Striking with 2 dice against 1, each wounding 1 time in 3: 5/9 × 1/3.
     claim = necromunda_showdown.both_go_down(judge())
-    assert f"{5 / 27:.1%}" in claim.figures[1] and (claim.verdict, claim.flips) == (FAILS, False)
+    assert f"{5 / 27:.1%}" in claim.readings[1][0] and (claim.verdict, claim.flips) == (FAILS, False)
     assert necromunda_showdown.both_go_down(judge(DEADLY.replace(A=4))).flips  # (1 − (2/3)^5) × (1 − (2/3)^4) is 70%
 
 
@@ -112,7 +115,27 @@ def test_a_juve_threatens_a_champion_that_cannot_block():
 def test_unarmed_strength_matters_to_a_fighter_with_many_dice():
     statue = dummy(W=10)  # nobody can go down
     assert necromunda_showdown.unarmed_strength(judge(statue, statue, unarmed())).verdict == HOLDS
-    assert necromunda_showdown.unarmed_strength(judge(novice=unarmed(WS=6, A=4))).verdict == FAILS
+    assert necromunda_showdown.unarmed_strength(judge(novice=unarmed(WS=6, A=4))).verdict == IN_PART
+
+
+def test_the_verdict_on_unarmed_strength_follows_every_figure_shown():
+    # The unarmed novice can't be hurt and barely hurts. The champion's twin would feel the change, if disarmed.
+    champion = DEADLY.replace(WS=6, A=4)
+    claim = necromunda_showdown.unarmed_strength(judge(champion, champion, unarmed(W=10, A=1, WS=2)))
+    at_most = [float(re.search(r"([\d.]+) points at most", figure)[1]) for figure in claim.figures]
+    assert at_most[0] < 10 < at_most[1]
+    assert claim.verdict == IN_PART and claim.readings[0][1] == HOLDS
+
+
+def test_strike_or_block_is_hard_only_if_the_best_rule_of_thumb_falls_short():
+    champion = DEADLY.replace(A=3)
+    rules = necromunda_showdown.SHOWDOWN
+    costs = {name: sum(given_up(champion, champion, rules, 1, play)) / 2 for name, play in RULES.items()}
+    best = min(costs, key=costs.get)
+    assert costs[best] < 0.05 < costs["Always strike"]
+    claim = necromunda_showdown.slow_and_hard(judge(champion))
+    assert f'"{best}", gives up {100 * costs[best]:.1f} points' in claim.figures[1]
+    assert claim.verdict == IN_PART
 
 
 @pytest.mark.parametrize(

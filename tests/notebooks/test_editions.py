@@ -1,7 +1,10 @@
 """The editions notebook. The expected figures come from lone duels, the reference cases and arithmetic."""
 
+import re
+from pathlib import Path
 from statistics import fmean
 
+import nbformat
 import pytest
 from support import REFERENCE, cases, chart_tables, report
 
@@ -65,7 +68,7 @@ def test_the_answer_turns_with_the_rules():
 def test_where_a_ruleset_stands_turns_with_its_options():
     def stands(bonus):
         told = repr(editions(beside=f"{OLD} (charge_bonus={bonus})").answer())
-        return told.partition("Under 1995 rules")[2].partition(". A charging")[0]
+        return told.partition(f"1995 rules (charge_bonus={bonus}). The")[2].partition(". A charging")[0]
 
     assert stands(0).endswith("0%, lower than under any of the editions")
     assert stands(5).endswith("higher than under any of the editions")
@@ -110,7 +113,15 @@ def test_a_missing_role_is_not_applicable_and_never_zero():
 
 def test_what_is_not_modelled_is_said_with_its_ruleset():
     odd = melee.load_fighters(OLD)["Leader with chainsword"].replace(skills="Feint")
-    assert "Not modelled under 1995 rules: Feint." in repr(editions(rosters={OLD: [odd]}).answer())
+    study = editions(rosters={OLD: [odd]})
+    assert "Feint" in repr(study.answer())
+    assert "Feint under 1995 rules" in repr(study.small_print())
+
+
+def test_no_result_is_typed_into_the_prose():
+    cells = nbformat.read(Path(melee.__file__).parents[1] / "notebooks" / "editions.ipynb", 4).cells
+    prose = " ".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert not re.search(r"\d%|\bis \d", prose)
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,16 @@
 """The strike-or-block notebook."""
 
+import re
+
 import pytest
+from bs4 import BeautifulSoup
 from support import chart_tables, reference, report
 
 import melee
-from melee import studies
+from melee import best_play, steps, studies
 from melee.analysis import choices, rules_of_thumb
 from melee.analysis.advise import advise
-from melee.engine import ATTACKER, DEFENDER
-from melee.games.necromunda.analysis import variants
-from melee.present import crib
+from melee.engine import limits, memo
 from melee.rosters.roster import Roster
 
 ROSTER, KILL_TEAM, GANGS = reference("necromunda"), reference("kill-team"), melee.load_fighters("necromunda")
@@ -32,14 +33,14 @@ def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
     assert "costs the charger 100 points of edge and the defender 0.0 points" in page.select_one(".headline").text
     assert list(chart_tables(page)[0]["edge"]) == [0, -1, 0, -1]
     assert "Kill Team has no variants" in page.text
-    assert "Block N" in page.select("figure.table")[1].select_one("tbody strong").text
+    assert "Block N" in page.select_one(".sheet tbody strong").text
 
 
 def test_the_answer_turns_with_the_fight():
     assert "worth a lot" in repr(study(STIMMER, STIMMER).answer())
     outreached = study(defender=GANGS["Delaque Ghost"], rulesets="showdown")
     assert "worth nothing" in repr(outreached.answer())
-    assert "nobody chooses to strike or block" in repr(outreached.crib_tables())
+    assert "Nobody chooses to strike or block" in repr(outreached.crib_tables())
 
 
 def test_both_down_by_hand():
@@ -94,7 +95,7 @@ def test_each_rule_of_thumb_does_what_it_says(rule, wounds_left):
     ],
 )
 def test_first_moves_agree_with_advice(a, b, name, exchanges):
-    moves = choices.first_moves(a, b, melee.ruleset(name), exchanges)
+    _, moves = choices.first_moves(a, b, melee.ruleset(name), exchanges)
     assert len(moves) > 10
     for each in moves[:: len(moves) // 8]:
         table = advise(a, b, name, each.mine.unspent.by_name, each.theirs.unspent.by_name, exchanges=exchanges)
@@ -102,19 +103,20 @@ def test_first_moves_agree_with_advice(a, b, name, exchanges):
 
 
 def test_the_first_move_crib_by_hand():
-    table = crib.advice(choices.first_moves(BARE, BARE, ONE_DIE, 1)).set_index(["yours", "enemy"])
+    table = best_play.crib(BARE, BARE, ONE_DIE).query("moment == 'first move'").set_index(["yours", "enemy"])
     moves = {("1N", "1N"): "Any", ("1N", "1C"): "Strike N", ("1C", "1N"): "Strike C", ("1C", "1C"): "Any"}
     assert dict(table["move"]) == moves
     figures = table.loc[("1C", "1N"), ["chance", "your_edge", "other_kind_gives_up"]]
     assert list(figures) == pytest.approx([1 / 6 * 2 / 6, 2 / 3 - 1 / 3, 1 / 3])
 
 
-@pytest.mark.parametrize("side", [ATTACKER, DEFENDER])
+@pytest.mark.parametrize("side", ["charger", "defender"])
 def test_the_last_hit_crib_by_hand(side):
     # Each normal hit leaves the target up 2 times in 3, while its Toughness lasts. So a second strike adds less than
     # the enemy's only one is worth, and a first strike adds more than the enemy's second.
     each = BARE.replace(A=2, S=6, T=6)
-    table = crib.advice(choices.last_moves(each, each, ONE_DIE, 1, side, 3), by="strikes").set_index(["yours", "enemy"])
+    table = best_play.crib(each, each, ONE_DIE).query("moment == 'last hit' and side == @side")
+    table = table.set_index(["yours", "enemy"])
     assert table["move"]["None", "1N"] == "Any"
     assert table["move"]["1N", "1N"] == "Block N"
     assert table["your_edge"]["1N", "1N"] == pytest.approx(1 / 3)
@@ -122,14 +124,71 @@ def test_the_last_hit_crib_by_hand(side):
     assert "2N" not in table.index.get_level_values("yours")  # two dice can't give three hits
 
 
+def test_the_crib_names_the_weapon_and_says_the_most_that_a_move_can_cost():
+    queen, tyrant, port = GANGS["Escher Queen"], GANGS["Goliath Forge Tyrant"], melee.ruleset("kill-team-port")
+    crib = best_play.crib(queen, tyrant, port)
+    for yours, enemy, hands in [
+        ("2N", "2N", ["2 sword hits", "1 sword hit, 1 pistol hit"]),
+        ("1N", "2N", ["1 sword hit", "1 pistol hit"]),
+        ("3N", "3N", ["3 sword hits", "2 sword hits, 1 pistol hit"]),
+    ]:
+        cell = crib.set_index(["yours", "enemy"]).loc[yours, enemy]
+        costs = []
+        for hand in hands:
+            moves = advise(queen, tyrant, port, hand, f"{enemy[0]} normal")
+            allowed = moves[moves["kind"] == cell["move"].split()[0].lower()]
+            named = allowed[allowed["move"].str.endswith(f"with {cell['weapon']} hit")]
+            costs.append((named if len(named) else allowed)["gives_up"].max())
+        assert cell["can_cost"] == pytest.approx(max(costs), abs=1e-8)
+
+    thumbs = best_play.rules_of_thumb(queen, tyrant, port, tried={"Always strike": "strike"})
+    sheet = BeautifulSoup(best_play.sheets(crib, thumbs, queen, tyrant, [port]).html, "html.parser")
+    cells = [cell.get_text(" ", strip=True) for cell in sheet.select("td")]
+    assert f"Strike N −{100 * max(costs):.0f} Plasma pistol" in cells
+    assert "The charger: “Always strike”, which gives up" in sheet.text and "melee." not in sheet.text
+
+
+def test_a_rule_of_ones_own_joins_the_page_if_it_has_the_choice():
+    steps.derive("kill-team-port", "sure wounds", wound_table=lambda *_: 2, order=lambda bout: bout.passive)
+    steps.house_rule("no choice")(lambda bout: steps.strike_and_react(bout, bout.active))
+    assert [each.name for each in best_play.rulesets([], BARE)] == ["showdown", "kill-team-port", "sure wounds"]
+    crib = best_play.crib(BARE, BARE, "sure wounds").set_index(["yours", "enemy"])
+    fells = 5 / 6 * 4 / 6
+    assert set(crib["side"]) == {"defender"}
+    assert crib["your_edge"]["1N", "1N"] == pytest.approx(fells - (1 - fells) * fells)
+
+
+def test_a_rule_that_does_more_than_take_turns_gets_no_crib():
+    port = melee.ruleset("kill-team-port")
+    rule = steps.ruleset("kick", options=steps.play_options(), parts=dict(port.parts))
+    rule(lambda bout: steps.in_order(port.exchange(bout), steps.damage(bout, bout.passive, 1)))
+    assert "no crib for Kick. This rule does more" in repr(study(rulesets="kick").crib_tables())
+
+
+@pytest.mark.parametrize("fight_too", [False])
+def test_a_fight_too_big_for_best_play_is_named_and_sinks_nothing(monkeypatch, fight_too):
+    memo.forget_everything()
+    monkeypatch.setattr(limits, "HAND_PAIRS", 400)
+    monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 20)
+    big = BARE.replace(name="Big", A=6, role="specialist")
+    fighter = big if fight_too else BARE
+    page = study(fighter, fighter, roster=Roster([BARE, big]), yardstick=BARE, rulesets="showdown")
+    assert "left out for Big charging Big" in repr(page.both_down_charts()) + page.worth_chart()._foot
+    assert list(page.outcomes["exact"]) == [not fight_too] * 4
+    assert ("too big for best play" in repr(page.answer())) == fight_too
+    assert ("There is no crib" in repr(page.crib_tables())) == fight_too
+    assert "Novices" in list(page.by_role["fights"]) and len(page.variants)
+    assert "Showdown" in repr(page.small_print())
+
+
 def test_a_variant_by_hand():
     # At −1 Strength and not −1 to hit: a normal hit comes 3 times in 6, not 2, and wounds on 5+, not 4+.
     rules = melee.ruleset("showdown", charge_bonus=0, blocks="unspent", play="strike")
-    row = variants.effects(rules, [BARE], BARE, 1).set_index("setting").loc["unarmed=strength"]
+    row = best_play.variants(rules, [BARE], BARE).set_index("setting").loc["unarmed=strength"]
     assert row["both_down_before"] == pytest.approx(((1 / 6 + 2 / 6 * 3 / 6) * 2 / 3) ** 2)
     assert row["both_down_after"] == pytest.approx(((1 / 6 + 3 / 6 * 2 / 6) * 2 / 3) ** 2)
     tough = BARE.replace(T=4)  # wounded on 5+ by S 3, and on 6+ by S 2
-    row = variants.effects(rules, [tough], tough, 1).set_index("setting").loc["unarmed=strength"]
+    row = best_play.variants(rules, [tough], tough).set_index("setting").loc["unarmed=strength"]
     assert row["both_down_after"] == pytest.approx(((1 / 6 + 3 / 6 * 1 / 6) * 2 / 3) ** 2)
 
 
@@ -139,7 +198,17 @@ def test_every_variant_of_showdown_is_named_and_changes_some_fight():
     moved = (table["edge_after"] - table["edge_before"]).abs().groupby(table["variant"]).max()
     assert len(moved) == 12
     assert moved.min() > 1e-4
-    assert not any(" = " in label for label in moved.index)
+    assert not any(": " in label for label in moved.index)
+
+
+def test_variants_are_told_in_a_players_words():
+    mine = steps.derive(
+        melee.ruleset("showdown", blocks="unspent"), "mine", options={"x_y": steps.option([1, 2], "free parries")}
+    )
+    told = repr(study(rulesets=[mine]).variants_table())
+    assert "Undo “Only unspent hits can be blocked”" in told and "Free parries: 2" in told
+    assert "x_y" not in told
+    assert "stays at" in told and not re.search(r"from (\S+%) to \1", told)
 
 
 def test_the_variant_that_moves_most_turns_with_the_roster():

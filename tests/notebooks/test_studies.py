@@ -6,11 +6,9 @@ from support import ROOT, few
 
 import melee
 from melee import steps, studies
-from melee.analysis.claims.ledger import Claim, Verdict
 from melee.analysis.guidelines import Threshold
 from melee.games import registry
 from melee.present import score_charts, words
-from melee.present.studies import claims
 from melee.publish.plan import choose
 
 JUVE, GANGER, STIMMER, HEADSMAN = FEW = few()
@@ -83,12 +81,6 @@ def test_the_general_pages_serve_every_game(game):
     small = {"game": game, "attack_counts": [1, 2], "charge_bonuses": [0, 1]}
     assert "edge" in studies.Charge(**small).heatmaps().title
     assert "Met by" in repr(studies.Guidelines(**small, ws_values=registry.game(game).skills[:2]).section(2))
-
-
-def test_the_ledgers_headline_counts_its_verdicts(monkeypatch):
-    made = [Claim("a", "b", "c", (), verdict) for verdict in (Verdict.FAILS, Verdict.FAILS, Verdict.HOLDS)]
-    monkeypatch.setattr(claims, "claims_of", lambda game: made)
-    assert repr(studies.Claims(games="space-hulk").answer()).startswith("Of 3 claims, 1 holds and 2 fail.")
 
 
 def test_rounding_never_hides_a_miss_or_makes_a_certainty():

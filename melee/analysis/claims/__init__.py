@@ -1,1 +1,1 @@
-"""The claims that each game's authors make. A file here is named after a game, and its `claims()` checks them."""
+"""What the claims of every game share. A game's own are in its `analysis/claims.py`, whose `claims()` checks them."""

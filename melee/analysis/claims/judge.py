@@ -18,8 +18,9 @@ def points(change: float) -> str:
 
 
 def shown(measure: str, value: float) -> str:
+    formats = {"count": "g", "correlation": ".2f", "average": ".1f"}
     kind = MEASURES[measure].kind
-    return {"count": f"{value:g}", "correlation": f"{value:.2f}", "average": f"{value:.1f}"}.get(kind) or percent(value)
+    return format(value, formats[kind]) if kind in formats else percent(value)
 
 
 class Judge:
@@ -59,7 +60,7 @@ class Judge:
         parts = []
         for measure in self.measures_of(guideline):
             value = self.scorer[rules][measure]
-            close = ", a close call" * self.thresholds[measure].close(measure, value)
+            close = ", a close call" if self.thresholds[measure].close(measure, value) else ""
             parts.append(f"{MEASURES[measure].label}: {shown(measure, value)} (needs {self.bounds(measure)}{close}).")
         met = "met" if self.meets(rules, guideline) else "not met"
         return " ".join([f"Guideline {guideline}, {GUIDELINES[guideline].lower()}, is {met}.", *parts])

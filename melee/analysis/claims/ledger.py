@@ -1,4 +1,4 @@
-"""A claim with its computed verdict."""
+"""A claim with its computed verdict, and where each game keeps its claims."""
 
 import importlib
 import importlib.util
@@ -28,12 +28,14 @@ class Claim:
     test: str
     """What we take it to mean in numbers, for a player."""
     figures: tuple[str, ...]
-    """Computed sentences."""
+    """Computed sentences. The verdict follows each of them that the test speaks of."""
     verdict: Verdict
     rests_on: str = ""
-    """The reconstruction or assumption of ours that the verdict depends on."""
+    """A rule, or a part of one, that we reconstructed or assumed, and that the verdict depends on."""
+    given: str = ""
+    """Whatever else it depends on, such as the roster, our thresholds, a source or how we read the claim."""
     readings: tuple[tuple[str, Verdict], ...] = ()
-    """Other fair readings of the rule or the claim, each with its own verdict."""
+    """Other fair readings of the rule or the claim, each with its own verdict, and with any figure of its own."""
 
     @property
     def flips(self) -> bool:

@@ -8,7 +8,7 @@ from melee.analysis.guidelines import GUIDELINES, read_thresholds
 from melee.analysis.measures import NOTHING, Pair, Scorer, mean
 from melee.analysis.results import percent
 from melee.engine import ATTACKER, Exchanges
-from melee.games.necromunda.analysis import showdown_claims as necromunda_showdown
+from melee.games.necromunda.analysis import showdown_claims
 from melee.games.necromunda.pools import pool
 from melee.games.profiles import Fighter
 from melee.games.registry import ruleset
@@ -38,17 +38,20 @@ def charge_wins(judge: Judge) -> Claim:
         "a regular charges a specialist": judge.scorer.pairings("regular", "specialist"),
     }
     wins = {name: judge.average(TODAY, pairs, "attacker_wins", "finish") for name, pairs in fights.items()}
-    specialists, *_ = twins = list(wins.values())[:3]
+    specialists, regulars, novices, _ = wins.values()
     return Claim(
         "the community",
         "If you charge, you win.",
         f"Under the 2023 rules, the charger wins at least {percent(MOSTLY, 0)} of fights to the finish, whoever it is.",
         tuple(f"When {name}, the charger wins {percent(share)} of the time." for name, share in wins.items()),
         verdict(*(share >= MOSTLY for share in wins.values())),
-        rests_on=f"{ROSTER} The charge always arrives.",
+        given=f"{ROSTER} The charge always arrives.",
         readings=(
             ("It is said only of specialists against their equals.", verdict(specialists >= MOSTLY)),
-            ("Between equals, the charger wins more often than not.", verdict(*(share > 0.5 for share in twins))),
+            (
+                "Between equals, the charger wins more often than not.",
+                verdict(specialists > 0.5, regulars > 0.5, novices > 0.5),
+            ),
         ),
     )
 
@@ -72,7 +75,7 @@ def many_attacks(judge: Judge) -> Claim:
             f"{percent(regular)}.",
         ),
         verdict(reach[10] > 0, twin > 0.5),
-        rests_on=f"{ROSTER} Combat Chems, which add more dice, are left out.",
+        given=f"{ROSTER} Combat Chems, which add more dice, are left out.",
         readings=(("Most champions reach six attacks.", verdict(2 * reach[6] > len(dice), twin > 0.5)),),
     )
 
@@ -99,7 +102,7 @@ def punching_bag(judge: Judge) -> Claim:
             f"Without the extra die for charging, the charger wins {percent(bare['attacker_wins'])}.",
         ),
         judged(TODAY),
-        rests_on="Our Stimmer, which has paired pulverisers and furnace plates.",
+        given="Our Stimmer, which has paired pulverisers and furnace plates.",
         readings=(("Both take Combat Chems.", judged(TODAY.replace(combat_chems=True))),),
     )
 
@@ -123,7 +126,8 @@ def port_solves_it(judge: Judge) -> Claim:
             f"{percent(judge.average(PORT, frail, 'no_reply'))} of the time.",
         ),
         verdict(judge.meets(PORT, 4), judge.passes("charge_edge", stimmers(PORT))),
-        rests_on=f"Our own port, since nobody has written one, with both sides at their best. {SCORECARD}",
+        rests_on="Our own port, since nobody has written one, with both sides at their best.",
+        given=SCORECARD,
         readings=(("Guideline 4 is enough.", verdict(judge.meets(PORT, 4))),),
     )
 
@@ -141,16 +145,18 @@ def initiative_is_good(judge: Judge) -> Claim:
         "Letting Initiative decide who strikes first, with +1 or +2 for charging, is a good tweak.",
         "With +1, fewer charges between specialists end with no reply than today, and the rule meets guideline 4.",
         (
-            f"Over all pairings of specialists, {percent(today)} of charges get no reply today, "
-            f"{percent(judge.average(INITIATIVE, pairs, 'no_reply'))} with +1 and "
-            f"{percent(judge.average(two, pairs, 'no_reply'))} with +2.",
+            f"Over all pairings of specialists, {percent(today)} of charges get no reply today, and "
+            f"{percent(judge.average(INITIATIVE, pairs, 'no_reply'))} with +1.",
             judge.report(INITIATIVE, 4),
         ),
         verdict(*parts(INITIATIVE)),
-        rests_on="Our completion of one paragraph. Guideline 4 looks at twins, and between twins any bonus lets the "
-        f"charger strike first. {SCORECARD}",
+        rests_on="Our completion of one paragraph.",
+        given=f"Guideline 4 looks at twins, and between twins any bonus lets the charger strike first. {SCORECARD}",
         readings=(
-            ("Charging gives +2.", verdict(*parts(two))),
+            (
+                f"Charging gives +2, and {percent(judge.average(two, pairs, 'no_reply'))} get no reply.",
+                verdict(*parts(two)),
+            ),
             ("A tweak is good if it helps at all.", verdict(parts(INITIATIVE)[0])),
         ),
     )
@@ -168,7 +174,7 @@ def batches_meet_all(judge: Judge) -> Claim:
         "It passes every threshold of the scorecard.",
         tuple(judge.report(BATCHES, number) for number in GUIDELINES),
         judged(BATCHES),
-        rests_on=f"A first batch of Attacks plus 1, one of the article's two wordings. {SCORECARD}",
+        given=f"A first batch of Attacks plus 1, one of the article's two wordings. {SCORECARD}",
         readings=(
             ("The first batch is Attacks, but at least 2.", judged(BATCHES.replace(first_batch="at-least-two"))),
         ),
@@ -192,7 +198,7 @@ def first_batch(judge: Judge) -> Claim:
             f"{percent(two)} with two.",
         ),
         verdict(one < today - NOTHING, restored),
-        rests_on=ROSTER,
+        given=ROSTER,
         readings=(('"Put off" means that charging is worse than being charged.', verdict(one < 0, two > max(one, 0))),),
     )
 
@@ -230,7 +236,7 @@ def attacks_gain_weight(judge: Judge) -> Claim:
             for name, (before, after) in worths(1).items()
         ),
         judged(1),
-        rests_on=ROSTER,
+        given=ROSTER,
         readings=(("The fight goes to the finish.", judged("finish")),),
     )
 
@@ -240,7 +246,7 @@ CLAIMS = (
     many_attacks,
     punching_bag,
     port_solves_it,
-    *necromunda_showdown.CLAIMS,
+    *showdown_claims.CLAIMS,
     initiative_is_good,
     batches_meet_all,
     first_batch,

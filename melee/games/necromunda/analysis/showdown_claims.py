@@ -7,6 +7,7 @@ from melee.analysis.claims.ledger import Claim, Verdict, verdict
 from melee.analysis.duel import duel
 from melee.analysis.measures import NOTHING, Figures, Pair, mean
 from melee.analysis.results import percent
+from melee.analysis.rules_of_thumb import RULES, best_of
 from melee.games.necromunda.damage import OUT
 from melee.games.registry import ruleset
 from melee.games.ruleset import Ruleset
@@ -29,15 +30,18 @@ def both_go_down(judge: Judge) -> Claim:
     return Claim(
         CRITIC,
         "Both fighters very likely go down together.",
-        "When a specialist charges its twin, both go down in the first exchange more often than not.",
-        (
-            f"With best play both go down {percent(best)} of the time, or {percent(unspent)} if a block can cancel "
-            "only an unspent hit.",
-            f"If both always strike, it is {percent(striking)}.",
-        ),
+        "When a specialist charges its twin and both play their best, both go down in the first exchange more often "
+        "than not.",
+        (f"Both go down {percent(best)} of the time.",),
         verdict(best > 0.5),
         rests_on=REBUILT,
-        readings=((NO_LATE_BLOCKS, verdict(unspent > 0.5)), ("Both players always strike.", verdict(striking > 0.5))),
+        readings=(
+            (f"{NO_LATE_BLOCKS} Both then go down {percent(unspent)} of the time.", verdict(unspent > 0.5)),
+            (
+                f"Both players always strike. Both then go down {percent(striking)} of the time.",
+                verdict(striking > 0.5),
+            ),
+        ),
     )
 
 
@@ -60,32 +64,31 @@ def _effort(judge: Judge) -> str:
 
 
 def slow_and_hard(judge: Judge) -> Claim:
-    mirrors = judge.scorer.pairings("specialist", "itself")
-
-    def blocking_costs(rules: Ruleset) -> float:
-        gains, loses = (rules.replace(**{side: "block"}) for side in ("defender_play", "attacker_play"))
-        return (judge.average(gains, mirrors, "edge") - judge.average(loses, mirrors, "edge")) / 2
-
-    def hard(rules: Ruleset) -> bool:
-        return min(judge.scorer[rules]["decision_worth"], blocking_costs(rules)) > NOTICEABLE
-
+    dice = judge.scorer[SHOWDOWN].by_pairing("dice")
+    mirrors = sorted(dice, key=dice.__getitem__)
+    habit, cost = best_of(mirrors, SHOWDOWN)
+    other_habit, other_cost = best_of(mirrors, UNSPENT)
     more_dice = judge.scorer[SHOWDOWN]["dice"] > judge.scorer[TODAY]["dice"]
     return Claim(
         CRITIC,
         "Choosing strike or block is slow and needs mental arithmetic, and criticals add to it.",
-        "It takes more throws and decisions together than today's rule, and neither habit (always strike, or always "
-        f"block) comes within {points(NOTICEABLE)} of best play. We can't time players, and the rule has no version "
-        "without criticals to compare.",
+        f"It takes more throws and decisions together than today's rule, and none of our {len(RULES)} one-line rules "
+        f"of thumb comes within {points(NOTICEABLE)} of best play between specialist twins. We can't time players, "
+        "and the rule has no version without criticals to compare.",
         (
             _effort(judge),
-            f"Always striking gives up {points(judge.scorer[SHOWDOWN]['decision_worth'])} of edge, and always blocking "
-            f"{points(blocking_costs(SHOWDOWN))}.",
+            f'The best rule of thumb, "{habit}", gives up {points(cost)} of edge. Always striking gives up '
+            f"{points(judge.scorer[SHOWDOWN]['decision_worth'])}.",
         ),
-        verdict(_slower(judge, SHOWDOWN), hard(SHOWDOWN)),
-        rests_on=f"{REBUILT} Every turn with two legal moves counts as a decision, however plain the answer.",
+        verdict(_slower(judge, SHOWDOWN), cost > NOTICEABLE),
+        rests_on=REBUILT,
+        given="Every turn with two legal moves counts as a decision, however plain the answer.",
         readings=(
-            (NO_LATE_BLOCKS, verdict(_slower(judge, UNSPENT), hard(UNSPENT))),
-            ("Slow means more dice.", verdict(more_dice, hard(SHOWDOWN))),
+            (
+                f'{NO_LATE_BLOCKS} "{other_habit}" is then best, and gives up {points(other_cost)}.',
+                verdict(_slower(judge, UNSPENT), other_cost > NOTICEABLE),
+            ),
+            ("Slow means more dice.", verdict(more_dice, cost > NOTICEABLE)),
         ),
     )
 
@@ -100,11 +103,10 @@ def no_reacting(judge: Judge) -> Claim:
         (
             f"Between specialist twins, choosing well is worth {points(delayed)} of edge under Rule #1 and "
             f"{points(at_once)} in the port.",
-            f"If a block can cancel only an unspent hit, as in the port, it is worth {points(unspent)}.",
         ),
         verdict(delayed < at_once - NOTHING),
         rests_on=f"{REBUILT} The port is our own. We measure what the choices are worth, not how they feel.",
-        readings=((NO_LATE_BLOCKS, verdict(unspent < at_once - NOTHING)),),
+        readings=((f"{NO_LATE_BLOCKS} It is then worth {points(unspent)}.", verdict(unspent < at_once - NOTHING)),),
     )
 
 
@@ -190,7 +192,8 @@ def meets_three(judge: Judge) -> Claim:
         "today's rule.",
         (*(judge.report(SHOWDOWN, number) for number in (2, 3, 4)), _effort(judge)),
         verdict(chance, *others, fast),
-        rests_on=f"{REBUILT} {SCORECARD}",
+        rests_on=REBUILT,
+        given=SCORECARD,
         readings=(
             ("A novice out to wound always strikes.", verdict(bold, *others, fast)),
             ("The novice always strikes, and decisions take no time.", verdict(bold, *others, few_throws)),
@@ -240,9 +243,9 @@ def unarmed_strength(judge: Judge) -> Claim:
 
         return {(a, b): gain((a, b)) for a, b in pairs} | {(b, a): -gain((b, a)) for a, b in pairs}
 
-    def judged(found: dict[Pair, float]) -> Verdict:
+    def within_limits(found: dict[Pair, float]) -> tuple[bool, bool]:
         sizes = [abs(shift) for shift in found.values()]
-        return verdict(mean(sizes) <= NOTICEABLE, max(sizes) <= 2 * NOTICEABLE)
+        return mean(sizes) <= NOTICEABLE, max(sizes) <= 2 * NOTICEABLE
 
     def told(who: str, found: dict[Pair, float]) -> str:
         sizes = [abs(shift) for shift in found.values()]
@@ -263,9 +266,9 @@ def unarmed_strength(judge: Judge) -> Claim:
             told("Where the roster's fighters with no weapons meet the rest", bare),
             told("Where each armed fighter meets its unarmed twin", stripped),
         ),
-        judged(bare),
+        verdict(*within_limits(bare), *within_limits(stripped)),
         rests_on=REBUILT,
-        readings=(("Any fighter may be unarmed, champions too.", judged(stripped)),),
+        readings=(("Only the fighters that carry no weapon count.", verdict(*within_limits(bare))),),
     )
 
 

@@ -1,12 +1,9 @@
-"""What each variant of a strike-or-block rule changes, over a roster."""
+"""The variants of a strike-or-block rule, in a player's words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-import pandas as pd
-
-from melee.analysis.duel import duel
-from melee.engine import Exchanges
+from melee.games.options import Option
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 
@@ -45,30 +42,15 @@ def of(rules: Ruleset) -> Iterator[tuple[str, Any, Variant]]:
     """Each other value of each option that is a rule, but for the charge bonus."""
     for option in rules.declared:
         if option.name != "charge_bonus" and option.search != ():
+            now = rules.options[option.name]
             for value in option.searched:
-                if value != rules.options[option.name]:
-                    plain = Variant(f"{option.name} = {option.cell.show(value)}")
-                    yield option.name, value, _KNOWN.get((option.name, value), plain)
+                if value != now:
+                    yield option.name, value, _variant(option, now, value)
 
 
-def effects(rules: Ruleset, fighters: Sequence[Fighter], yardstick: Fighter, exchanges: Exchanges) -> pd.DataFrame:
-    """A row for each variant and fight, where each fighter charges the `yardstick` and is charged by it."""
-    rows = []
-    for option, value, variant in of(rules):
-        varied = rules.replace(**{option: value})
-        pairs = (pair for each in map(variant.give, fighters) for pair in ((each, yardstick), (yardstick, each)))
-        for a, b in dict.fromkeys(pairs):
-            before, after = duel(a, b, rules, exchanges), duel(a, b, varied, exchanges)
-            rows.append(
-                {
-                    "variant": variant.label,
-                    "setting": f"{option}={value}",
-                    "attacker": a.name,
-                    "defender": b.name,
-                    "edge_before": before.edge,
-                    "edge_after": after.edge,
-                    "both_down_before": before.both_down,
-                    "both_down_after": after.both_down,
-                }
-            )
-    return pd.DataFrame(rows)
+def _variant(option: Option, now: Any, value: Any) -> Variant:
+    if (option.name, value) in _KNOWN:
+        return _KNOWN[option.name, value]
+    if undone := _KNOWN.get((option.name, now)):
+        return undone._replace(label=f"Undo “{undone.label}”")
+    return Variant(f"{option.meaning[0].upper()}{option.meaning[1:]}: {option.cell.show(value)}")
