@@ -106,7 +106,13 @@ def trend(
         opening, rows = f"Under {Solved(about, data).title(first)}, {subject}", data[data["ruleset"] == first]
     if rows[x].duplicated().any():
         opening += ", on average,"
-    values = rows.groupby(x, sort=False)[y].mean()
+    in_order = pd.api.types.is_numeric_dtype(rows[x])
+    values = rows.groupby(x, sort=in_order)[y].mean()
+    if not (in_order or at):
+        (most, high), (least, low) = words.extremes(values), words.extremes(values, highest=False)
+        if wording(high) != wording(low):
+            return f"{opening} is highest with {most} ({wording(high)}), and lowest with {least} ({wording(low)})"
+        return f"{opening} is {wording(high)} whatever {words.label(x, start=False)}"
     places = list(map(at if callable(at) else (at or "at {}").format, values.index))
     if not at:
         places[0] = f"with {words.label(x, start=False)} {places[0]}"
@@ -149,6 +155,7 @@ def small_print(*about: Any, terms: Mapping[str, str] | Iterable[str] = (), note
         *map(note, remarks),
         folded("Notes on the roster", bullets(on_file)) if on_file else None,
         "A ruling is our reading, where a rule is silent or can be read in two ways.",
+        folded("Rulings for this question", bullets(solved.rulings())) if solved.rulings() else None,
         *(folded(f"Rulings for all of {game.title}", bullets(game.rulings)) for game in games if game.rulings),
         *(
             folded(

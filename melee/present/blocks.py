@@ -46,7 +46,8 @@ def stack(*parts: Any) -> Block:
 
 def answer(headline: str, *parts: Any) -> Block:
     """The computed answer that opens a page. The index repeats its headline."""
-    return tag('<div class="answer"><p class="headline"><strong>{}</strong></p>{}</div>', headline, stack(*parts))
+    box = '<div class="answer" style="border-left:.3rem solid #332288;padding-left:1rem">{}{}</div>'
+    return tag(box, tag('<p class="headline"><strong>{}</strong></p>', headline), stack(*parts))
 
 
 def heading(text: str, level: int = 3) -> Block:

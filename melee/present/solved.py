@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from melee.analysis import fights
-from melee.analysis.results import Result, Simulation
+from melee.analysis.results import Counted, Shown
 from melee.engine import MeleeError
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
@@ -38,6 +38,7 @@ class Solved:
         self.roster_notes: list[str] = []
         self.estimated = False
         self._tables: list[pd.DataFrame] = []
+        self._results: list[Shown] = []
         self._add(things)
         self.rulesets = list(dict.fromkeys(self.rulesets))
         self.by_name = {rules.label: rules for rules in self.rulesets}
@@ -54,9 +55,10 @@ class Solved:
             self.fighters.append(thing)
         elif isinstance(thing, Ruleset | str):
             self.rulesets.append(parameters.ruleset(thing))
-        elif isinstance(thing, Result):
-            self._add([thing.ruleset, thing.attacker, thing.defender])
-            self.estimated |= isinstance(thing, Simulation)
+        elif isinstance(thing, Shown):
+            self.rulesets.append(thing.ruleset)
+            self._results.append(thing)
+            self.estimated |= isinstance(thing, Counted)
         elif isinstance(thing, Iterable):
             if isinstance(thing, Roster):
                 self.roster_notes += [note for note in thing.notes if note not in self.roster_notes]
@@ -90,6 +92,9 @@ class Solved:
         for rules in self.rulesets:
             for name in fights.not_modelled(rules, *(each for each in self.fighters if each.game == rules.game.name)):
                 found.setdefault(name, []).append(rules.title)
+        for result in self._results:
+            for name in result.not_modelled:
+                found.setdefault(name, []).append(result.ruleset.title)
         for table in self._tables:
             if "not_modelled" in table and "ruleset" in table:
                 for row, names in zip(table["ruleset"], table["not_modelled"].fillna(""), strict=True):
@@ -110,6 +115,10 @@ class Solved:
             if "caveat" in table:
                 found += list(table["caveat"].dropna().unique())
         return list(dict.fromkeys(filter(None, found)))
+
+    def rulings(self) -> list[str]:
+        """Those that come with a table, beyond its rulesets' own."""
+        return list(dict.fromkeys(text for table in self._tables for text in table.attrs.get("rulings", ())))
 
     def estimates(self) -> list[str]:
         """For each estimated row, how it was made."""

@@ -25,6 +25,7 @@ _SUBJECTS = {
     "attacker_hurt": "the chance that the attacker is hurt",
     "defender_hurt": "the chance that the defender is hurt",
     "no_reply": "the chance of no reply",
+    "attacker_charges": "the chance that the attacker's charge arrives",
 }
 _OWNERS = {"attacker": "the attacker's", "defender": "the defender's", "both": "both fighters'"}
 

@@ -64,7 +64,7 @@ def test_one_more_attack_is_the_chargers_alone():
 def test_a_sweep_takes_any_axes_and_field():
     vary = {"attacker.weapons": ["Chainsword", "Power sword"], "defender.T": "3..4", "charge_bonus": [0, 1]}
     text = shown("sweep", rulesets=TWO, vary=vary, field="no_reply")
-    assert "the chance of no reply" in text and "the defender's T at 3" in text and "Power sword" in text
+    assert "the chance of no reply" in text and "the defender's T at 3" in text and "is highest with " in text
 
 
 @pytest.mark.parametrize(
