@@ -1,5 +1,6 @@
 """`melee report`, `melee init` and `melee lab`."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Sequence
@@ -20,7 +21,10 @@ from melee.rosters import folders
 @click.option("--plan", type=PATH, help="The runs to make.  [default: reports/plan.toml]")
 @click.option("--out", type=PATH, help="The folder for the pages.  [default: reports]")
 @click.option("--jobs", type=click.IntRange(1, 64), help="Notebooks to run at once.  [default: one a core]")
-def report(names: Sequence[str], given: Sequence[str], plan: Path | None, out: Path | None, jobs: int | None) -> None:
+@click.option("--force", is_flag=True, help="Remake pages even if nothing that goes into them has changed.")
+def report(
+    names: Sequence[str], given: Sequence[str], plan: Path | None, out: Path | None, jobs: int | None, force: bool
+) -> None:
     """Run notebooks, and write a page for each and an index. With no NAME, run the whole plan."""
     from melee.publish.plan import choose, read_plan
 
@@ -31,18 +35,33 @@ def report(names: Sequence[str], given: Sequence[str], plan: Path | None, out: P
     registry.refresh()
     runs = choose(planned, names, overrides)
 
-    from melee.publish import pages, site
+    from melee.publish import site
+    from melee.publish.command import Request
 
-    out = out or Path(os.path.relpath((folders.home() or Path.cwd()) / folders.PLAN.parent))
-    order = [run.name for run in planned]
-    failed = site.build(runs, out, lambda run: pages.command(run, run.name in order, plan, overrides), order, jobs)
-    if made := len(runs) - len(failed):
-        click.echo(f"Wrote {made} page{'s' * (made > 1)}. Open {out / 'index.html'}")
-    if failed:
-        causes = (f"  {name}: {cause}" for name, cause in failed.items())
+    out = out or folders.relative((folders.home() or Path.cwd()) / folders.PLAN.parent, Path.cwd())
+    request = Request([run.name for run in planned], plan, out, overrides)
+    done = site.build(runs, request, jobs, force)
+    for warning in done.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    if done.kept:
+        click.echo(f"Kept {_pages(done.kept)}, as nothing that goes in has changed. To remake all, add --force.")
+    if done.made:
+        click.echo(f"Wrote {_pages(done.made) if done.kept else _counted(done.made)}. Open {out / 'index.html'}")
+    elif done.kept:
+        click.echo(f"Open {out / 'index.html'}")
+    if done.failed:
+        causes = (f"  {name}: {cause}" for name, cause in done.failed.items())
         raise MeleeError(
-            "\n".join([f"{len(failed)} of {len(runs)} failed, and their earlier pages are kept.", *causes])
+            "\n".join([f"{len(done.failed)} of {len(runs)} failed, and their earlier pages are kept.", *causes])
         )
+
+
+def _counted(pages: Sequence[str]) -> str:
+    return "1 page" if len(pages) == 1 else f"{len(pages)} pages"
+
+
+def _pages(pages: Sequence[str]) -> str:
+    return f"{_counted(pages)} ({', '.join(pages)})" if len(pages) <= 6 else _counted(pages)
 
 
 @click.command()
@@ -52,9 +71,14 @@ def init(folder: Path) -> None:
     from melee.publish import workspace
 
     added, kept = workspace.init(folder)
-    click.echo(
-        f"Added {len(added)} files to {folder}" + f", and kept the {len(kept)} that were there" * bool(kept) + "."
-    )
+    also = f", and kept the {len(kept)} that were there" if kept else ""
+    click.echo(f"Added {len(added)} files to {folder}{also}.")
+    with contextlib.suppress(MeleeError):  # a plan that can't be read is for "melee report" to explain
+        if not workspace.plays_own_games(folder):
+            click.echo(
+                f'Your plan doesn\'t name the games in {folder / "games"}. To switch them on, add "games" '
+                f'to house_rules in {folder / folders.PLAN}, as in house_rules = ["house_rules.py", "games"].'
+            )
     click.echo('Go into that folder, then run "melee lab" or "melee report".')
 
 

@@ -1,137 +1,137 @@
 """An executed notebook as one HTML file, and the index of such files."""
 
-import base64
-import io
-import json
-import re
-import shlex
-import threading
-from collections.abc import Iterable, Mapping
-from html import unescape
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
-from nbconvert import HTMLExporter
-from PIL import Image
 
 import melee
-from melee.present.blocks import data_uri
-from melee.publish.notebooks import available
-from melee.publish.plan import Run
-from melee.rosters import folders
+from melee.analysis.guidelines import GUIDELINES
+from melee.engine.errors import unknown
+from melee.games import registry
+from melee.games.cells import key
+from melee.present.cells import tags
+from melee.publish import links, signposts, values
+from melee.publish.body import Body
+from melee.publish.cards import AUDIENCES, Card
+from melee.publish.command import Command, shareable
+from melee.publish.kernels import Executed, place
+from melee.publish.plan import CALCULATOR, Run
+from melee.publish.workplace import Workplace
 
-_TEMPLATES = Path(__file__).parent / "templates"
-_PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader(_TEMPLATES), autoescape=True, trim_blocks=True)
-_EXPORTER = HTMLExporter(template_name="base", template_file="cells.html.j2", extra_template_paths=[str(_TEMPLATES)])
-_EXPORTING = threading.Lock()
-
-
-class Card(NamedTuple):
-    """What the index shows of a page. The page's head holds it, so earlier pages stay in the index."""
-
-    question: str
-    description: str
-    settings: str
-    thumbnail: str
-
-
-def _without_folders(value: Any) -> Any:
-    """A path from the top of the disk would show the reader whose computer made the page."""
-    if isinstance(value, list):
-        return [_without_folders(each) for each in value]
-    if not (isinstance(value, str) and (PurePosixPath(value).is_absolute() or PureWindowsPath(value).is_absolute())):
-        return value
-    top = folders.home() or Path.cwd()
-    within = top != Path(top.anchor) and Path(value).is_relative_to(top)
-    return Path(value).relative_to(top).as_posix() if within else PureWindowsPath(value).name
+SITE = "Close combat, by the numbers"
+FINDINGS = 3
+"""How many of the plan's first answers open the index."""
+_ASKS = {
+    1: "Few changes, easy to learn, and no knock-on effect on weapons' traits or fighters' skills.",
+    2: "An unskilled fighter has a real chance of hurting a close combat specialist.",
+    3: "Attacking a specialist is a serious risk.",
+    4: "Both players take part in a fight, and neither is helpless.",
+}
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, trim_blocks=True
+)
+_TEMPLATES.globals |= {"site": SITE, "version": melee.__version__, "style_file": links.STYLE_FILE}
 
 
-def _inline_table(value: Any) -> str:
-    if not isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    names = (
-        name if re.fullmatch(r"[A-Za-z0-9_]+", name) else json.dumps(name, ensure_ascii=False)
-        for name in map(str, value)
-    )
-    return (
-        "{"
-        + ", ".join(f"{name} = {_inline_table(each)}" for name, each in zip(names, value.values(), strict=True))
-        + "}"
-    )
+class Page(NamedTuple):
+    html: str
+    warnings: list[str]
+    read: list[Path] | None
+    """The files that went into it, if we know them all."""
 
 
-def _typed(value: Any) -> str:
-    """A parameter as `-p` takes it."""
-    value = _without_folders(value)
-    if isinstance(value, dict) and any(isinstance(each, dict | list) for each in value.values()):
-        return _inline_table(value)
-    if isinstance(value, dict):
-        return ",".join(f"{name}={_typed(each)}" for name, each in value.items())
-    if isinstance(value, list | tuple) and not any(re.search(r'[,\[\]"]|\.\.', str(each)) for each in value):
-        return ",".join(map(_typed, value))
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-
-
-def _quoted(word: str) -> str:
-    """Double quotes work in every shell, where they are safe."""
-    return (
-        word if re.fullmatch(r"[\w=.+/-]+", word) else shlex.quote(word) if set(word) & set('$"`\\!') else f'"{word}"'
-    )
-
-
-def command(run: Run, planned: bool, plan: Path | None, overrides: Mapping[str, str]) -> str:
-    """What makes this page again."""
-    own_file = run.notebook.path not in available().values()
-    words = [
-        "melee",
-        "report",
-        run.name if planned else _typed(str(run.notebook.path)) if own_file else run.notebook.name,
-    ]
-    words += ["--plan", _without_folders(str(plan))] if plan else []
-    for name in filter(None, map(run.notebook.parameter, overrides)):
-        words += ["-p", f"{name}={_typed(run.parameters[name])}"]
-    return " ".join(map(_quoted, words))
-
-
-def _thumbnail(body: str) -> str:
-    found = re.search(r'href="data:image/png;base64,([^"]+)"|src="data:image/png;base64,([^"]+)"', body)
-    if not found:
-        return ""
-    picture = Image.open(io.BytesIO(base64.b64decode(found[1] or found[2]))).convert("RGB")
-    picture.thumbnail((300, 900), Image.Resampling.LANCZOS)
-    file = io.BytesIO()
-    picture.crop((0, 0, picture.width, min(picture.height, 260))).save(file, "webp", quality=45)
-    return data_uri("image/webp", file.getvalue())
-
-
-def page(run: Run, executed: Any, again: str) -> str:
-    executed.cells = [cell for cell in executed.cells if "designer" not in cell.metadata.get("tags", ())]
-    with _EXPORTING:
-        body, _ = _EXPORTER.from_notebook_node(executed)
-    body = re.sub(r'<a class="anchor-link" href="[^"]*">[^<]*</a>', "", body)
-    headline = re.search(r'<p class="headline">(.*?)</p>', body, re.DOTALL)
+def page(run: Run, where: Workplace, executed: Executed, command: Command) -> Page:
+    body = Body(executed.cells, (run.notebook.path.parent, *where.imports_from))
+    warnings = body.warnings
+    headline = body.soup.select_one("p.headline")
+    shown = _parameters(run, executed, warnings)
     card = Card(
         run.notebook.question,
-        Markup(headline[1]).striptags() if headline else "",
-        "; ".join(f"{name}: {_typed(value)}" for name, value in run.parameters.items()),
-        _thumbnail(body),
+        " ".join(headline.text.split()) if headline else "",
+        "; ".join(f"{name}: {shown[name]}" for name in run.parameters if shown[name]),
+        run.notebook.name,
+        _audience(run, warnings),
+        _games(run),
+        tuple(run.notebook.tagged("next")),
     )
-    values = {**run.notebook.defaults, **run.parameters}
-    shown = {name: "worked out in the notebook" if value is ... else _typed(value) for name, value in values.items()}
-    made = {"parameters": shown, "command": again, "version": melee.__version__}
-    return _PAGES.get_template("page.html.j2").render(title=card.question, card=card, body=Markup(body), **made)
+    opening = body.soup.find("p", recursive=False)
+    summary = card.description or (" ".join(opening.text.split()) if opening else "")
+    signposts.add_to(body.soup)
+    html = _TEMPLATES.get_template("page.html.j2").render(
+        title=card.question,
+        summary=summary,
+        card=card,
+        body=Markup(body.soup.decode()),
+        parameters=shown,
+        command=command,
+    )
+    read = None if executed.read is None else [*executed.read, *body.pictures]
+    return Page(html, [f"{run.notebook.path.name}, {each}" for each in warnings], read)
 
 
-def card_of(html: str) -> Card | None:
-    """None for a file that is not one of our pages."""
-    found = dict(re.findall(r'<meta name="melee-(\w+)" content="([^"]*)">', html.partition("</head>")[0]))
-    return Card(**{name: unescape(text) for name, text in found.items()}) if set(found) == set(Card._fields) else None
+def _parameters(run: Run, executed: Executed, warnings: list[str]) -> dict[str, str]:
+    """Each parameter as the page used it, which a later cell may have changed."""
+    for cell in run.notebook.document.cells:
+        if "injected-parameters" in tags(cell):
+            effect = "is left out" if run.parameters else "wins over the parameters cell"
+            warnings.append(f"a cell tagged injected-parameters, left by an earlier run, {effect}. Delete it.")
+    shown = {}
+    for name, value in {**run.notebook.defaults, **run.parameters}.items():
+        history, remark = executed.values[name], ""
+        if history and value is ...:
+            value = history[0][1]
+        for cell, later in history[1:]:
+            if "number" in cell.metadata and "checks" not in tags(cell):  # else it is as given, or tidied
+                value, remark = later, f" (set in cell {cell.metadata.number})"
+                if name in run.parameters:
+                    warnings.append(f"{place(cell)}: it sets {name} again, in place of the value that you gave.")
+        if value is ...:
+            shown[name] = "worked out in the notebook"
+        else:
+            shown[name] = ("" if value is None else values.as_text(shareable(value, []))) + remark
+    return shown
 
 
-def index(cards: Iterable[tuple[str, Card]]) -> str:
-    """From each page's file name and its card."""
-    return _PAGES.get_template("index.html.j2").render(
-        title="Close combat, by the numbers", cards=list(cards), version=melee.__version__
+def _audience(run: Run, warnings: list[str]) -> str:
+    for typed in run.notebook.tagged("for"):
+        if (name := key(typed).removesuffix("s")) in AUDIENCES:
+            return name
+        warnings.append(f"the tag for:{typed}: {unknown('audience', typed, AUDIENCES)}")
+    return ""
+
+
+def _games(run: Run) -> tuple[str, ...]:
+    """The `game` parameter, or else the tags. A game that we have no rules of goes by the tag's own words."""
+    chosen = {**run.notebook.defaults, **run.parameters}.get("game")
+    names = [chosen] if isinstance(chosen, str) and chosen else run.notebook.tagged("game")
+    titles = {key(name): game.title for name, game in registry.games().items()}
+    return tuple(dict.fromkeys(titles.get(key(name), name) for name in names))
+
+
+def _family(title: str) -> str:
+    """A game's title without its edition."""
+    return title.partition(" (")[0]
+
+
+def index(cards: Mapping[str, Card]) -> str:
+    """From each page's file name and its card, in the plan's order."""
+    pages = {file: card for file, card in cards.items() if file != f"{CALCULATOR}.html"}
+    answered = [file for file, card in pages.items() if card.description]
+    groups: dict[str, dict[str, Any]] = {audience: {} for audience in [*AUDIENCES, ""]}
+    for file, card in pages.items():
+        families = list(dict.fromkeys(map(_family, card.games)))
+        game = "Several games" if len(families) > 1 else "".join(families)
+        groups.get(card.audience, groups[""]).setdefault(game, {})[file] = card
+    games = list(dict.fromkeys(_family(title) for card in pages.values() for title in card.games))
+    return _TEMPLATES.get_template("index.html.j2").render(
+        title=SITE,
+        cards=cards,
+        games=games,
+        findings=answered[:FINDINGS] if len(answered) > 2 * FINDINGS else [],
+        guidelines={GUIDELINES[number]: asks for number, asks in _ASKS.items()} if "Necromunda" in games else {},
+        audiences=AUDIENCES,
+        groups={audience: by_game for audience, by_game in groups.items() if by_game},
     )

@@ -12,11 +12,14 @@ from melee.engine import limits
 from melee.engine.errors import MeleeError, about, unknown
 from melee.games.cells import key
 from melee.present.blocks import slug
-from melee.publish import notebooks
+from melee.publish import notebooks, workplace
 from melee.publish.notebooks import Notebook
 from melee.rosters import files, folders, settings
 
 FORMAT = 1
+CALCULATOR = "calculator"
+_OF_ONE_GAME: dict[str, Any] = {"attacker": "", "defender": "", "vary": {}}
+"""Parameters whose defaults name one game's fighters or stats, and what they are when another game is asked for."""
 _TAKEN_BY_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -78,7 +81,7 @@ def _runs(entry: Mapping[str, Any], so_far: int) -> Iterator[Run]:
 
 def _named_apart(runs: Sequence[Run]) -> list[Run]:
     """Number the pages whose names would clash, on any file system."""
-    taken, found = {"index"}, []
+    taken, found = {"index", CALCULATOR}, []
     for run in runs:
         name, number = run.name, 1
         while name.casefold() in taken or _TAKEN_BY_WINDOWS.fullmatch(name.casefold()):
@@ -91,8 +94,10 @@ def _named_apart(runs: Sequence[Run]) -> list[Run]:
 
 def _called(name: str, planned: Sequence[Run]) -> list[Run]:
     """The page of this name, else the pages of this grid, else this notebook's pages, else the notebook as it is."""
+    # Two notebooks may differ only in letter case, and then a name must match exactly.
+    spelling = str if name in notebooks.available() and name != key(name) else key
     for field_of in (lambda run: run.name, lambda run: run.group, lambda run: run.notebook.name):
-        if found := [run for run in planned if key(field_of(run)) == key(name)]:
+        if found := [run for run in planned if spelling(field_of(run)) == spelling(name)]:
             return found
     try:
         notebook = notebooks.find(name)
@@ -120,9 +125,12 @@ def choose(planned: Sequence[Run], names: Sequence[str], overrides: Mapping[str,
                 own = {typed: value for typed, value in overrides.items() if run.notebook.parameter(typed)}
                 given = {**run.parameters, **run.notebook.read(own)}
                 if key(given.get("game", usual := run.notebook.defaults.get("game"))) != key(usual):
-                    # The notebook's own fighters are of its own game.
-                    given = {name: "" for name in ("attacker", "defender") if name in run.notebook.defaults} | given
-                run.notebook.check(given)
+                    given = {
+                        name: blank for name, blank in _OF_ONE_GAME.items() if name in run.notebook.defaults
+                    } | given
+                where = workplace.of(run.notebook, given)
+                with where.entered():
+                    run.notebook.check(where.parameters)
                 checked.append(replace(run, parameters=given))
         except MeleeError as error:
             problems.append(str(error))

@@ -1,63 +1,118 @@
-"""Making the pages side by side, and putting them in place only when all are written."""
+"""Making the pages that are out of date side by side, and putting them in place only when all are written."""
 
 import os
 import sys
-import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from tqdm import tqdm
 
 from melee.engine import MeleeError
-from melee.publish import pages
-from melee.publish.kernels import Kernels
-from melee.publish.output import cannot_write, write_all
+from melee.publish import freshness, links, pages, workplace
+from melee.publish.cards import card_of
+from melee.publish.command import Command, Request
+from melee.publish.kernels import Kernels, most_at_once
+from melee.publish.output import check_writable, write_all
 from melee.publish.plan import Run
 
-
-def build(
-    runs: Sequence[Run], out: Path, again: Callable[[Run], str], order: Sequence[str] = (), jobs: int | None = None
-) -> dict[str, str]:
-    """Write each run's page and the index, which lists the pages named in `order` first. Gives each failure's cause."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
-    except OSError as error:
-        raise cannot_write(out, error) from None
-    made, failed = _render(runs, again, jobs or min(os.cpu_count() or 1, 8))
-    if made:
-        files = {f"{name}.html": html for name, html in made.items()}
-        files["index.html"] = _index(out, files, order)
-        write_all(out, {name: html.encode() for name, html in files.items()})
-    return {run.name: failed[run.name] for run in runs if run.name in failed}
+_SLOW_TO_IMPORT = {
+    "pandas": ["pandas"],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_svg", "matplotlib_inline.backend_inline"],
+    "seaborn": ["seaborn"],
+    "melee": ["melee.report", "melee.check", "melee.plots", "melee.present.figures"],
+}
+"""For each library that a notebook may import, what its kernels can share."""
 
 
-def _render(runs: Sequence[Run], again: Callable[[Run], str], jobs: int) -> tuple[dict[str, str], dict[str, str]]:
-    """The work is in the kernels, which are processes. A thread waits on each."""
-    kernels, made, failed = Kernels(), {}, {}
+@dataclass
+class Outcome:
+    """Pages by name."""
 
-    def render(run: Run) -> str:
-        return pages.page(run, kernels.run(run.notebook, run.parameters), again(run))
+    made: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    failed: dict[str, str] = field(default_factory=dict)
+    """Each with its cause."""
+    warnings: list[str] = field(default_factory=list)
 
-    with ThreadPoolExecutor(jobs) as pool:
+
+class _Job(NamedTuple):
+    run: Run
+    where: workplace.Workplace
+    command: Command
+    recipe: str
+
+
+def build(runs: Sequence[Run], request: Request, at_once: int | None = None, force: bool = False) -> Outcome:
+    """Write each run's page, unless it would come out as it is, and the index."""
+    check_writable(request.out)
+    record, earlier, outcome = freshness.Record(request.out), _pages_in(request.out), Outcome()
+    jobs = []
+    for run in runs:
+        where, command, file = workplace.of(run.notebook, run.parameters), request.command(run), f"{run.name}.html"
+        recipe = record.recipe(run, where, command)
+        if not force and record.is_fresh(file, earlier.get(file, ""), recipe):
+            outcome.kept.append(run.name)
+            outcome.warnings += record.warnings(file)
+        else:
+            jobs.append(_Job(run, where, command, recipe))
+    results, new = _render(jobs, most_at_once(at_once or min(os.cpu_count() or 1, 8))), {}
+    for job in jobs:
+        name, result = job.run.name, results[job.run.name]
+        if isinstance(result, pages.Page):
+            new[f"{name}.html"] = result.html
+            record.note(f"{name}.html", result, job.recipe)
+            outcome.made.append(name)
+            outcome.warnings += result.warnings
+        else:
+            outcome.failed[name] = result
+    outcome.warnings = list(dict.fromkeys(outcome.warnings))
+    if outcome.made or outcome.kept:
+        publish(request.out, new, request.planned, {freshness.FILE: record.as_bytes()})
+    return outcome
+
+
+def _render(jobs: Sequence[_Job], at_once: int) -> dict[str, pages.Page | str]:
+    """Each page, or why it failed. The work is in the kernels, which are processes. A thread waits on each."""
+    if not jobs:
+        return {}
+    code = "\n".join(cell.source for job in jobs for cell in job.run.notebook.document.cells)
+    shared = [module for library, modules in _SLOW_TO_IMPORT.items() if library in code for module in modules]
+    kernels = Kernels(shared if len(jobs) > 2 else None)
+
+    def render(job: _Job) -> pages.Page | str:
         try:
-            names = {pool.submit(render, run): run.name for run in runs}
-            for future in tqdm(as_completed(names), "Reports", len(runs), unit="page", file=sys.stderr, leave=False):
-                try:
-                    made[names[future]] = future.result()
-                except MeleeError as error:
-                    failed[names[future]] = str(error)
-                except Exception as error:  # whatever one notebook does, the others still get their pages
-                    failed[names[future]] = f"{type(error).__name__}: {error}"
+            return pages.page(job.run, job.where, kernels.run(job.run.notebook, job.where), job.command)
+        except MeleeError as error:
+            return str(error)
+        except Exception as error:  # whatever one notebook does, the others still get their pages
+            return f"{type(error).__name__}: {error}"
+
+    with ThreadPoolExecutor(at_once) as pool:
+        try:
+            names = {pool.submit(render, job): job.run.name for job in jobs}
+            done = tqdm(as_completed(names), "Reports", len(jobs), unit="page", file=sys.stderr, leave=False)
+            return {names[future]: future.result() for future in done}
         finally:
             kernels.stop()
-    return made, failed
 
 
-def _index(out: Path, new: Mapping[str, str], order: Sequence[str]) -> str:
-    earlier = (path for path in out.glob("*.html") if path.name not in new and path.is_file())
-    cards = {path.name: pages.card_of(path.read_text(encoding="utf-8", errors="replace")) for path in earlier}
-    cards |= {name: pages.card_of(html) for name, html in new.items()}
-    names = dict.fromkeys([*(f"{name}.html" for name in order), *sorted(cards)])
-    return pages.index((name, card) for name in names if (card := cards.get(name)))
+def _pages_in(out: Path) -> dict[str, str]:
+    paths = (path for path in sorted(out.glob("[!.]*.html")) if path.is_file())
+    return {path.name: path.read_bytes().decode(errors="surrogateescape") for path in paths}
+
+
+def publish(out: Path, new: Mapping[str, str], order: Sequence[str], beside: Mapping[str, bytes] | None = None) -> None:
+    """Add pages to a folder, join the links of all that are there, and list them with those named in `order` first."""
+    earlier = _pages_in(out)
+    # Where letter case doesn't tell files apart, a new page replaces its namesake.
+    replaced = {name.casefold() for name in new if name not in earlier and (out / name).exists()}
+    texts = {name: html for name, html in earlier.items() if name.casefold() not in replaced} | dict(new)
+    in_order = dict.fromkeys([*(f"{name}.html" for name in order), *sorted(texts)])
+    cards = {name: card for name in in_order if (card := card_of(texts.get(name, "")))}
+    site = {name: links.joined(texts[name], card, cards) for name, card in cards.items()}
+    site["index.html"] = pages.index(cards)
+    files = {name: html.encode(errors="surrogateescape") for name, html in site.items() if html != earlier.get(name)}
+    write_all(out, {**files, links.STYLE_FILE: links.STYLE, **(beside or {})})

@@ -12,11 +12,10 @@ PLAN_VARIABLE = "MELEE_PLAN"
 
 
 def home() -> Path | None:
-    """The nearest folder, from here upward, that has a plan."""
-    if named := os.environ.get(HOME_VARIABLE):
-        return Path(named)
-    here = Path.cwd()
-    return next((folder for folder in (here, *here.parents) if (folder / PLAN).is_file()), None)
+    """The nearest folder, from here upward, that has a plan. Failing that, the one that started this kernel."""
+    here, named = Path.cwd(), os.environ.get(HOME_VARIABLE)
+    nearest = next((folder for folder in (here, *here.parents) if (folder / PLAN).is_file()), None)
+    return nearest or (Path(named) if named else None)
 
 
 def own_plan() -> Path | None:
@@ -37,3 +36,11 @@ def locate(path: str | os.PathLike[str]) -> Path:
     """A path that the user typed: from here or, failing that, from the top of their folder."""
     typed, own = Path(path).expanduser(), home()
     return own / typed if own and not typed.exists() and (own / typed).exists() else typed
+
+
+def relative(path: Path, start: Path) -> Path:
+    """The way to a path from a folder, or the whole path where there is none, as between two of Windows' drives."""
+    try:
+        return Path(os.path.relpath(path, start))
+    except ValueError:
+        return path.absolute()

@@ -1,0 +1,54 @@
+"""Links between pages, of which none is ever dead.
+
+A page is made with links that lead nowhere. Whenever the site is written, each is joined to its page, if that is there.
+And a link shows as one only through a small style sheet beside the pages, which a page that is sent alone has not got.
+"""
+
+import re
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+from urllib.parse import quote, unquote
+
+from bs4 import BeautifulSoup
+
+from melee.games.cells import key
+from melee.publish.cards import Card
+
+STYLE_FILE = "melee-site.css"
+STYLE = b"""/* Shows the links between the pages. Keep it beside them. */
+body .in-site { display: block; }
+body .when-alone { display: none; }
+body a[data-page][href] { visibility: inherit; }
+body a[data-page][href] > span { color: inherit; pointer-events: auto; text-decoration: inherit; }
+"""
+_LINK = re.compile(r'<a data-page="([^"#]*)(#[^"]*)?"(?: href="[^"]*")?>')
+_ONWARD = re.compile(r'(?<=<ul class="onward">).*?(?=</ul>)', re.DOTALL)
+
+
+def point(link: Any, notebook: str, heading: str = "") -> None:
+    """Turn a link in a page's soup into one to the page of a notebook."""
+    link.attrs = {"data-page": quote(notebook) + (f"#{quote(heading, safe='%')}" if heading else "")}
+    words = BeautifulSoup("", "html.parser").new_tag("span")
+    words.extend(list(link.contents))
+    link.append(words)
+
+
+def joined(html: str, card: Card, site: Mapping[str, Card]) -> str:
+    """The page, with its links leading to the files of a `site`."""
+    files = {key(each.notebook): file for file, each in reversed(list(site.items()))}
+    files |= {key(file.removesuffix(".html")): file for file in [*site, "index.html"]}
+
+    def with_address(link: re.Match[str]) -> str:
+        file, heading = files.get(key(unquote(link[1]))), link[2] or ""
+        address = f' href="{quote(file)}{heading}"' if file else ""
+        return f'<a data-page="{link[1]}{heading}"{address}>'
+
+    onward = dict.fromkeys(files[key(name)] for name in card.onward if files.get(key(name)) in site)
+    items = "".join(f'<li><a href="{quote(file)}">{escape(site[file].question)}</a></li>' for file in onward)
+    return _ONWARD.sub(lambda _: items, _LINK.sub(with_address, html))
+
+
+def unjoined(html: str) -> str:
+    """The page as it is whatever else the site holds."""
+    return joined(html, Card(""), {})
