@@ -64,16 +64,16 @@ def _explain_terms(soup: Any) -> None:
     glossary = heading and heading.find_next("dl")
     if not glossary:
         return
-    entries = {term: term.find_next_sibling("dd") for term in glossary.select("dt")}
-    for term in sorted(entries, key=lambda term: -len(term.text)):  # "Charge bonus" before "Charge"
-        if not (entries[term] and term.text.strip()):
+    for term in sorted(glossary.select("dt"), key=lambda term: -len(term.text)):  # "Charge bonus" before "Charge"
+        meaning = term.find_next_sibling("dd")
+        if not (meaning and term.text.strip()):
             continue
         term["id"] = f"term-{slug(term.text)}"
         capitals = re.NOFLAG if term.text.isupper() else re.IGNORECASE
         pattern = re.compile(rf"(?<![\w'’-]){re.escape(term.text.strip())}s?(?![\w-])", capitals)
         for text in _prose(soup, heading):
             if found := pattern.search(text):
-                link = _tag("a", found[0], href=f"#{term['id']}", title=entries[term].text, **{"class": "term"})
+                link = _tag("a", found[0], href=f"#{term['id']}", title=meaning.text, **{"class": "term"})
                 text.replace_with(text[: found.start()], link, text[found.end() :])
                 break
 

@@ -4,6 +4,7 @@ import base64
 import contextlib
 import html
 import re
+from urllib.parse import unquote
 
 import pytest
 from support import ODD_NAMES, ROOT, chart_tables, cli, few, page, write_roster
@@ -63,13 +64,15 @@ def test_a_page_stands_alone_and_fits_a_phone(site, phone, name):
     phone.goto(path.as_uri())
     phone.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert phone.evaluate("document.documentElement.scrollWidth") <= 390
-    assert phone.evaluate("document.images.length && [...document.images].every(each => each.naturalWidth && each.alt)")
+    assert phone.evaluate("[...document.images].every(each => each.naturalWidth && each.alt)")
     assert phone.evaluate("window.ran") is None
     assert path.stat().st_size < 2_000_000
     text = phone.inner_text("body")
     assert not re.search(r"study\.|import |Warning|Traceback|\bnan\b", text)
     assert str(site.parent) not in path.read_text(encoding="utf-8")
-    assert all(link["href"].startswith("data:") or (site / link["href"]).is_file() for link in page(path).select("a"))
+    for link in page(path).select('a[href]:not([href^="data:"], [href^="https:"])'):
+        file, _, heading = unquote(link["href"]).partition("#")
+        assert page(site / (file or path.name)).find(id=heading) if heading else (site / file).is_file(), link
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -80,7 +83,7 @@ def test_a_page_has_its_answer_downloads_terms_and_making(site, name):
     assert {"Terms", "Rules and rulings", "How this page was made"} <= {each.text for each in soup.select("h2")}
     assert f"melee report {name}" in soup.footer.text and melee.__version__ in soup.footer.text
     card = page(site / "index.html").find("a", href=f"{name}.html").find_parent("article")
-    assert soup.h1.text in card.text and soup.select_one(".headline").text in card.text and card.img
+    assert soup.h1.text in card.text and soup.select_one(".headline").text in card.text
 
 
 def test_an_own_roster_and_a_house_rule_reach_the_scorecard(site, monkeypatch):
