@@ -19,6 +19,7 @@ from melee.present.parameters import (
     stats,
     usual_stats,
     vary,
+    yes_no,
 )
 
 __all__ = [
@@ -37,4 +38,5 @@ __all__ = [
     "usual_stats",
     "vary",
     "whole",
+    "yes_no",
 ]

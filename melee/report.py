@@ -100,10 +100,11 @@ def trend(
     """A title: how `y` moves along `x` under the first ruleset. `at` words a value of `x`, as in "with {} attacks"."""
     subject = subject or words.subject(y)
     wording = wording or (words.edge if y == "edge" else words.chance if y in words.CHANCES else words.number)
+    solved = Solved(about, data)
     opening, rows = subject[0].upper() + subject[1:], data
     if "ruleset" in data:
         first = data["ruleset"].iloc[0]
-        opening, rows = f"Under {Solved(about, data).title(first)}, {subject}", data[data["ruleset"] == first]
+        opening, rows = f"Under {solved.title(first)}, {subject}", data[data["ruleset"] == first]
     if rows[x].duplicated().any():
         opening += ", on average,"
     in_order = pd.api.types.is_numeric_dtype(rows[x])
@@ -112,10 +113,10 @@ def trend(
         (most, high), (least, low) = words.extremes(values), words.extremes(values, highest=False)
         if wording(high) != wording(low):
             return f"{opening} is highest with {most} ({wording(high)}), and lowest with {least} ({wording(low)})"
-        return f"{opening} is {wording(high)} whatever {words.label(x, start=False)}"
-    places = list(map(at if callable(at) else (at or "at {}").format, values.index))
+        return f"{opening} is {wording(high)} whatever {solved.label(x, start=False)}"
+    places = [at(each) if callable(at) else (at or "at {}").format(solved.value(x, each)) for each in values.index]
     if not at:
-        places[0] = f"with {words.label(x, start=False)} {places[0]}"
+        places[0] = f"with {solved.label(x, start=False)} {places[0]}"
     return f"{opening} {words.change(dict(zip(places, values, strict=True)), wording)}"
 
 
@@ -143,7 +144,7 @@ def small_print(*about: Any, terms: Mapping[str, str] | Iterable[str] = (), note
     rules = list({each.name: each for each in solved.rulesets}.values())
     games = list(dict.fromkeys(each.game for each in rules))
     missing = [
-        name if solved.always(under) else f"{name} under {words.listing(under) if under else 'some rules'}"
+        name if solved.always(under) else f"{name} under {words.listing(under)}"
         for name, under in solved.left_out().items()
     ]
     on_file = [*solved.roster_notes, *notes]

@@ -71,13 +71,14 @@ def _dress_axis(axis: Any, plotted: Any, solved: Solved, data: Any) -> None:
             percent(axis)
         elif whole and len(plotted) and type(axis.get_major_locator()) is AutoLocator:
             axis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+            axis.set_major_formatter(FuncFormatter(lambda at, _: solved.value(column, round(at)).replace("-", "−")))
     elif solved.by_name:
         places = axis.get_majorticklocs()
         names = axis.get_major_formatter().format_ticks(places)
         if any(name in solved.by_name for name in names):
             axis.set_ticks(places, [wrap(solved.title(name), 18) for name in names])
     if column:
-        axis.label.set_text("" if column == "ruleset" else words.label(column))
+        axis.label.set_text("" if column == "ruleset" else solved.label(column))
 
 
 def _are_chances(plotted: Any, data: Any) -> bool:

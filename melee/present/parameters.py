@@ -11,7 +11,7 @@ from melee.engine import MeleeError, limits
 from melee.engine.errors import about
 from melee.engine.exact.solver import FIELDS
 from melee.games import registry
-from melee.games.cells import OneOf, tidy
+from melee.games.cells import OneOf, YesNo, tidy
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.rosters.load import load_fighters
@@ -144,6 +144,11 @@ def roster(given: Any, game: str) -> Roster:
 def field(given: object) -> str:
     """One of the odds, such as `edge`."""
     return one_of("field", given, FIELDS)
+
+
+def yes_no(parameter: str, given: object) -> bool:
+    with about(parameter):
+        return YesNo().read(given)
 
 
 def one_of(parameter: str, given: object, allowed: Iterable[str]) -> str:

@@ -11,8 +11,7 @@ from melee.analysis.results import Counted, Shown
 from melee.engine import MeleeError
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
-from melee.present import parameters
-from melee.present.words import listing
+from melee.present import parameters, words
 from melee.rosters.roster import Roster
 
 ESTIMATED = "Some figures are estimates from simulated fights, as those fights are too big to solve exactly."
@@ -86,8 +85,24 @@ class Solved:
         known = isinstance(name, str) and name in self.by_name
         return _title(self.by_name[name], self.rulesets) if known else str(name)
 
+    def label(self, column: Any, start: bool = True) -> str:
+        """A column's name for a reader, with a stat such as `both.A` called what the game calls it."""
+        who, _, stat = str(column).partition(".")
+        if stat and self.fighters:
+            with contextlib.suppress(MeleeError):
+                column = f"{who}.{words.stat_name(self.fighters[0], stat)}"
+        return words.label(column, start)
+
+    def value(self, column: Any, value: Any) -> str:
+        """A value in a column, as a roster would have it: `3+` for 3 in `both.WS`."""
+        stat = str(column).partition(".")[2]
+        if stat and self.fighters and pd.api.types.is_integer(value):
+            with contextlib.suppress(MeleeError):
+                return words.stat_value(self.fighters[0], stat, int(value))
+        return self.title(value)
+
     def left_out(self) -> dict[str, list[str]]:
-        """Each trait or skill that is not modelled, with the titles of the rulesets that are known to leave it out."""
+        """Each trait or skill that is not modelled, with the titles of the rulesets that leave it out."""
         found: dict[str, list[str]] = {}
         for rules in self.rulesets:
             for name in fights.not_modelled(rules, *(each for each in self.fighters if each.game == rules.game.name)):
@@ -101,7 +116,7 @@ class Solved:
                     for name in filter(None, str(names).split(", ")):
                         found.setdefault(name, []).append(self.by_name[row].title if row in self.by_name else row)
             for name in table.attrs.get("not_modelled", ()):
-                found.setdefault(name, [self.rulesets[0].title] if len(self.rulesets) == 1 else [])
+                found.setdefault(name, [rules.title for rules in self.rulesets])  # a sweep doesn't say under which
         return {name: list(dict.fromkeys(found[name])) for name in sorted(found)}
 
     def always(self, under: Sequence[str]) -> bool:
@@ -137,7 +152,7 @@ class Solved:
         said = [ESTIMATED] if self.estimated else []
         said += self.caveats()
         if always:
-            said.append(f"Not modelled: {listing(always)}.")
+            said.append(f"Not modelled: {words.listing(always)}.")
         if sometimes:
-            said.append(f"Not modelled under some rules: {listing(sometimes)}.")
+            said.append(f"Not modelled under some rules: {words.listing(sometimes)}.")
         return " ".join(said)

@@ -1,6 +1,7 @@
 """A DataFrame as a table that a player can read, search and post."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -16,7 +17,10 @@ Wording = Callable[[Any], str]
 _SAID_BELOW = ("not_modelled", "caveat", "exact", "estimate")
 """The columns that become a note under the table."""
 _MOST_ROWS = 250
-_FIGURE = ' class="figure" style="text-align:right;white-space:nowrap"'
+_FIGURE_HEAD = '<th scope="col" class="figure">{}</th>'
+_FIGURE = '<td class="figure" style="text-align:right;white-space:nowrap">{}</td>'
+_TEXT_HEAD = '<th scope="col" style="text-align:left">{}</th>'
+_TEXT = '<td style="text-align:left">{}</td>'
 
 
 class Table(Block):
@@ -68,7 +72,7 @@ def _usual_wording(name: Any, values: pd.Series, solved: Solved) -> Wording:
     if pd.api.types.is_bool_dtype(values):
         return lambda value: "yes" if value else "no"
     if not pd.api.types.is_float_dtype(values):
-        return solved.title if name == "ruleset" else str
+        return partial(solved.value, name) if name == "ruleset" or "." in str(name) else str
     if name in words.CHANCES or (isinstance(name, tuple) and set(name) & set(words.CHANCES)):
         return words.tenths
     largest = values.abs().max()
@@ -123,8 +127,8 @@ def table(
         figures.append(pd.api.types.is_numeric_dtype(values))
 
     rows = [list(row) for row in zip(*texts, strict=True)]
-    heads = ['<th scope="col" class="figure">{}</th>' if figure else '<th scope="col">{}</th>' for figure in figures]
-    shapes = [f"<td{_FIGURE}>{{}}</td>" if figure else "<td>{}</td>" for figure in figures]
+    heads = [_FIGURE_HEAD if figure else _TEXT_HEAD for figure in figures]
+    shapes = [_FIGURE if figure else _TEXT for figure in figures]
     body = _scrolling(_row(map(tag, heads, headings)), (_row(map(tag, shapes, row)) for row in rows))
     notes = [note, solved.cautions(), *solved.estimates()[:12]]
     labels = next((place for place, name in enumerate(chosen) if pd.api.types.is_float_dtype(data[name])), 1)
@@ -143,7 +147,7 @@ def _with_index(data: pd.DataFrame) -> pd.DataFrame:
 def _heading(name: Any, solved: Solved) -> str:
     if isinstance(name, tuple):
         return ", ".join(_heading(part, solved) for part in name if part != "")
-    return words.label(solved.title(name))
+    return solved.label(solved.title(name))
 
 
 def grid(
@@ -213,13 +217,13 @@ def _estimated_figures(data: pd.DataFrame) -> set[float]:
 
 def _labels(axis: pd.Index, solved: Solved) -> tuple[list[str], str]:
     """Those of a grid's rows or columns, and what they are."""
-    labels = [", ".join(map(solved.title, name if isinstance(name, tuple) else [name])) for name in axis]
-    return labels, ", ".join(words.label(name) for name in axis.names if name not in (None, "ruleset"))
+    labels = [", ".join(map(solved.value, axis.names, each if axis.nlevels > 1 else [each])) for each in axis]
+    return labels, ", ".join(solved.label(name) for name in axis.names if name not in (None, "ruleset"))
 
 
 def _grid_head(rows_are: str, columns_are: str, across: Sequence[str]) -> Block:
     """Labels that would not fit side by side on a phone are turned upright."""
-    upright = sum(max(map(len, label.split()), default=0) for label in across) > 48
+    upright = sum(max(map(len, label.split()), default=0) + 2 for label in across) > 48
     turned = '<span style="writing-mode:vertical-rl;rotate:180deg;white-space:nowrap">{}</span>'
     column = f'<th scope="col" style="text-align:center">{turned if upright else "{}"}</th>'
     corner = tag('<td style="vertical-align:bottom">{}</td>', rows_are)
@@ -239,4 +243,4 @@ def _fill(value: Any, scale: Sequence[float] | None) -> str:
 
 def _cell(text: str, fill: Any) -> Block:
     paint = f";background:{fill};color:{colours.ink_on(fill)}" if isinstance(fill, str) and fill else ""
-    return tag('<td style="text-align:center;white-space:nowrap{}">{}</td>', paint, text)
+    return tag('<td style="text-align:center;vertical-align:middle;white-space:nowrap{}">{}</td>', paint, text)

@@ -47,13 +47,14 @@ def duels(results: Sequence[Odds]) -> str:
 
 
 def sweep(table: "pd.DataFrame") -> str:
-    exact = list(table.get("exact", [True] * len(table)))
+    exact = table["exact"].tolist()
     columns = [
         [name, *(map(_figure, table[name].tolist(), exact) if name in FIELDS else map(str, table[name].tolist()))]
         for name in table.columns.drop(["exact", "estimate"], errors="ignore")
     ]
     text = _columns(list(zip(*columns, strict=True)))
-    return text if all(exact) else f"{text}\n~ An estimate from simulated fights. With --out, each has its interval."
+    estimates = [f"~ Row {row + 1}: {table['estimate'][row]}" for row, sure in enumerate(exact) if not sure]
+    return "\n".join([text, *estimates])
 
 
 def games(chosen: Sequence[Game]) -> str:

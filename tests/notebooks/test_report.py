@@ -133,6 +133,14 @@ def test_a_grid_is_a_real_table():
     assert plots.DEFENDER_BLUE.lower() in made.select_one("tbody td")["style"]
 
 
+def test_a_stat_is_named_and_typed_as_its_game_does():
+    odds = melee.sweep(JUVE, JUVE, "batches", vary={"both.WS": [4, 3]})
+    assert report.trend(odds, "both.WS", "edge", about=JUVE).endswith("at 4+")
+    assert "Both fighters' WS 3+ 4+" in repr(
+        report.grid(odds.pivot_table("edge", "ruleset", "both.WS"), "", about=JUVE)
+    )
+
+
 def test_a_table_to_post():
     table = report.table(pd.DataFrame({"ruleset": ["batches"], "edge": [0.5]}), "Mine")
     assert table.text("markdown") == "**Mine**\n\n| Rule | Attacker's edge |\n| :-- | --: |\n| Batches | 50.0% |"
