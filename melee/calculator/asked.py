@@ -1,0 +1,52 @@
+"""Reading a link. It holds names and stats, and nothing in it is ever run."""
+
+from dataclasses import dataclass
+
+from melee.analysis import fights
+from melee.calculator import fields
+from melee.calculator.fields import Link
+from melee.calculator.fighters import read_fighter
+from melee.games import registry
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Game, Ruleset
+
+
+@dataclass(frozen=True)
+class Asked:
+    link: Link
+    game: Game
+    attacker: Fighter
+    defender: Fighter
+    chosen: Ruleset
+    """The rule that is told, and explained."""
+    rulesets: list[Ruleset]
+    """Those that are compared, with the chosen one among them."""
+
+
+def read(link: Link) -> Asked:
+    game = registry.game(link.get("game", ""))
+    attacker = read_fighter(game, fields.within(link, "a"), "Attacker")
+    defender = read_fighter(game, fields.within(link, "d"), "Defender")
+    every = {rules.name: _with_options(rules, link) for rules in registry.rulesets_of(game.name)}
+    chosen = every[fights.listed(link.get("rules") or next(iter(every)), game.name)[0].name]
+    rulesets = [rules for rules in every.values() if rules.compared or rules is chosen]
+    return Asked(link, game, attacker, defender, chosen, rulesets)
+
+
+def _with_options(rules: Ruleset, link: Link) -> Ruleset:
+    typed = fields.within(link, f"set({rules.name})")
+    return rules.replace(**{rules.option(name).name: value for name, value in typed.items() if value})
+
+
+def option_fields(rules: Ruleset) -> list[fields.Field]:
+    found = []
+    for option in rules.declared:
+        usual = "" if rules.options[option.name] is None else option.cell.show(rules.options[option.name])
+        field = fields.for_cell(f"set({rules.name}).{option.name}", option.name.replace("_", " "), option.cell, usual)
+        field["hint"] = option.meaning.replace("`", "")
+        found.append(field)
+    return found
+
+
+def title_of(rules: Ruleset) -> str:
+    return f"{rules.title} ({rules.settings})" if rules.changed else rules.title

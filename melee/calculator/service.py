@@ -1,0 +1,112 @@
+"""What the page asks of the package: the catalogue when it is built, and answers in the browser."""
+
+import json
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import chdir
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import melee
+from melee.calculator import asked, failures, fields, fighters, questions
+from melee.calculator.answer import Answer
+from melee.calculator.fields import Field, Link
+from melee.engine import limits
+from melee.engine.errors import MeleeError, unknown
+from melee.games import registry
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Game
+
+_FIRST_FIGHTERS = ("Escher Queen", "Goliath Forge Tyrant")
+
+
+class Question(NamedTuple):
+    title: str
+    fields: Sequence[Field]
+    answer: Callable[[asked.Asked], Iterator[Answer]]
+    suits: Callable[[Game], bool] = lambda game: True
+
+
+QUESTIONS = {
+    "duel": Question("One against one", questions.DUEL, questions.duel),
+}
+
+
+def answer(link: Link) -> Iterator[dict[str, Any]]:
+    """The answer to a link, again each time that more of it is known."""
+    try:
+        name = link.get("ask") or "duel"
+        if name not in QUESTIONS:
+            raise MeleeError(unknown("question", name, QUESTIONS))
+        for so_far in QUESTIONS[name].answer(asked.read(link)):
+            yield so_far.for_the_page()
+    except Exception as error:
+        yield Answer(problem=failures.explain(error)).for_the_page()
+
+
+def open_gang(game: str, files: Mapping[str, bytes]) -> Iterator[dict[str, Any]]:
+    """The fighters in a file, which may come with a table of weapons."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        try:
+            paths = [Path(Path(name).name) for name in files]
+            for path, content in zip(paths, files.values(), strict=True):
+                path.write_bytes(content)
+            gangs = [path for path in paths if not path.name.casefold().startswith("weapons.")] or paths
+            if len(gangs) > 1:
+                raise MeleeError("Open one gang at a time. Only its weapons.csv may come with it.")
+            roster = melee.load_fighters(game, gangs[0])
+            found = {"fighters": [fighters.cells_of(each) for each in roster.values()], "notes": roster.notes}
+        except Exception as error:
+            found = {"fighters": [], "notes": [failures.explain(error)]}
+    yield found
+
+
+def call(name: str, arguments: Sequence[Any]) -> Iterator[str]:
+    """The worker's one way in. Each reply is JSON."""
+    services: dict[str, Callable[..., Iterator[Any]]] = {"answer": answer, "open_gang": open_gang}
+    return (json.dumps(reply) for reply in services[name](*arguments))
+
+
+def catalogue() -> dict[str, Any]:
+    """All that the form needs before the engine has loaded, and the first fight with its answer."""
+    games, left_out = [], []
+    for game in registry.games().values():
+        try:
+            games.append(_describe(game))
+        except MeleeError as error:
+            left_out.append(f"{game.title} is left out. {error}")
+    if not games:
+        raise MeleeError("\n".join(left_out))
+    *_, first = answer(games[0]["link"])
+    return {"games": games, "first": first, "leftOut": left_out, "mostBytes": limits.FILE_BYTES}
+
+
+def _describe(game: Game) -> dict[str, Any]:
+    roster, rulesets = melee.load_fighters(game.name), registry.rulesets_of(game.name)
+    listed: list[Fighter] = list(roster.values())
+    if all(name in roster for name in _FIRST_FIGHTERS):
+        a, d = (roster[name] for name in _FIRST_FIGHTERS)
+    else:
+        a, d = listed[0], listed[-1]
+    link = {"game": game.name, "rules": rulesets[0].name}
+    for side, fighter in (("a", a), ("d", d)):
+        link |= {f"{side}.{key}": text for key, text in fighters.cells_of(fighter).items()}
+    most_weapons = fighters.carried(game).most
+    return {
+        "name": game.name,
+        "title": game.title,
+        "link": link,
+        "stats": fighters.column_fields(game, game.fighter),
+        "starts": fighters.start_fields(game, a),
+        "weaponStats": fighters.column_fields(game, game.fighter.weapon_type) if most_weapons else [],
+        "mostWeapons": most_weapons,
+        "groups": [{"title": "Fighters", "fighters": [fighters.cells_of(each) for each in listed]}],
+        "weapons": [fighters.cells_of(a.armoury[name]) for name in sorted(a.armoury, key=str.casefold)],
+        "rules": fields.one_of("rules", "Rule", {rules.name: rules.title for rules in rulesets}),
+        "options": [{"name": rules.name, "fields": asked.option_fields(rules)} for rules in rulesets],
+        "questions": [
+            {"name": name, "title": each.title, "fields": each.fields}
+            for name, each in QUESTIONS.items()
+            if each.suits(game)
+        ],
+    }

@@ -1,0 +1,210 @@
+// Keeps the address, the form and the odds in step. The part of the address after # is the whole fight.
+
+const PAUSE = 250; // milliseconds without typing, before the engine is asked
+
+/** @param {string} id */
+const part = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+
+/** @type {Catalogue} */
+const catalogue = JSON.parse(part("catalogue").textContent ?? "");
+const firstLink = String(new URLSearchParams(catalogue.games[0].link));
+const engine = new Engine(sayBusy, (cause) => rest(`The engine stopped, or this browser can't run it. ${cause}`, true));
+const form = new Form(new URLSearchParams(), changed);
+/** @type {Map<string, Group[]>} The gang files that were opened, by game. */
+const gangs = new Map();
+/** @type {Set<string>} The headings in the answer that the reader has opened. */
+const unfolded = new Set();
+/** @type {Answer | undefined} */
+let answer;
+/** @type {Field[]} */
+let rolled = [];
+let lastTypedIn = "";
+let pause = 0;
+
+const currentGame = () => catalogue.games.find(({ name }) => name === form.link.get("game"));
+
+function followAddress() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  form.link = new URLSearchParams(link.has("game") ? link : firstLink);
+  lastTypedIn = "";
+  rolled = [];
+  draw();
+  ask(0);
+}
+
+/** Typing on in one field makes no further step for Back. @param {boolean} redraw */
+function changed(redraw, typedIn = "") {
+  ask(typedIn ? PAUSE : 0);
+  if (redraw) draw();
+  history[typedIn && typedIn === lastTypedIn ? "replaceState" : "pushState"](null, "", `#${form.link}`);
+  lastTypedIn = typedIn;
+}
+
+/** @param {() => void} drawing */
+function keepingFocus(drawing) {
+  const focused = document.activeElement?.id;
+  drawing();
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+function draw() {
+  const game = currentGame();
+  const choices = catalogue.games.map(({ name, title }) => new Option(title, name));
+  const games = form.select("game", "Game", form.link.get("game") ?? "", choices, (name) => {
+    form.link = new URLSearchParams(catalogue.games.find((each) => each.name === name)?.link);
+  });
+  keepingFocus(() => {
+    part("question").replaceChildren(games, ...(game ? question(game) : []));
+    part("attackers").replaceChildren(...(game ? side(game, "a", "Attacker") : []));
+    part("defenders").replaceChildren(...(game ? side(game, "d", "Defender") : []));
+    drawRolled();
+  });
+}
+
+function drawRolled() {
+  const legend = make("legend", {}, "What was rolled");
+  part("rolled").replaceChildren(...(rolled.length ? [make("fieldset", {}, legend, form.fields(rolled))] : []));
+}
+
+/** @param {Game} game */
+function question(game) {
+  /** @type {Field} */
+  const ask = { key: "ask", label: "Question", usual: "duel", choices: game.questions.map((q) => [q.name, q.title]) };
+  const options = game.options.find(({ name }) => name === (form.link.get("rules") ?? game.rules.usual));
+  return [
+    form.fields([ask, game.rules, ...askedFields(game)]),
+    form.folded("options", "This rule's options", form.fields(options?.fields ?? [], "", "explained")),
+  ];
+}
+
+/** @param {Game} game */
+function askedFields(game) {
+  return game.questions.find(({ name }) => name === (form.link.get("ask") ?? "duel"))?.fields ?? [];
+}
+
+/** One fighter or, if the question counts them, several. @param {Game} game @param {string} letter @param {string} title */
+function side(game, letter, title) {
+  const groups = [...(gangs.get(game.name) ?? []), ...game.groups];
+  const counter = askedFields(game).find(({ key }) => key === `${letter}_count`);
+  const count = counter ? Math.min(Number(form.link.get(counter.key) ?? counter.usual), counter.choices.length) : 1;
+  const panels = [form.fighter(game, groups, `${letter}.`, title)];
+  for (let number = 2; number <= count; number++) {
+    panels.push(form.fighter(game, groups, `${letter}${number}.`, `${title} ${number}`, true));
+  }
+  return panels;
+}
+
+/** Takes the old odds away at once. @param {number} delay */
+function ask(delay) {
+  clearTimeout(pause);
+  engine.forget("answer");
+  if (String(form.link) === firstLink) {
+    show(catalogue.first);
+    return rest();
+  }
+  show(undefined);
+  part("stop").hidden = false;
+  part("resume").hidden = true;
+  sayBusy();
+  const link = Object.fromEntries(form.link);
+  pause = setTimeout(() => engine.call("answer", [link], show, () => rest()), delay);
+}
+
+function sayBusy() {
+  if (part("stop").hidden) return;
+  part("status").textContent = engine.loadTime ? "Working it out…" : "Loading the engine…";
+  part("answer").ariaBusy = "true";
+}
+
+function rest(status = "", unfinished = false) {
+  const hadFocus = document.activeElement === part("stop");
+  part("stop").hidden = true;
+  part("resume").hidden = !unfinished;
+  part("answer").ariaBusy = "false";
+  part("status").replaceChildren(status || make("span", { className: "summary" }, answer?.summary ?? ""));
+  if (hadFocus) part("resume").focus();
+}
+
+/** @param {Answer | undefined} next */
+function show(next) {
+  answer = next;
+  part("answer").innerHTML = next?.html ?? ""; // written by the package, which escapes every name
+  for (const details of part("answer").querySelectorAll("details")) {
+    const heading = details.querySelector("summary")?.textContent ?? "";
+    details.open = unfolded.has(heading);
+    details.ontoggle = () => (details.open ? unfolded.add(heading) : unfolded.delete(heading));
+  }
+  if (next && JSON.stringify(next.fields) !== JSON.stringify(rolled)) {
+    rolled = next.fields;
+    keepingFocus(drawRolled);
+  }
+  showPost();
+}
+
+function showPost() {
+  const post = answer?.posts[part("style").value];
+  part("sharing").hidden = !post;
+  part("post").value = post ?? "";
+  part("copied").textContent = "";
+}
+
+async function copy() {
+  part("post").select();
+  try {
+    await navigator.clipboard.writeText(part("post").value);
+    part("copied").textContent = "Copied.";
+  } catch {
+    part("copied").textContent = "This browser won't let the page copy. The text is selected: copy it yourself.";
+  }
+}
+
+/** Every key that belongs to a side begins with its letter. */
+function swap() {
+  const game = currentGame();
+  for (const { key, usual } of game ? askedFields(game) : []) form.link.set(key, form.link.get(key) ?? usual);
+  const other = (/** @type {string} */ key) => key.replace(/^[ad](?=\d?[._])/, (side) => (side === "a" ? "d" : "a"));
+  form.link = new URLSearchParams([...form.link].map(([key, value]) => [other(key), value]));
+  changed(true);
+}
+
+async function openGang() {
+  const game = currentGame();
+  const files = [...(part("gang").files ?? [])];
+  if (!game || !files.length) return;
+  const title = files.map(({ name }) => name).join(", ");
+  part("gang-notes").textContent = `Reading ${title}…`;
+  // One byte past the limit is enough for the package to refuse a file.
+  const contents = await Promise.all(files.map((file) => file.slice(0, catalogue.mostBytes + 1).arrayBuffer()));
+  const named = Object.fromEntries(files.map(({ name }, place) => [name, new Uint8Array(contents[place])]));
+  part("gang").value = "";
+  engine.call("open_gang", [game.name, named], (/** @type {Gang} */ { fighters, notes }) => {
+    const opened = fighters.length ? [`${title} is open. Its fighters are at the top of both lists.`] : [];
+    part("gang-notes").textContent = [...opened, ...notes].join("\n");
+    if (!fighters.length) return;
+    gangs.set(game.name, [{ title, fighters }, ...(gangs.get(game.name) ?? []).filter((each) => each.title !== title)]);
+    if (game !== currentGame()) return;
+    form.write("a.", fighters[0]);
+    changed(true);
+  });
+}
+
+part("form").onsubmit = (event) => event.preventDefault();
+part("swap").onclick = swap;
+part("gang").onchange = openGang;
+part("style").onchange = showPost;
+part("copy").onclick = copy;
+part("resume").onclick = () => ask(0);
+part("stop").onclick = () => {
+  clearTimeout(pause);
+  engine.forget("answer");
+  if (engine.loadTime) engine.start();
+  rest("Cancelled.", true);
+};
+part("answer").onclick = (event) => {
+  if (event.target !== part("retell")) return;
+  form.link.set("seed", String((Number(form.link.get("seed")) || 1) + 1));
+  changed(false, "seed");
+};
+addEventListener("hashchange", followAddress);
+addEventListener("DOMContentLoaded", () => engine.start());
+followAddress();

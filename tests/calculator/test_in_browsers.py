@@ -1,0 +1,232 @@
+"""The built calculator, used as a player would. Each load of its engine takes seconds, so there are few."""
+
+import functools
+import http.server
+import json
+import shutil
+import subprocess
+import threading
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+import melee
+from melee.calculator import page as calculator
+from melee.calculator.answer import FIGURES
+from melee.publish import workspace
+
+pytestmark = pytest.mark.skipif(not shutil.which("npm"), reason="Install npm to build the calculator.")
+MODULES = ROOT / "node_modules"
+needs_modules = pytest.mark.skipif(not MODULES.is_dir(), reason='Run "npm ci" for axe-core and puppeteer-core.')
+HOSTILE = '</script><img src=x onerror="document.title=1">&amp;'
+GANG = f"""name,WS,S,T,W,I,A,save,weapons,skills
+Öl-Baron,3+,4,4,2,4+,2,5+,"Chainsword, Stub gun",Stand Firm
+"{HOSTILE.replace('"', '""')}",5+,3,3,1,4+,1,-,,
+"""
+ENDLESS = """
+
+@steps.house_rule("endless", compared=False)
+def endless(bout):
+    while True:
+        pass
+"""
+LONG = 120_000  # milliseconds, for a busy machine
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A designer's folder, with the calculator in it."""
+    folder = tmp_path_factory.mktemp("designer")
+    workspace.init(folder)
+    with (folder / "house_rules.py").open("a", encoding="utf-8") as rules:
+        rules.write(ENDLESS)
+    (folder / "gang.csv").write_text(GANG, encoding="cp1252")
+    with chdir(folder):
+        (folder / calculator.FILE).write_text(calculator.build().html, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def in_the_folder(home, monkeypatch):
+    monkeypatch.chdir(home)
+
+
+@pytest.fixture
+def served(home):
+    """The page's address on a server of our own, and the paths that the server was asked for."""
+    asked = []
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            asked.append(self.path)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=home)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{calculator.FILE}", asked
+        server.shutdown()
+
+
+class Reader:
+    """One tab."""
+
+    def __init__(self, browser, address, **settings):
+        self.context = browser.new_context(**settings)
+        self.page, self.requests, self.errors = self.context.new_page(), [], []
+        self.context.on("request", lambda request: self.requests.append(request.url.partition("#")[0][:200]))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.page.set_default_timeout(LONG)
+        self.page.goto(address)
+        self.address = address
+
+    def __getitem__(self, key):
+        return self.page.locator(f'[id="{key}"]')
+
+    def figures(self):
+        self.page.wait_for_selector('#answer[aria-busy="false"]', state="attached")
+        return self.page.evaluate(
+            """() => Object.fromEntries([...document.querySelectorAll("tr[data-name]")].map((row) =>
+                [row.dataset.name, [...row.querySelectorAll("td[data-chance]")].map((td) => +td.dataset.chance)]))"""
+        )
+
+    def leave(self):
+        assert {url for url in self.requests if not url.startswith("data:")} == {self.address}
+        assert not self.errors
+        assert self.page.title() == "Close combat calculator"
+        self.context.close()
+
+
+def figures_of(odds):
+    return pytest.approx([getattr(odds, name) for name in FIGURES], abs=1e-9)
+
+
+def duels(attacker, defender, exchanges=1):
+    names = [name for name in melee.rulesets(attacker.game)["name"] if name != "endless"]
+    return {name: figures_of(melee.duel(attacker, defender, name, exchanges)) for name in names}
+
+
+def the_main_path():
+    """The odds at first, with an own fighter, with one from a gang file, and for that fight to the finish."""
+    roster, gang = melee.load_fighters("necromunda"), melee.load_fighters("necromunda", "gang.csv")
+    queen, tyrant = roster["Escher Queen"], roster["Goliath Forge Tyrant"]
+    own = tyrant.replace(name=HOSTILE, A=1, weapons="Fighting knife", traits="Serrated", skills="Dodge")
+    baron = gang["Öl-Baron"]
+    return duels(queen, tyrant), duels(queen, own), duels(baron, own), duels(own, baron, "finish")
+
+
+def walk_the_main_path(reader):
+    first, own, from_gang, swapped = the_main_path()
+    assert reader.figures() == first and "doubles" in first
+
+    reader["d.editor"].locator("summary").first.click()
+    reader["d.A"].select_option("1")
+    reader["d.weapon1.pick"].select_option("Fighting knife")
+    reader["d.weapon1.traits"].fill("Serrated")
+    reader["d.skills"].fill("Dodge")
+    reader["d.name"].fill(HOSTILE)
+    assert reader.figures() == own
+
+    reader["gang"].set_input_files("gang.csv")
+    reader.page.get_by_text("gang.csv is open").wait_for()
+    assert reader.figures() == from_gang
+
+    reader["rules"].select_option("doubles")
+    reader["exchanges"].select_option("finish")
+    reader["swap"].click()
+    assert reader.figures() == swapped
+    reader.page.get_by_text("One fight, blow by blow").click()
+    assert f"{HOSTILE} charges" in reader["answer"].locator(".result").inner_text()
+
+    reader.page.reload()
+    assert reader["a.name"].input_value() == HOSTILE
+    assert reader.figures() == swapped and not reader.page.locator("img").count()
+    for _ in range(3):
+        reader.page.go_back()
+    reader.page.wait_for_function('() => document.getElementById("rules").value === "necromunda-2023"')
+    assert reader.figures() == from_gang and reader["a.name"].input_value() == "Öl-Baron"
+
+
+def test_the_page_is_one_small_file_that_names_no_folder(home):
+    html = Path(calculator.FILE).read_text(encoding="utf-8")
+    assert len(html.encode()) < 15_000_000
+    assert str(home) not in html and str(ROOT) not in html
+
+
+def test_from_disk(browser, home):
+    reader = Reader(browser, (home / calculator.FILE).as_uri())
+    walk_the_main_path(reader)
+
+    reader["a.editor"].locator("summary").first.click()
+    reader["a.weapon1.S"].fill("lots")
+    assert not reader.page.locator("td[data-chance]").count()
+    assert not reader.figures()
+    assert '(Chainsword), S: "lots" is not allowed. Type S, S+1' in reader["answer"].inner_text()
+
+    reader["game"].select_option("opposed-d20")
+    first, *_, last = melee.load_fighters("opposed-d20").values()
+    assert reader.figures() == duels(first, last)
+
+    reader.page.evaluate("link => { location.hash = link }", f"game={HOSTILE}&__proto__=1")
+    reader["answer"].get_by_text("no game is called").wait_for()
+    assert not reader.page.locator("img").count()
+    reader.leave()
+
+
+def test_over_loopback_on_a_phone(browser, served):
+    address, asked = served
+    reader = Reader(
+        browser, address, viewport={"width": 360, "height": 740}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    walk_the_main_path(reader)
+    reader["a.editor"].locator("summary").first.click()
+    assert reader.page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    reader["sharing"].locator("summary").press("Enter")
+    reader["copy"].press("Enter")
+    reader.page.get_by_text("Copied.").wait_for()
+    shown = reader.page.locator("td[data-chance]").first.inner_text()
+    assert f"| 2023 rules | {shown} |" in reader.page.evaluate("navigator.clipboard.readText()")
+
+    before = reader.figures()
+    reader["rules"].select_option("endless")
+    reader["answer"].get_by_text("not yet known").first.wait_for()
+    reader["stop"].press("Enter")
+    assert reader["status"].inner_text() == "Cancelled."
+    reader["rules"].select_option("batches")
+    assert reader.figures() == before
+    reader.leave()
+    assert set(asked) == {f"/{calculator.FILE}"}
+
+
+@needs_modules
+def test_the_first_odds_need_no_engine_and_axe_finds_nothing_serious(browser, home):
+    html = Path(calculator.FILE).read_text(encoding="utf-8")
+    page = browser.new_page(viewport={"width": 360, "height": 740})
+    page.set_content(html.partition('<script type="text/plain" data-file')[0])
+    assert page.locator("td[data-chance]").count() == len(FIGURES) * len(the_main_path()[0])
+
+    page.evaluate('document.querySelectorAll("details").forEach((each) => { each.open = true })')
+    page.evaluate((MODULES / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
+    for width in (360, 1200):
+        page.set_viewport_size({"width": width, "height": 740})
+        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert not [(each["id"], each["nodes"][0]["html"]) for each in serious]
+    page.close()
+
+
+@needs_modules
+@pytest.mark.skipif(not shutil.which("firefox-esr"), reason="Install firefox-esr to try the calculator in Firefox.")
+def test_the_main_path_in_firefox(home):
+    script = Path(__file__).with_name("firefox.mjs")
+    given = [shutil.which("firefox-esr"), (home / calculator.FILE).as_uri(), home / "gang.csv", HOSTILE]
+    done = subprocess.run(["node", script, *given], capture_output=True, encoding="utf-8", timeout=600)
+    assert done.returncode == 0, done.stderr
+    first, own, from_gang, swapped = the_main_path()
+    assert json.loads(done.stdout) == {
+        "figures": [first, own, from_gang, swapped, swapped, from_gang],
+        "outside": [],
+        "images": 0,
+    }
