@@ -13,7 +13,7 @@ from melee.games import registry as _registry
 from melee.games.registry import ruleset
 from melee.present.rule_card import card
 from melee.rosters import house_files as _house_files
-from melee.rosters.load import load_fighters
+from melee.rosters.load import build_fighter, load_fighters
 
 __version__ = "0.1.0"
 _registry.loaders.append(_house_files.refresh)
@@ -22,6 +22,7 @@ __all__ = [
     "MeleeError",
     "advise",
     "brawl",
+    "build_fighter",
     "card",
     "charge",
     "compare",

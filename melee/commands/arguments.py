@@ -7,13 +7,17 @@ import click
 
 import melee
 from melee.analysis import fights
-from melee.engine.errors import MeleeError, unknown
+from melee.engine.errors import MeleeError, about, unknown
 from melee.games import registry
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.present import parameters
+from melee.rosters.roster import Roster
 
 PATH = click.Path(path_type=Path)
+data_option = click.option(
+    "--data", type=PATH, multiple=True, help="Your own fighters: a file or a folder. May be repeated."
+)
 
 
 def fight_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -25,7 +29,7 @@ def fight_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--set", "changes", multiple=True, metavar="OPTION=VALUE", help="For each ruleset that has it."),
         click.option("--exchanges", default="1", metavar="N|finish", show_default=True),
-        click.option("--data", type=PATH, help="Your own fighters: a file or a folder."),
+        data_option,
         click.option("--game", help="The game, if --rules doesn't say.  [default: necromunda]"),
     )
     for option in reversed(options):
@@ -34,7 +38,7 @@ def fight_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def chosen_fight(
-    attacker: str, defender: str, rules: Sequence[str], changes: Sequence[str], data: Path | None, game: str | None
+    attacker: str, defender: str, rules: Sequence[str], changes: Sequence[str], data: Sequence[Path], game: str | None
 ) -> tuple[Fighter, Fighter, list[Ruleset]]:
     named = [parameters.ruleset(name) for typed in rules for name in parameters.split_values(typed)]
     game = named[0].game.name if named else registry.game(game or "necromunda").name
@@ -46,8 +50,16 @@ def chosen_fight(
                 unknown(f"option of {chosen[0].name if len(chosen) == 1 else 'these rulesets'}", name, known)
             )
         chosen = [each.replace(**{name: value}) if each.has(name) else each for each in chosen]
-    roster = melee.load_fighters(game, data)
-    for note in roster.notes:
+    roster = melee.load_fighters(game, data or None)
+    pair = _fighter("attacker", attacker, roster, game), _fighter("defender", defender, roster, game)
+    for note in roster.notes_on(*pair):
         click.echo(note, err=True)
-    first = parameters.fighter("attacker", attacker, roster, game)
-    return first, parameters.fighter("defender", defender, roster, game), chosen
+    return *pair, chosen
+
+
+def _fighter(side: str, typed: str, roster: Roster, game: str) -> Fighter:
+    """A fighter's name or, with commas, a type and its kit."""
+    if "," in typed and typed not in roster and "type" in registry.game(game).fighter.also_headed:
+        with about(side):
+            return melee.build_fighter(typed, game=game)
+    return parameters.fighter(side, typed, roster, game)

@@ -20,6 +20,7 @@ _LOOK_ALIKES = str.maketrans(
 _NUMBER = re.compile(r"[+-]?[0-9]{1,19}([.,](?![0-9]{3}$)[0-9]{1,19})?(e[+-]?[0-9]{1,2})?")
 """Three digits after a point or a comma are left out, as 1.000 may be one or a thousand."""
 _NONE = ("", "-", "none")
+MOST_NAMES = 40
 
 
 def tidy(value: object) -> str:
@@ -37,7 +38,7 @@ def excerpt(value: object) -> str:
     """The start of a value for a message, with any control character spelt out."""
     text = tidy(value)
     shown = "".join(ascii(letter)[1:-1] if _is_control(letter) else letter for letter in text[:60])
-    return shown + "…" * (len(text) > 60)
+    return f"{shown}…" if len(text) > 60 else shown
 
 
 def _is_control(letter: str) -> bool:
@@ -224,7 +225,7 @@ class OneOf(Cell):
 
     @property
     def hint(self) -> str:
-        return either(self.words) + ", or leave it empty" * (self.blank is not None)
+        return either(self.words) if self.blank is None else f"{either(self.words)}, or leave it empty"
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -295,10 +296,10 @@ class Names(Cell):
 
     def read(self, value: object) -> tuple[str, ...]:
         items = split(value)
-        if len(items) > 40 or any(len(item) > 120 or any(map(_is_control, item)) for item in items):
+        if len(items) > MOST_NAMES or any(len(item) > 120 or any(map(_is_control, item)) for item in items):
             raise self.refuse(value)
         names = tuple(dict.fromkeys(map(self._spell, items)))
-        patterns = [pattern(name) for name in names if pattern(name) in self.known]
+        patterns = [pattern(name) for name in names if pattern(name) in self._known]
         if len(set(patterns)) < len(patterns):
             raise MeleeError(f'"{", ".join(names)}" gives one trait two numbers. Keep one of them.')
         return names
@@ -328,14 +329,24 @@ class Names(Cell):
 
     def knows(self, name: str) -> bool:
         """Whether a name, as `read` gives it, is a known one."""
-        return name in self.known or pattern(name) in self.known
+        return name in self._known or pattern(name) in self._known
+
+    def knows_spelling(self, typed: object) -> bool:
+        """Whether one name, as it was typed, is a known one."""
+        return _bare(typed) in self._spellings or any(
+            re.fullmatch(re.escape(start) + r"[0-9]+\+?", _bare(typed)) for start in self._numbered
+        )
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self.known)
 
     def show(self, value: tuple[str, ...]) -> str:
         return ", ".join(value)
 
     @property
     def hint(self) -> str:
-        return "up to 40 names with commas between them"
+        return f"up to {MOST_NAMES} names with commas between them"
 
 
 def pattern(name: str) -> str:

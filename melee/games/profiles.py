@@ -45,6 +45,13 @@ def _columns(kind: Any) -> dict[str, Column]:
 class Profile:
     """One row of a roster."""
 
+    also_headed: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """This game's other headers for a column, in lower case. A key that is no column is one that its `Reading` uses."""
+    joined_columns: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    """The headers of cells that hold two columns, with a slash between them."""
+    idle_headers: ClassVar[tuple[str, ...]] = ()
+    """Columns of this game's own sheets that do nothing in close combat."""
+
     name: str = column(Name())
 
     def as_row(self) -> dict[str, str]:
@@ -60,6 +67,23 @@ class Weapon(Profile):
     """A game's weapon adds its own columns, and `traits`."""
 
     traits: tuple[str, ...] = ()
+
+    @classmethod
+    def typed(cls, cells: Mapping[str, object]) -> Self:
+        """A weapon from its cells, by header."""
+        values = {}
+        for header, each in columns(cls).items():
+            if each.required or header in cells:
+                with about(header):
+                    values[each.attribute] = each.cell.read(cells.get(header))
+        weapon = cls(**values)
+        weapon.check()
+        return weapon
+
+    @property
+    def shoots_only(self) -> bool:
+        """Whether it is a gun that does nothing in close combat."""
+        return False
 
     def replace(self, /, **changes: object) -> Self:
         """A copy with other stats, named and typed as in the table of weapons."""
@@ -81,6 +105,14 @@ class Armoury(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         return self._weapons[key(name)]
+
+    def plus(self, *weapons: Weapon) -> "Armoury":
+        """With these too."""
+        if all(self.get(weapon.name) is weapon for weapon in weapons):
+            return self
+        more = Armoury(*weapons)
+        more._weapons = self._weapons | more._weapons
+        return more
 
     def __iter__(self) -> Iterator[str]:
         return (weapon.name for weapon in self._weapons.values())
@@ -147,6 +179,11 @@ class Fighter(Profile):
     def inferred_role(self) -> str:
         """The role of a fighter whose row gives none. The docstring of each game's own says the rule."""
         return "regular"
+
+    @classmethod
+    def is_gun(cls, name: str) -> bool:
+        """Whether a name is that of a gun which does nothing in close combat, and so needs no profile."""
+        return False
 
     @property
     def in_hand(self) -> tuple[Any, ...]:

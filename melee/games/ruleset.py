@@ -11,6 +11,7 @@ from melee.engine.errors import StartOver, unknown
 from melee.games.cells import key, pattern
 from melee.games.options import Option, Values
 from melee.games.profiles import Fighter
+from melee.games.reading import Reading
 
 F = TypeVar("F", bound=Fighter)
 Rule = Callable[["Bout[Any]"], Step[Any]]
@@ -112,8 +113,8 @@ class Game:
     """Stats and options whose values a sweep may solve all at once (see `engine/lanes.py`), likeliest to fail first."""
     trials: Callable[[], Sequence[tuple[str, Any, Any]]] | None = None
     """For each trait and skill: its name, a plain fighter that has it, and the same fighter without it."""
-    read_gang: Callable[..., Any] | None = None
-    """Turns a gang manager's export into rows of a roster."""
+    reading: type[Reading] = Reading
+    """How it reads a roster's rows, and the files of gang tools."""
     roster: Path | None = None
     """Where a designer's own game may keep its fighters: beside its file."""
 

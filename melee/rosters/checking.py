@@ -2,21 +2,24 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
-from melee.engine.errors import MeleeError, either, nearest
-from melee.games.cells import Name, Names, Strength, excerpt, key, tidy
+from melee.engine.errors import MeleeError
+from melee.games import house_traits
+from melee.games.cells import Cell, IfKnown, Name, Names, Strength, excerpt, key, tidy
+from melee.games.notes import Findings, Rank
 from melee.games.profiles import Armoury, Carried, Column, Fighter, Profile, Weapon, columns, read_cell
 from melee.rosters.sheets import Formula
 
 
-@dataclass
-class Findings:
-    """What there is to say about one table. A problem stops it from loading, and a note does not."""
-
-    problems: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+def saved_result(value: object, cell: Cell) -> object:
+    """What a spreadsheet shows for a formula. A name that starts with `=` stays as typed."""
+    if not isinstance(value, Formula) or isinstance(cell, Name | Carried):
+        return value
+    if value.result is None:
+        advice = f"Save the file from a spreadsheet, or type {cell.hint}."
+        raise MeleeError(f'the formula "{excerpt(value)}" has no saved result. {advice}')
+    return value.result
 
 
 class Unread(Weapon):
@@ -29,17 +32,20 @@ class Checker:
     def __init__(self, kind: type[Profile], armoury: Armoury, findings: Findings) -> None:
         self.kind, self.armoury, self.findings = kind, armoury, findings
         self._named_at: dict[str, str] = {}
-        self._unknown: dict[tuple[str, Names], list[str]] = {}
+        self._unknown: dict[tuple[str, str], list[str]] = {}
+        self._unread: dict[str, list[str]] = {}
 
     def profiles(self, rows: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Any]:
         made = [profile for where, cells in rows if (profile := self._profile(where, cells))]
-        for count, ((name, cell), owners) in enumerate(self._unknown.items()):
-            known = (*cell.known, *self.armoury) if issubclass(self.kind, Fighter) else cell.known
-            close = (nearest(name, known) or nearest(name, known, cutoff=0)) if count < 100 else []
-            offer = f" Nearest: {either(close)}." if close else ""
-            self.findings.notes.append(
-                f'{", ".join(owners)}: "{name}" is unknown, so only a house rule can give it an effect.{offer}'
-            )
+        for (name, header), owners in self._unknown.items():
+            known = getattr(columns(self.kind)[header].cell, "known", ())
+            offer = self.findings.offer(name, (*known, *self.armoury) if issubclass(self.kind, Fighter) else known)
+            text = f'{", ".join(owners)}: "{name}" is unknown, so only a house rule can give it an effect.{offer}'
+            self.findings.note(text, Rank.LEFT_OUT, *owners)
+        for header, owners in self._unread.items():
+            hint = columns(self.kind)[header].cell.hint
+            text = f"The {header} of {', '.join(owners)} can't be read, so it is taken as empty. Type {hint}."
+            self.findings.note(text, Rank.ASIDE, *owners)
         return made
 
     def _profile(self, where: str, cells: Mapping[str, Any]) -> Profile | None:
@@ -50,9 +56,12 @@ class Checker:
             try:
                 values[column.attribute] = self._read(column, value, name)
             except MeleeError as error:
-                problems.append(f"{label}, {header}: {error}")
+                if isinstance(column.cell, IfKnown):  # no duel needs it
+                    self._unread.setdefault(header, []).append(name)
+                else:
+                    problems.append(f"{label}, {header}: {error}")
         if problems and key(name).rstrip(":") in ("total", "totals"):
-            self.findings.notes.append(f"{where.capitalize()} is taken as a row of totals.")
+            self.findings.note(f"{where.capitalize()} is taken as a row of totals.", Rank.ASIDE)
             return None
         if name and self._named_at.setdefault(key(name), where) != where:
             problems.append(f"{label}, name: {self._named_at[key(name)]} has this name too. Give each its own.")
@@ -67,23 +76,22 @@ class Checker:
         except MeleeError as error:
             self.findings.problems.append(f"{label}: {error}")
         if isinstance(profile, Fighter):
-            return dataclasses.replace(profile, armoury=self.armoury, role=profile.role or profile.inferred_role())
+            armoury = self.armoury.plus(*profile.weapons)
+            return dataclasses.replace(profile, armoury=armoury, role=profile.role or profile.inferred_role())
         return profile
 
     def _read(self, column: Column, value: object, owner: str) -> Any:
         cell = column.cell
-        if isinstance(value, Formula) and not isinstance(cell, Name | Carried):
-            if value.result is None:
-                advice = f"Save the file from a spreadsheet, or type {cell.hint}."
-                raise MeleeError(f'the formula "{excerpt(value)}" has no saved result. {advice}')
-            value = value.result
-        read = read_cell(cell, value, self.armoury)
+        read = read_cell(cell, saved_result(value, cell), self.armoury)
         if isinstance(cell, Names):
-            for name in (name for name in read if not cell.knows(name)):
-                if issubclass(self.kind, Fighter) and name in self.armoury:
-                    raise MeleeError(f'"{name}" is a weapon. List it with the weapons, in quotes: "Sword, Axe".')
-                self._unknown.setdefault((name, cell), []).append(owner)
+            for name in read:
+                if not cell.knows(name) and (owner, name) not in self.findings.explained and not self._is_own(name):
+                    self._unknown.setdefault((name, column.header), []).append(owner)
         elif isinstance(read, Strength) and not read.added and read.amount in (1, 2):
             doubt = f"{owner} has a fixed Strength of {read}. If a spreadsheet dropped a plus, type S+{read}."
-            self.findings.notes.append(doubt)
+            self.findings.note(doubt, Rank.LEFT_OUT, owner)
         return read
+
+    def _is_own(self, name: str) -> bool:
+        """Whether it is one of the designer's house skills."""
+        return issubclass(self.kind, Fighter) and (self.kind.game, key(name)) in house_traits.skills

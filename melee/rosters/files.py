@@ -1,6 +1,5 @@
 """Turning a user's file into text or settings."""
 
-import json
 import re
 import tomllib
 from pathlib import Path
@@ -10,6 +9,7 @@ from melee.engine import limits
 from melee.engine.errors import MeleeError
 from melee.games.cells import excerpt
 
+TEXT = (".csv", ".tsv", ".txt")
 _SLASHES = 'Write a path with forward slashes, such as "my-gang/fighters.csv".'
 _TOML_SLIPS = {
     r"[^\S \t]|[\u200b\ufeff]": "It holds a no-break or invisible space. Delete its spaces, and type them again.",
@@ -35,19 +35,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return decoded(read_bytes(path))
+
+
+def decoded(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252, as spreadsheets and editors save it."""
     from bs4 import UnicodeDammit
 
-    data: Any = read_bytes(path) or ""  # it logs a warning for no bytes, but not for no text
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    markup: Any = data or ""  # it logs a warning for no bytes, but not for no text
+    text = UnicodeDammit(markup, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_json(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        raise cannot_read(path, f"It is not JSON ({error}). Save the gang's JSON page again, unchanged.") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -1,10 +1,13 @@
 """Some fighters of one game, by name."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from melee.engine.errors import MeleeError, unknown
+from melee.games.cards import numbered
 from melee.games.cells import key
+from melee.games.notes import Note, Rank
 from melee.games.profiles import Fighter
 
 if TYPE_CHECKING:
@@ -18,14 +21,44 @@ class UnknownFighter(MeleeError, KeyError):
 
 
 class Roster(Mapping[str, Fighter]):
-    """Names match in any letter case. `notes` says what was left out or assumed in reading the files."""
+    """Names match in any letter case. `notes` says what was left out or assumed, the most telling first."""
 
-    def __init__(self, fighters: Iterable[Fighter], notes: Iterable[str] = ()) -> None:
+    def __init__(self, fighters: Iterable[Fighter], notes: Iterable[Note | str] = ()) -> None:
         self._fighters: dict[str, Fighter] = {}
         for fighter in fighters:
             if self._fighters.setdefault(key(fighter.name), fighter) is not fighter:
                 raise MeleeError(f'Two fighters are called "{fighter.name}". Rename one with .replace(name=...).')
-        self.notes = tuple(notes)
+        given = (Note(note) if isinstance(note, str) else note for note in notes)
+        self._notes = sorted(dict.fromkeys(given), key=lambda note: note.rank)
+        self.notes = tuple(dict.fromkeys(note.text for note in self._notes))
+
+    def notes_on(self, *fighters: Fighter) -> tuple[str, ...]:
+        """The notes that bear on a fight: on these fighters, on their weapons, and on anything that was not read."""
+        names = {key(each.name) for fighter in fighters for each in (fighter, *fighter.weapons)}
+
+        def bears(note: Note) -> bool:
+            return any(key(name) in names for name in note.about) if note.about else note.rank <= Rank.LEFT_OUT
+
+        return tuple(dict.fromkeys(note.text for note in self._notes if bears(note)))
+
+    @classmethod
+    def joined(cls, rosters: Iterable["Roster"]) -> "Roster":
+        """All their fighters. One that has an earlier one's name gets a number."""
+        rosters = list(rosters)
+        names = iter(numbered([name for roster in rosters for name in roster]))
+        fighters, notes = [], []
+        for roster in rosters:
+            renamed = {name: next(names) for name in roster}
+            fighters += [dataclasses.replace(roster[old], name=new) for old, new in renamed.items()]
+            notes += [
+                note._replace(about=tuple(renamed.get(each, each) for each in note.about)) for note in roster._notes
+            ]
+            for old, new in renamed.items():
+                if old != new:
+                    notes.append(
+                        Note(f'An earlier file has a "{old}" too, so this one is "{new}".', Rank.ASSUMED, (old, new))
+                    )
+        return cls(fighters, notes)
 
     def __getitem__(self, name: str) -> Fighter:
         if key(name) not in self._fighters:

@@ -62,6 +62,11 @@ def split_text(text: str) -> list[Sheet]:
     return [collect("", _records(text, separator)) for separator in SEPARATORS if separator in text]
 
 
+def lines(text: str) -> Sheet:
+    """Text with no separator, as one column."""
+    return collect("", _records(text, ","))
+
+
 def _records(text: str, separator: str) -> Iterator[Row]:
     text = re.sub(f'" +(?=[{separator}\n]|$)', '"', text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)

@@ -1,60 +1,31 @@
 """Finding a table of fighters or weapons among a sheet's rows."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from melee.engine import limits
 from melee.engine.errors import either, nearest
-from melee.games.cells import IfKnown, Names, excerpt, key, tidy
+from melee.games.cards import heading
+from melee.games.cells import IfKnown, Names, excerpt, split, tidy
+from melee.games.notes import Findings, Rank, quoted
 from melee.games.profiles import Carried, Fighter, Profile, columns
-from melee.rosters.checking import Findings
+from melee.games.reading import GEAR, Cells
+from melee.rosters import headers
 from melee.rosters.sheets import ABOVE_HEADER, SEPARATORS, TOO_LONG, Sheet
 
-SPELT_OUT = {
-    "WS": ("weapon skill", "hit"),
-    "BS": ("ballistic skill",),
-    "S": ("strength", "str"),
-    "T": ("toughness",),
-    "W": ("wounds",),
-    "I": ("initiative",),
-    "A": ("attacks", "atk"),
-    "D": ("damage",),
-    "L": ("lethality",),
-    "STR": ("strength",),
-    "RFL": ("reflexes",),
-    "WIL": ("willpower",),
-    "skill": ("weapon skill",),
-    "save": ("sv",),
-    "accuracy": ("acc",),
-    "weapons": ("weapon",),
-    "weapon": ("weapons",),
-    "skills": ("skill",),
-    "traits": ("trait",),
-}
-"""Other headers for a column. They count only where its own is missing."""
+_HARMLESS = ("id", "no", "xp", "kills", "status", "gang", "house", "faction", "team", "player")
+"""Spare columns that can't change a fight. A game adds to them in `idle_headers`."""
 
 
-def _header(cell: object) -> str:
-    """A header without its punctuation, or a unit in brackets."""
-    return re.sub(r"[\s_\-]+", " ", key(tidy(cell)[:80]).partition("(")[0]).strip(" :.%#")
-
-
-def _places(headers: list[str], kind: type[Profile]) -> dict[str, list[int]]:
-    """Where each known column stands. A list may be spread over several, such as `Weapon 1` and `Weapon 2`."""
-    noun = "fighter" if issubclass(kind, Fighter) else "weapon"
-    others = SPELT_OUT | {"name": (f"{noun} name", noun)}
-    unnumbered = [text.rstrip("0123456789 ") for text in headers]
-    own, found = set(map(_header, columns(kind))), {}
-    for header, each in columns(kind).items():
-        spellings = (_header(header), *(other for other in others.get(header, ()) if other not in own))
-        if isinstance(each.cell, Names | Carried):
-            found[header] = [place for place, text in enumerate(unnumbered) if text in spellings]
-        elif first := next((spelling for spelling in spellings if spelling in headers), None):
-            found[header] = [place for place, text in enumerate(headers) if text == first]
-    return {header: places for header, places in found.items() if places}
+class Row(NamedTuple):
+    where: str
+    cells: Cells
+    """By header."""
+    weapons: list[tuple[Any, Cells]]
+    """On a fighter's row, the cell of each column of weapons, with any stats that follow it."""
 
 
 @dataclass(frozen=True)
@@ -62,68 +33,151 @@ class Table:
     sheet: Sheet
     kind: type[Profile]
     header_row: int
-    places: dict[str, list[int]]
+    named: Collection[str]
+    """The columns that its header names."""
 
     @property
     def fit(self) -> float:
         """The share that it has of the columns that it must have."""
         required = [header for header, each in columns(self.kind).items() if each.required]
-        return sum(header in self.places for header in required) / len(required)
+        return sum(header in _apart(self.named, self.kind) for header in required) / len(required)
 
-    def rows(self, findings: Findings) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Where each row is, and its cells by header."""
-        below = {number: row for number, row in self.sheet.rows.items() if number > self.header_row}
-        if self.sheet.fault or len(below) > limits.ROWS:
+    @property
+    def _head(self) -> list[Any]:
+        return self.sheet.rows[self.header_row]
+
+    @cached_property
+    def _below(self) -> dict[int, list[Any]]:
+        return {number: row for number, row in self.sheet.rows.items() if number > self.header_row}
+
+    @cached_property
+    def layout(self) -> headers.Layout:
+        head = [heading(cell) for cell in self._head]
+        worded = {
+            place
+            for place, text in enumerate(head)
+            if headers.looks_like_kit(text)
+            and any(_is_worded(row[place], text) for row in self._below.values() if place < len(row))
+        }
+        return headers.lay_out(head, self.kind, worded)
+
+    @property
+    def held(self) -> set[str]:
+        """The columns that it has. Stats on a fighter's row stand for a column of weapons."""
+        found = _apart(self.layout.places, self.kind)
+        return found | {self._carried} if self.layout.weapon_stats else found
+
+    @cached_property
+    def _carried(self) -> str:
+        return next((header for header, each in columns(self.kind).items() if isinstance(each.cell, Carried)), "")
+
+    def rows(self, findings: Findings, worked_out: Collection[str] = ()) -> Iterator[Row]:
+        """`worked_out` are the required columns that it may lack."""
+        if self.sheet.fault or len(self._below) > limits.ROWS:
             findings.problems.append(self.sheet.fault or TOO_LONG)
             return
-        self._check_header(findings)
-        head = self.sheet.rows[self.header_row]
-        for number, row in below.items():
-            cells = {header: _cell(row, places) for header, places in self.places.items()}
+        self._check_header(findings, worked_out)
+        for number, row in self._below.items():
+            cells = _cells(row, self.layout.places)
             filled = [text for text in map(tidy, row) if text]
             if not any(map(tidy, cells.values())) or self._repeats_header(row):
                 continue
-            if len(filled) == 1 and self._is_heading(filled[0], cells):
-                findings.notes.append(f'Row {number} holds only "{excerpt(filled[0])}", so it is taken as a heading.')
-            elif len(filled) == 1:
+            alone = len(filled) == 1 and not tidy(cells.get("type"))
+            if alone and self._is_heading(filled[0], cells):
+                text = f'Row {number} holds only "{excerpt(filled[0])}", so it is taken as a heading.'
+                findings.note(text, Rank.ASIDE)
+            elif alone and not (worked_out and tidy(cells.get(GEAR))):
                 findings.problems.append(
                     f'row {number}: it holds only "{excerpt(filled[0])}". Give each {self.kind.__name__.lower()} one '
                     "row, with the same columns and separator as the header."
                 )
-            elif not self.sheet.name and any(map(tidy, row[len(head) :])):
-                findings.problems.append(
-                    f'row {number}: it has more cells than the header. Put a list in quotes: "Sword, Axe".'
-                )
+            elif (beyond := row[len(self._head) :]) and not self.sheet.name and any(map(tidy, beyond)):
+                if self.layout.places.get(GEAR, [None])[-1] == len(self._head) - 1 and "WS" in worked_out:
+                    yield Row(f"row {number}", cells | {GEAR: [*split(cells[GEAR]), *split(beyond)]}, self._arms(row))
+                else:
+                    findings.problems.append(
+                        f'row {number}: it has more cells than the header. Put a list in quotes: "Sword, Axe".'
+                    )
             else:
-                yield f"row {number}", cells
+                yield Row(f"row {number}", cells | self._run_on(row, cells, findings), self._arms(row))
+
+    def _arms(self, row: list[Any]) -> list[tuple[Any, Cells]]:
+        stats = self.layout.weapon_stats
+        found = [(_cell(row, [at]), _cells(row, stats.get(at, {}))) for at in self.layout.places.get(self._carried, ())]
+        return [*found, (None, _cells(row, stats[None]))] if None in stats else found
+
+    def _run_on(self, row: list[Any], cells: Cells, findings: Findings) -> Cells:
+        """A list that was typed without quotes runs on into the spare columns after it."""
+        found = {}
+        for header, each in columns(self.kind).items():
+            if isinstance(each.cell, Names) and tidy(cells.get(header)):
+                more = []
+                for place in range(self.layout.places[header][-1] + 1, len(row)):
+                    if place in self._used or not each.cell.knows_spelling(row[place]):
+                        break
+                    more.append(tidy(row[place]))
+                if more:
+                    found[header], name = [*split(cells[header]), *more], tidy(cells.get("name"))
+                    text = (
+                        f"{name}: {quoted(more)} is read among its {header}. Put a list in quotes to be sure of that."
+                    )
+                    findings.note(text, Rank.ASSUMED, name)
+        return found
+
+    @cached_property
+    def _used(self) -> set[int]:
+        return self.layout.used
 
     def _repeats_header(self, row: list[Any]) -> bool:
-        head = self.sheet.rows[self.header_row]
-        return all(_header(_cell(row, at[:1])) == _header(head[at[0]]) for at in self.places.values())
+        return all(heading(_cell(row, at[:1])) == heading(self._head[at[0]]) for at in self.layout.places.values())
 
-    def _is_heading(self, text: str, cells: dict[str, Any]) -> bool:
+    def _is_heading(self, text: str, cells: Cells) -> bool:
         """A lone cell is a heading or a footnote, unless it is a whole row unsplit, or a list that runs on."""
-        unsplit = max(map(text.count, SEPARATORS)) >= len(self.places) - 1
-        stats = [header for header, at in self.places.items() if at[0] and header not in ("name", "role")]
+        places = self.layout.places
+        required = sum(each.required for each in columns(self.kind).values())
+        unsplit = max(map(text.count, SEPARATORS)) >= max(min(len(places), required + 1) - 1, 1)
+        stats = [header for header, at in places.items() if at[0] and header not in ("name", "role")]
         return not unsplit and not any(tidy(cells[header]) for header in stats)
 
-    def _check_header(self, findings: Findings) -> None:
-        used = {place for places in self.places.values() for place in places}
-        head = enumerate(self.sheet.rows[self.header_row])
-        spare = [excerpt(cell) for place, cell in head if place not in used and _header(cell) not in ("", "source")]
-        where = f"row {self.header_row}"
+    def _check_header(self, findings: Findings, worked_out: Collection[str]) -> None:
+        spare = [cell for place, cell in enumerate(self._head) if place not in self._used and self._is_lost(place)]
+        names = [excerpt(cell) for cell in spare if heading(cell)]
+        where, renames = f"row {self.header_row}", []
         for header, each in columns(self.kind).items():
-            if len(self.places.get(header, ())) > 1 and not isinstance(each.cell, Names | Carried):
+            if len(self.layout.places.get(header, ())) > 1 and not isinstance(each.cell, Names | Carried):
                 findings.problems.append(f'{where}: two columns are called "{header}". Rename or delete one.')
-            elif header not in self.places and not isinstance(each.cell, IfKnown):
-                close = nearest(header, spare, cutoff=0.75)
-                suspects = close or ([] if each.required or header == "role" else spare[:10])
-                rename = f' If {either(suspects)} is that column, rename it to "{header}".' if suspects else ""
-                if each.required:
-                    add = f"Add it, and type {each.cell.hint}.{rename}"
-                    findings.problems.append(f'{where}: there is no column "{header}". {add}')
-                elif suspects:
-                    findings.notes.append(f'There is no column "{header}", so it is taken as empty.{rename}')
+            elif header not in self.held:
+                close = nearest(header, names, cutoff=0.75)
+                rename = f' If {either(close)} is that column, rename it to "{header}".' if close else ""
+                if each.required and header not in worked_out:
+                    findings.problems.append(
+                        f'{where}: there is no column "{header}". Add it, and type {each.cell.hint}.{rename}'
+                    )
+                elif close and not isinstance(each.cell, IfKnown):
+                    renames.append(rename.replace("that column", f"the {header}"))
+        if spare:
+            idle = all(heading(cell) in (*_HARMLESS, *self.kind.idle_headers) for cell in spare)
+            listed = quoted(dict.fromkeys(names)) if names else ""
+            if len(names) < len(spare):
+                listed = f"{listed} and any with no header" if names else "any with no header"
+            text = f"These columns of {self.kind.__name__.lower()}s are not read: {listed}.{''.join(renames)}"
+            findings.note(text, Rank.ASIDE if idle else Rank.LEFT_OUT)
+
+    def _is_lost(self, place: int) -> bool:
+        """Whether a spare column is worth naming. An empty one for gear has lost nothing."""
+        header = heading(self._head[place])
+        if header and not headers.looks_like_kit(header):
+            return header != "source"
+        return any(split(row[place]) for row in self._below.values() if place < len(row))
+
+
+def _is_worded(cell: object, header: str) -> bool:
+    return any(letter.isalpha() for item in split(cell) for letter in item) and heading(cell) != header
+
+
+def _apart(named: Iterable[str], kind: type[Profile]) -> set[str]:
+    """With a joined column as the two that it holds."""
+    return {part for header in named for part in kind.joined_columns.get(header, (header,))}
 
 
 def _cell(row: list[Any], places: list[int]) -> Any:
@@ -132,11 +186,22 @@ def _cell(row: list[Any], places: list[int]) -> Any:
     return ", ".join(map(str, cells)) if len(cells) > 1 else cells[0] if cells else None
 
 
+def _cells(row: list[Any], places: headers.Places) -> Cells:
+    return {header: _cell(row, at) for header, at in places.items()}
+
+
 def find_table(sheets: Iterable[Sheet], kind: type[Profile]) -> Table | None:
     """The row that names the most columns is the header. A title or empty rows may stand above it."""
     candidates = (
-        Table(sheet, kind, number, _places([_header(cell) for cell in row], kind))
+        Table(sheet, kind, number, _named([heading(cell) for cell in row], kind))
         for sheet in sheets
         for number, row in islice(sheet.rows.items(), ABOVE_HEADER)
     )
-    return max((each for each in candidates if len(each.places) > 1), key=lambda each: len(each.places), default=None)
+    return max((each for each in candidates if len(each.named) > 1), key=lambda each: len(each.named), default=None)
+
+
+def _named(head: list[str], kind: type[Profile]) -> list[str]:
+    found = list(headers.places(head, kind))
+    if issubclass(kind, Fighter) and found and {"kit", "gear", "wargear", "equipment", "loadout"} & set(head):
+        found.append(GEAR)
+    return found

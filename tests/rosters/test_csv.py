@@ -142,7 +142,6 @@ def test_a_bad_header_does_not_hide_bad_cells(refusal):
         (HEAD, "no fighters"),
         (HEAD.replace("skills", "S") + BO, 'two columns are called "S"'),
         (HEAD + BO.replace(",,", ",Sword, Axe,Dodge"), "row 2: it has more cells than the header"),
-        (HEAD + BO.replace(",,", ",Sword, Axe"), 'row 2 (Bo), skills: "Axe" is a weapon'),
         (HEAD + BO.replace(",,", ',,"Dodge') + BO.replace("Bo", "Cy"), "row 2: a quotation mark"),
         (HEAD + BO.replace("Bo", '"Two-Knives" Jack'), "row 2: a quotation mark"),
         (HEAD + ASH + BO.replace(",", ";"), "row 3: it holds only"),
@@ -171,9 +170,7 @@ def test_unknown_equipment_is_listed_and_reaches_the_result(load):
 
 
 def test_what_may_be_a_slip_gets_a_note(load):
-    assert (
-        'If "Wargear" is that column, rename it to "skills"' in load(HEAD.replace("skills", "Wargear") + ASH).notes[0]
-    )
+    assert 'If "Skils" is the skills, rename it to "skills"' in load(HEAD.replace("skills", "Skils") + ASH).notes[0]
     assert 'Row 3 holds only "Cy"' in load(HEAD + BO + "Cy,,,,,,,,,\n").notes[0]
     assert "If a spreadsheet dropped a plus, type S+1" in load(HEAD + BO, ARMS + "Stick,1,,1,,\n").notes[0]
 

@@ -62,7 +62,7 @@ def test_armour(read, items, save, initiative):
         (["Stub Gun", "Club"], ["Maul", "Stub gun"]),
         (["Serpent&#039;s Fangs*", "Axe"], ["Serpent's fangs"]),
         (["Spudjacker", "Two Handed Axe*"], ["Two-handed axe"]),
-        (["Laspistol", "Axe", "Sword"], ["Axe", "Sword"]),
+        (["Laspistol", "Whip", "Power Sword", "Power Axe"], ["Power axe", "Power sword"]),
     ],
 )
 def test_weapons(read, items, used):
@@ -85,14 +85,14 @@ def test_stats(read, ganger, stats):
 
 
 def test_nothing_is_left_out_in_silence(read):
-    ash = {"injuries": ["Eye Injury"], **kit("Ironhead Stub Gun", "Sword (Master-crafted)", "Axe", "Laspistol")}
+    ash = {"injuries": ["Bitter Enmity"], **kit("Lucky Boot", "Power Sword", "Power Axe", "Laspistol")}
     roster = read(ash, {"name": "Truck", "ws": 0, "s": None}, {"name": "Rat", "a": 0})
     notes = "\n".join(roster.notes)
     assert list(roster) == ["Ash"]
-    for said in ("Truck has no WS", "Rat has no A", '"Eye Injury" is not applied', "does not use: Laspistol"):
+    for said in ("Truck has no WS", "Rat has no A", '"Bitter Enmity" is not applied', "does not use: Laspistol"):
         assert said in notes
-    assert '"Ironhead Stub Gun" is unknown' in notes and 'Nearest: "Stub gun"' in notes
-    assert melee.duel(roster["Ash"], roster["Ash"]).not_modelled == ("Ironhead Stub Gun", "Sword (Master-crafted)")
+    assert 'Ash fights without "Lucky Boot"' in notes
+    assert melee.duel(roster["Ash"], roster["Ash"]).not_modelled == ("Lucky Boot",)
 
 
 def test_repeated_names_are_numbered(read):
@@ -108,7 +108,7 @@ def test_names_load_as_typed(read, odd_name):
 def test_own_weapons_beside_the_export(load):
     arms = "name,S,AP,D\nAxe (big),S,,3\nIronhead stub gun,4,,2\n"
     roster = load(export(kit("Axe (Orlock)", "Ironhead Stub Gun")), arms, name="gang.json")
-    assert [(weapon.name, weapon.D) for weapon in roster["Ash"].weapons] == [("Axe", 1), ("Ironhead stub gun", 2)]
+    assert {weapon.name: weapon.D for weapon in roster["Ash"].weapons} == {"Axe": 1, "Ironhead stub gun": 2}
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_own_weapons_beside_the_export(load):
         (export({"status": "Dead"}, {"w": 11}), ['fighter 2 (Ash), W: "11"']),
         (
             export({"ws": "x", "equipment": [{"name": "Axe", "qty": "many"}]}, {"t": None}),
-            ['fighter 1 (Ash), ws: "x"', 'fighter 1 (Ash), qty of Axe: "many"', "fighter 2 (Ash), t: it is empty"],
+            ['fighter 1 (Ash), ws: "x"', 'fighter 1 (Ash), qty of Axe: "many"', "fighter 2 (Ash 2), t: it is empty"],
         ),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",

@@ -40,14 +40,15 @@ def test_a_weapon_with_no_quantity_is_one(read, quantity, carried):
     assert len(read({"equipment": [{"name": "Chainsword"} | quantity]})["Ash"].weapons) == carried
 
 
-def test_a_trait_in_brackets_is_kept_to_be_reported_and_any_other_bracket_is_dropped(read):
+def test_a_trait_in_brackets_is_the_weapons_and_any_other_bracket_is_dropped(read):
     ash = read({"equipment": ["Chainsword (Master-crafted)", "Chainaxe (rusty)"]})["Ash"]
-    assert ([weapon.name for weapon in ash.weapons], len(ash.skills)) == (["Chainsword", "Chainaxe"], 1)
+    crafted = {weapon.name: "Master-crafted" in weapon.traits for weapon in ash.weapons}
+    assert (crafted, ash.skills) == ({"Chainsword (Master-crafted)": True, "Chainaxe": False}, ())
 
 
-def test_a_third_weapon_is_not_carried(read):
+def test_a_third_weapon_is_carried_but_not_used(read):
     ash = read({"equipment": ["Stub gun", "Chainsword", "Chainaxe"]})["Ash"]
-    assert [weapon.name for weapon in ash.weapons] == ["Chainsword", "Chainaxe"]
+    assert ({weapon.name for weapon in ash.in_hand}, ash.weapons[2].name) == ({"Chainsword", "Chainaxe"}, "Stub gun")
 
 
 def test_a_fighter_with_no_name_goes_by_its_type_or_its_place(read):

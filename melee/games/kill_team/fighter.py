@@ -1,10 +1,10 @@
 """A Kill Team fighter, its weapon and its Wounds."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from melee.games import profiles
-from melee.games.cells import Names, Target, Whole
+from melee.games.cells import Names, Target, Whole, key
 from melee.games.profiles import Carried, column
 
 TRAITS = (
@@ -23,17 +23,31 @@ TRAITS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Weapon(profiles.Weapon):
+    also_headed: ClassVar = {
+        "normal": ("normal damage", "normal dmg", "nd"),
+        "critical": ("critical damage", "critical dmg", "crit", "crit damage", "crit dmg", "cd"),
+        "DMG": ("damage", "d"),
+        "traits": ("wr", "sr"),
+    }
+    joined_columns: ClassVar = {"DMG": ("normal", "critical")}
+
     A: int = column(Whole(1, 10))
     WS: int = column(Target())
     normal: int = column(Whole(0, 20))
     critical: int = column(Whole(0, 20))
     traits: tuple[str, ...] = column(Names(TRAITS), ())
 
+    @property
+    def shoots_only(self) -> bool:
+        return Fighter.is_gun(self.name) or any(key(trait).split()[0] in ("range", "ranged") for trait in self.traits)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter(profiles.Fighter):
     game = "kill-team"
     weapon_type = Weapon
+    also_headed: ClassVar = {"name": ("operative", "model")}
+    idle_headers = ("apl", "m", "move", "save", "sv", "keywords")
 
     W: int = column(Whole(1, 30))
     weapons: tuple[Weapon, ...] = column(Carried(1, 1))
@@ -43,6 +57,11 @@ class Fighter(profiles.Fighter):
         """A specialist rolls 5 dice or more, or has critical damage 6 or more. Of the rest, a novice rolls up to 3."""
         weapon = self.weapon
         return "specialist" if weapon.A >= 5 or weapon.critical >= 6 else "novice" if weapon.A <= 3 else "regular"
+
+    @classmethod
+    def is_gun(cls, name: str) -> bool:
+        """Rosters mark a ranged weapon so."""
+        return name.startswith("⌖")
 
     @property
     def weapon(self) -> Weapon:

@@ -3,6 +3,7 @@
 from melee.engine import change
 from melee.games.kill_team import cards
 from melee.games.kill_team.fighter import TRAITS, Condition, Fighter, struck
+from melee.games.kill_team.reading import RosterReading
 from melee.games.options import as_options, charge_bonus
 from melee.games.ruleset import Game
 
@@ -20,6 +21,7 @@ GAME = Game(
     attacks=range(1, 7),
     skills=range(6, 1, -1),
     card=cards.WOUNDS,
+    reading=RosterReading,
     rulings=(
         "The rules and profiles come from fan copies of the core rules and their commentary, not the printed book.",
         "An exchange is one Fight action. The attacker is active in the first, and then the active fighter alternates.",

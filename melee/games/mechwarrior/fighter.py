@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from types import MappingProxyType
+from typing import ClassVar
 
 from melee.games import profiles
 from melee.games.cells import Names, Whole, YesNo
@@ -24,6 +25,12 @@ class Fighter(profiles.Fighter):
     game = "mechwarrior"
     weapon_type = Weapon
     stands_for = MappingProxyType({"A": "dice", "WS": "skill"})
+    also_headed: ClassVar = {
+        "STR": ("strength",),
+        "RFL": ("reflexes",),
+        "WIL": ("willpower",),
+        "skill": ("weapon skill",),
+    }
 
     STR: int = column(Whole(1, 12))
     RFL: int = column(Whole(1, 12))

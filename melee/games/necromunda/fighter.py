@@ -3,15 +3,17 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 from melee.engine import MeleeError
 from melee.games import profiles
 from melee.games.cells import IfKnown, Names, Strength, Target, WeaponStrength, Whole, key
 from melee.games.necromunda import names
+from melee.games.necromunda.armour import ARMOUR
 from melee.games.profiles import Carried, column
 
-_TRAITS = (*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS, *names.REPORTED)
-_SKILLS = (*names.SKILLS, *names.RARE_SKILLS, *names.SUITS, *names.UNDERSUITS, *names.IDLE_SKILLS, *names.REPORTED)
+_TRAITS = (*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS, *names.NOT_MODELLED)
+_SKILLS = (*names.SKILLS, *names.RARE_SKILLS, *ARMOUR, *names.NOT_MODELLED, *names.IDLE_SKILLS)
 _GUNS = {key(name) for name in names.GUNS}
 _INCHES = IfKnown(Whole(0, 24), ('"', "''", "″", "in", "inch", "inches"))
 _CREDITS = IfKnown(Whole(0, 5000), ("c", "¢", "cr", "creds", "credits", "pts", "points"))
@@ -19,6 +21,16 @@ _CREDITS = IfKnown(Whole(0, 5000), ("c", "¢", "cr", "creds", "credits", "pts", 
 
 @dataclass(frozen=True, kw_only=True)
 class Weapon(profiles.Weapon):
+    also_headed: ClassVar = {
+        "accuracy": ("acc", "to hit"),
+        "cost": ("credits", "price"),
+        "rng s": ("range s", "short range", "sr"),
+        "rng l": ("range l", "long range", "lr", "rng", "range"),
+        "acc s": ("accuracy s", "short accuracy"),
+        "acc l": ("accuracy l", "long accuracy"),
+    }
+    idle_headers = ("am", "ammo", "rarity", "type")
+
     S: Strength = column(WeaponStrength())
     AP: int = column(Whole(-10, 5, none=0, signed=True))
     D: int = column(Whole(0, 10, none=0))
@@ -33,8 +45,10 @@ class Weapon(profiles.Weapon):
 
     @property
     def shoots_only(self) -> bool:
-        """A blade may be typed without Melee, so only a gun that we know by name is taken for one."""
-        return key(self.name) in _GUNS and not {"Melee", "Sidearm"} & set(self.traits)
+        """A blade may be typed without Melee, so a gun is one that we know by name, or that is marked Ranged."""
+        if "Melee" in self.traits or self.sidearm:
+            return False
+        return "Ranged" in self.traits or Fighter.is_gun(self.name)
 
     @property
     def las_or_plasma(self) -> bool:
@@ -50,6 +64,14 @@ class Weapon(profiles.Weapon):
 class Fighter(profiles.Fighter):
     game = "necromunda"
     weapon_type = Weapon
+    also_headed: ClassVar = {
+        "name": ("ganger", "model"),
+        "M": ("move", "movement", "mv"),
+        "Wil": ("willpower", "will", "wp"),
+        "cost": ("credits", "total cost", "value"),
+        "type": ("fighter type", "ganger type"),
+    }
+    idle_headers = ("bs", "ld", "cl", "int", "ballistic skill", "leadership", "cool", "intelligence")
 
     WS: int = column(Target())
     S: int = column(Whole(1, 10))
@@ -68,12 +90,16 @@ class Fighter(profiles.Fighter):
         """A specialist has 2 Wounds or more and 2 Attacks or more. Of the rest, a novice has WS 5+ or worse."""
         return "specialist" if self.W >= 2 and self.A >= 2 else "novice" if self.WS >= 5 else "regular"
 
+    @classmethod
+    def is_gun(cls, name: str) -> bool:
+        return key(name) in _GUNS
+
     @cached_property
     def in_hand(self) -> tuple[Weapon, ...]:
         """The first two weapons that serve in melee, or the first of them that has to be used alone."""
         held = (weapon for weapon in self.weapons if not weapon.shoots_only and "Power Pack" not in weapon.traits)
         first_two = tuple(held)[:2]
-        strong = "Bulging Biceps" in self.skills
+        strong = "Bulging Biceps" in self.skills or "Suspensor" in self.skills
         for weapon in first_two:
             if "Paired" in weapon.traits or ("Unwieldy" in weapon.traits and not strong):
                 return (weapon,)

@@ -9,7 +9,7 @@ from melee.games.necromunda.arms import from_behind
 from melee.games.necromunda.crowd import InBrawl
 from melee.games.necromunda.damage import OUT_OF_ACTION, SERIOUS, Blow, Body, Condition
 from melee.games.necromunda.fighter import Fighter, Weapon
-from melee.games.necromunda.gang import read_gang
+from melee.games.necromunda.gangs.reading import GangReading
 from melee.games.necromunda.left_out import not_modelled
 from melee.games.necromunda.trials import trials
 from melee.games.options import as_options, charge_bonus, option
@@ -107,8 +107,8 @@ GAME = Game(
     baseline="necromunda-2023",
     lanes=("A", "WS", "charge_bonus"),
     trials=trials,
-    read_gang=read_gang,
     card=cards.each_hit,
+    reading=GangReading,
     rulings=(
         "The 2023 rules and profiles come from fan transcriptions, not the printed book.",
         "Fighters meet face to face, on open ground, and nobody retreats. In a duel the charge has already arrived. "

@@ -1,4 +1,12 @@
-"""Every trait, skill and piece of wargear that we know by name."""
+"""Every trait, skill and piece of wargear that we know by name. Those that no rule reads are in `data/`."""
+
+import csv
+from pathlib import Path
+
+
+def table(name: str) -> list[dict[str, str]]:
+    with (Path(__file__).parent / "data" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -15,51 +23,15 @@ SKILLS = _names(
     Refractor Field, Scrap Shield, Step Aside, True Grit"""
 )
 RARE_TRAITS = ("Power Pack",)
-RARE_SKILLS = ("Extra Arm", "Reflec shroud", "Third Arm")
-"""These are modelled too, but the scorecard does not try them."""
+RARE_SKILLS = ("Extra Arm", "Suspensor", "Third Arm")
+"""These are modelled too, as is a Reflec shroud, but the scorecard does not try them."""
 
-SUITS = {
-    **dict.fromkeys(_names("Flak armour, Hardened flak armour, Hazard suit, Gutterforged cloak"), 6),
-    **dict.fromkeys(_names("Mesh armour, Layered flak armour, Hardened layered flak armour, Reflec shroud"), 5),
-    **dict.fromkeys(_names("Furnace plates, Plate mail"), 5),
-    **dict.fromkeys(_names("Light carapace, Archaeo-carapace"), 4),
-    "Heavy carapace": 3,
-}
-"""The save of each suit of armour, from the front. A roster's `save` already holds it."""
-UNDERSUITS = _names("Armoured undersuit, Armoured bodyglove")
-
-GUNS = _names(
-    """Autogun, Lasgun, Boltgun, Shotgun, Combat Shotgun, Sawn-off Shotgun, Stub Cannon, Long Las, Long Rifle,
-    Needle Rifle, Flamer, Grenade Launcher, Meltagun, Plasma Gun, Heavy Stubber, Heavy Bolter, Heavy Flamer,
-    Lascannon, Missile Launcher, Multi-melta, Plasma Cannon, Harpoon Launcher, Frag Grenades, Krak Grenades,
-    Smoke Grenades, Stun Grenades, Choke Gas Grenades, Scare Gas Grenades, Photon Flash Flares, Blasting Charges,
-    Incendiary Charges"""
-)
+NO_EFFECT = {row["name"]: row["kind"] for row in table("no-effect")}
+"""What does nothing in a duel, and its kind."""
+IDLE_TRAITS = tuple(name for name, kind in NO_EFFECT.items() if kind == "trait")
+IDLE_SKILLS = tuple(name for name, kind in NO_EFFECT.items() if kind != "trait")
+GUNS = tuple(name for name, kind in NO_EFFECT.items() if kind in ("gun", "grenade"))
 """Guns and grenades that are neither Melee nor Sidearm."""
 
-IDLE_TRAITS = _names("Melee, Plentiful, Scarce, Limited, Silent, Combi, Drag, Impale, Reckless, Esoteric, Exclusive")
-IDLE_SKILLS = GUNS + _names(
-    """Nerves of Steel, Spring Up, Unstoppable, Impetuous, Combat Master, Catfall, Clamber, Mighty Leap, Sprint,
-    Acrobatic, Somersault, Combat Focus, Walk It Off, Escape Artist, Evade, Infiltrate, Lie Low, Overwatch,
-    Commanding Presence, Inspirational, Iron Will, Mentor, Overseer, Regroup, Fast Shot, Gunfighter, Hip Shooting,
-    Marksman, Precision Shot, Trick Shot, Ballistics Expert, Connected, Fixer, Medicae, Munitioneer, Savvy Trader,
-    Respirator, Filter Plugs, Photo-goggles, Drop Rig, Grapnel Launcher, Grav-chute, Skinblade, Medicae Kit,
-    Cameleoline Cloak, Infra-sight, Mono-sight, Telescopic Sight"""
-)
-"""These have no effect in a duel."""
-
-NOT_MODELLED = {
-    "Versatile, Combat Virtuoso": "There are no distances. Only `showdown` has a Versatile rule of its own.",
-    "Knockback": "There is no terrain to be pushed into. Bull Charge's Knockback is left out too.",
-    "Concussion, Blaze, Ablative Overlay": "Only Wounds and injuries carry over between blows and exchanges.",
-    "Unstable": "Ammo is not tracked. Plasma pistols use low power.",
-    "Fearsome, Terrifying": "There is no Willpower: the charge always arrives and the fighter always attacks.",
-    "Headbutt, Hurl, Magnacles": "These are optional actions with rolls of their own.",
-    "Hit and Run, Lightning Reflexes, Displacer Field": "Nobody leaves the fight.",
-    "Stimm-slug Stash, Chem-synth": "Doses and Intelligence tests are not tracked.",
-    "Servo Harness, Bionic Arm": "They change the profile, so edit the numbers. `showdown` has a Bionic Arm option.",
-    "Digi, Scattershot, Rad-phage, Melta, Shield Breaker": "They are rare in melee.",
-    "Combat Chems": "It is modelled only with the option `combat_chems`.",
-}
-"""Why these are reported in place of modelled. Any name that is not in this file is reported too."""
-REPORTED = tuple(name for names in NOT_MODELLED for name in _names(names))
+NOT_MODELLED = {row["name"]: row["reason"] for row in table("not-modelled")}
+"""Why these are reported in place of modelled. Any name that we don't know is reported too."""

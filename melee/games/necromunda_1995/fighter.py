@@ -1,10 +1,11 @@
 """A fighter of 1995 and its weapons. Higher is better for every stat but the save."""
 
+import re
 from dataclasses import dataclass
-from typing import Final, Literal
+from typing import ClassVar, Final, Literal
 
 from melee.engine import MeleeError
-from melee.games import profiles
+from melee.games import necromunda, profiles
 from melee.games.cells import Cell, Names, Strength, Target, WeaponStrength, Whole, key
 from melee.games.profiles import Carried, column
 
@@ -44,6 +45,8 @@ class SaveModifier(Cell):
 
 @dataclass(frozen=True, kw_only=True)
 class Weapon(profiles.Weapon):
+    also_headed: ClassVar = {"AP": ("save modifier", "save mod")}
+
     S: Strength = column(WeaponStrength(optional=False))
     AP: int | Literal["S"] = column(SaveModifier())
     traits: tuple[str, ...] = column(Names(TRAITS), ())
@@ -56,6 +59,8 @@ KNIFE = Weapon(name="Knife", S=Strength(0, True), AP=BY_STRENGTH)
 class Fighter(profiles.Fighter):
     game = "necromunda-1995"
     weapon_type = Weapon
+    also_headed: ClassVar = {"BS": ("ballistic skill",)}
+    idle_headers = ("m", "ld", "cost", "type")
 
     WS: int = column(Whole(0, 10))
     BS: int = column(Whole(0, 10))
@@ -71,6 +76,11 @@ class Fighter(profiles.Fighter):
     def inferred_role(self) -> str:
         """A specialist has WS 4 or more, or at least 2 Wounds and 2 Attacks. Of the rest, a novice has WS 2 or less."""
         return "specialist" if self.WS >= 4 or min(self.W, self.A) >= 2 else "novice" if self.WS <= 2 else "regular"
+
+    @classmethod
+    def is_gun(cls, name: str) -> bool:
+        """By the names of 2023. A pistol may serve in close combat, so it needs a profile."""
+        return necromunda.Fighter.is_gun(name) and not re.search("pistol|hand flamer", key(name))
 
     @property
     def in_hand(self) -> tuple[Weapon, ...]:

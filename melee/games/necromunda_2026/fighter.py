@@ -1,10 +1,12 @@
 """A fighter of 2026 and its weapons. WS and the save are target numbers, and a higher Initiative is better."""
 
+import re
 from dataclasses import dataclass
+from typing import ClassVar
 
 from melee.engine import MeleeError
-from melee.games import profiles
-from melee.games.cells import Names, Strength, Target, WeaponStrength, Whole, number_of
+from melee.games import necromunda, profiles
+from melee.games.cells import Names, Strength, Target, WeaponStrength, Whole, key, number_of
 from melee.games.profiles import Carried, column
 
 TRAITS = (
@@ -30,6 +32,9 @@ GEAR = ("Combat Chems", "Furious Charge", "Mesh armour", "Poison Blood")
 
 @dataclass(frozen=True, kw_only=True)
 class Weapon(profiles.Weapon):
+    also_headed: ClassVar = {"L": ("lethality",)}
+    idle_headers = ("sr", "lr", "cost")
+
     S: Strength = column(WeaponStrength())
     AP: int = column(Whole(-10, 5, none=0, signed=True))
     L: int = column(Whole(1, 10))
@@ -47,6 +52,7 @@ HAND_WEAPON = Weapon(name="Hand weapon", S=Strength(0, True), AP=0, L=1)
 class Fighter(profiles.Fighter):
     game = "necromunda-2026"
     weapon_type = Weapon
+    idle_headers = (*necromunda.Fighter.idle_headers, "m", "wil", "cost", "type")
 
     WS: int = column(Target())
     S: int = column(Whole(1, 10))
@@ -61,6 +67,11 @@ class Fighter(profiles.Fighter):
     def inferred_role(self) -> str:
         """A specialist has 2 Wounds or more and 2 Attacks or more. Of the rest, a novice has WS 5+ or worse."""
         return "specialist" if self.W >= 2 and self.A >= 2 else "novice" if self.WS >= 5 else "regular"
+
+    @classmethod
+    def is_gun(cls, name: str) -> bool:
+        """By the names of 2023. A pistol may serve in close combat, so it needs a profile."""
+        return necromunda.Fighter.is_gun(name) and not re.search("pistol|hand flamer", key(name))
 
     def in_use(self, active: bool) -> tuple[Weapon, ...]:
         """Its Primary weapon and, if it is active and neither is Heavy or Paired, its Secondary."""

@@ -4,6 +4,7 @@ from melee.engine import change
 from melee.games.necromunda_2026 import cards
 from melee.games.necromunda_2026.damage import Condition, suffer, to_wound
 from melee.games.necromunda_2026.fighter import GEAR, IDLE_TRAITS, SKILLS, TRAITS, Fighter
+from melee.games.necromunda_2026.reading import CardReading
 from melee.games.options import as_options, charge_bonus
 from melee.games.ruleset import Game
 
@@ -23,6 +24,7 @@ GAME = Game(
     skills=range(6, 1, -1),
     lanes=("WS",),
     card=cards.EACH_HIT,
+    reading=CardReading,
     rulings=(
         "The 2026 rules and profiles come from one fan transcription, dmitrriykriv/necromunda-digital, not the printed "
         "books. A separate fan calculator, Seewhy3160/necromunda-n26-attack-simulator, agrees on the hit, save and "

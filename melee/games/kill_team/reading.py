@@ -1,0 +1,69 @@
+"""How Kill Team reads an operative from a BattleScribe or New Recruit roster."""
+
+from functools import cached_property
+from typing import Any
+
+from melee.engine.errors import MeleeError
+from melee.games.best_weapons import Chooser
+from melee.games.cards import Card
+from melee.games.cells import split, tidy
+from melee.games.kill_team.fighter import Fighter, Weapon
+from melee.games.notes import Rank
+from melee.games.reading import Cells, Kit, Reading
+
+_MELEE = "⚔"
+_PLAIN = Fighter(name="Plain specialist", W=12, weapons=(Weapon(name="Blade", A=5, WS=3, normal=4, critical=5),))
+_SAVE_A_ROSTER = "For Kill Team, save a BattleScribe or New Recruit roster as .rosz, or use a CSV file."
+
+
+class RosterReading(Reading):
+    @cached_property
+    def chooser(self) -> Chooser:
+        return Chooser(_PLAIN)
+
+    def cards_in_json(self, export: object) -> list[Card]:
+        raise MeleeError(f'It is JSON, but has no "roster" as New Recruit\'s has. {_SAVE_A_ROSTER}')
+
+    def cards_on_page(self, page: str) -> list[Card]:
+        raise MeleeError(f"It is a web page. {_SAVE_A_ROSTER}")
+
+    def check_cards(self, cards: list[Card]) -> None:
+        profiles = [profile for card in cards for weapon in card.weapons for profile in weapon.profiles]
+        if any("wil" in card.stats for card in cards):
+            raise MeleeError('It is a Necromunda gang. Give the game "necromunda".')
+        if profiles and not any("atk" in each and "dmg" in each for each in profiles):
+            raise MeleeError("Its weapons have no ATK and DMG, so it is not of Kill Team's 2024 edition.")
+
+    def cannot_fight(self, card: Card) -> str:
+        return "" if _melee_rows(card) else f"has no melee weapon (marked {_MELEE})"
+
+    def card_row(self, card: Card, where: str) -> Cells | None:
+        made = [self.card_weapon(card.name, _weapon_cells(row)) for row in _melee_rows(card)]
+        weapons = [weapon for weapon in dict.fromkeys(made) if weapon]
+        if not weapons:
+            self.findings.note(f"{card.name} has no weapon that we can read, and is left out.", Rank.LOST_WEAPON)
+            return None
+        cells = {"name": card.name, "W": card.stats.get("wounds", card.stats.get("w"))}
+        try:
+            best = self.chooser.single(_PLAIN.replace(**cells), weapons)
+        except MeleeError:  # the check of its cells reports this
+            best = weapons[0]
+        if spare := [each.name for each in weapons if each != best]:
+            self.note_choice(card.name, [best], spare, self.chooser.spent)
+        abilities = [*card.skills, *(name for name, _ in card.gear)]
+        self.findings.explained.update((card.name, name) for name in abilities)  # every result lists them
+        return cells | self.kit_cells(card.name, Kit([best], abilities))
+
+
+def _melee_rows(card: Card) -> list[dict[str, str]]:
+    rows = [row | {"name": row["name"] or weapon.name} for weapon in card.weapons for row in weapon.profiles]
+    return [row for row in rows if row["name"].startswith(_MELEE) or "melee" in row["kind"]]
+
+
+def _weapon_cells(row: dict[str, str]) -> dict[str, Any]:
+    normal, _, critical = row.get("dmg", "").partition("/")
+    traits = [trait.rstrip("* ") for trait in split(row.get("wr"))]
+    name = tidy(row["name"].lstrip(_MELEE + "\ufe0e\ufe0f")).replace(",", "")
+    return {"name": name, "A": row.get("atk"), "WS": row.get("hit"), "normal": normal, "critical": critical} | {
+        "traits": traits
+    }

@@ -1,0 +1,77 @@
+"""How the 2026 edition reads a gang tool's card. Its tools are those of 2023, and so are the names of idle gear."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from melee.engine.errors import MeleeError
+from melee.games.best_weapons import Chooser
+from melee.games.cards import Card
+from melee.games.cells import Strength, split
+from melee.games.necromunda.armour import ARMOUR
+from melee.games.necromunda.gangs import datasheets, pages, yaktribe
+from melee.games.necromunda.gangs.items import INJURIES, Catalogue, kind_of
+from melee.games.necromunda_2026.fighter import Fighter, Weapon
+from melee.games.notes import Rank
+from melee.games.profiles import Armoury
+from melee.games.reading import Cells, Kit, Reading
+
+_BLADE = Weapon(name="Blade", S=Strength(0, True), AP=-1, L=1)
+_PLAIN = Fighter(name="Plain specialist", WS=3, S=3, T=3, W=2, I=3, A=2, save=5, weapons=(_BLADE,) * 2)
+
+
+class CardReading(Reading):
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(Armoury())
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        return Chooser(_PLAIN)
+
+    def cards_in_json(self, export: object) -> list[Card]:
+        return yaktribe.read_export(export)
+
+    def cards_on_page(self, page: str) -> list[Card]:
+        return pages.read_page(page)
+
+    def check_cards(self, cards: list[Card]) -> None:
+        datasheets.check_edition(cards, self.game.name)
+
+    def cannot_fight(self, card: Card) -> str:
+        return super().cannot_fight(card) or datasheets.missing_stats(card)
+
+    def card_row(self, card: Card, where: str) -> Cells | None:
+        stats = datasheets.stats(card, where, self.findings)
+        if stats is None:
+            return None
+        cells = {"name": card.name, **stats, "save": card.stats.get("sv")}
+        kit = Kit()
+        for typed in (*card.skills, *(name for name, _ in card.gear), *card.injuries):
+            name = self.catalogue.identify(typed)[0].name
+            if name == "Mesh armour":
+                text = f"{card.name}: its Sv is taken as shown, with the Mesh armour in it."
+                self.findings.note(text, Rank.ASSUMED, card.name)
+            elif name not in ARMOUR and name not in INJURIES and kind_of(name) in ("", "skill"):
+                kit.skills.append(typed)
+        kit.weapons = self._best(cells, kit.skills, self._shown(card))
+        return cells | self.kit_cells(card.name, kit)
+
+    def _shown(self, card: Card) -> list[Any]:
+        weapons = []
+        for weapon in card.weapons:
+            if row := datasheets.melee_row(weapon, "Light"):
+                cells = {"name": row["name"], "S": row.get("str"), "AP": row.get("ap"), "L": row.get("l")}
+                if made := self.card_weapon(card.name, cells | {"traits": split(row.get("traits"))}):
+                    weapons += [made] * min(weapon.count, 2)
+        return sorted(datasheets.named_apart(weapons), key=lambda each: "Light" in each.traits)
+
+    def _best(self, cells: Cells, skills: list[str], weapons: list[Any]) -> list[Any]:
+        try:
+            fighter = _PLAIN.replace(**cells, skills=skills[:40])
+        except MeleeError:  # the check of its cells reports this
+            return []
+        hand = self.chooser.pair(fighter, weapons, lambda trying: len(trying.in_use(active=True)) == 2)
+        if spare := [each.name for each in (Counter(weapons) - Counter(hand)).elements()]:
+            self.note_choice(fighter.name, hand, spare, self.chooser.spent)
+        return list(hand)

@@ -1,0 +1,174 @@
+"""Reading a roster's files in turn, whatever their format."""
+
+import dataclasses
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from melee.engine import limits
+from melee.engine.errors import MeleeError
+from melee.games.cells import excerpt, key, split
+from melee.games.notes import Findings, Note, Rank
+from melee.games.profiles import Armoury, Profile, columns
+from melee.games.reading import Cells, Reading
+from melee.games.ruleset import Game
+from melee.rosters import files, gang_files, rows
+from melee.rosters.checking import Checker
+from melee.rosters.sheets import TOO_LONG, Sheet, lines, split_text
+from melee.rosters.tables import find_table
+
+WORKBOOKS = (".xlsx", ".xlsm")
+_AS_A_TABLE, _AS_A_PAGE = "Save it as .xlsx or .csv.", 'Save the gang\'s print page as "HTML only".'
+UNREAD = {
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers", ".gsheet", ".docx"), _AS_A_TABLE),
+    **dict.fromkeys((".mht", ".mhtml", ".webarchive"), _AS_A_PAGE),
+    ".pdf": f"{_AS_A_PAGE} Or save a table as .xlsx or .csv.",
+    ".catz": "It is a BattleScribe catalogue. Save a roster, as .rosz.",
+    ".gstz": "It is a BattleScribe catalogue. Save a roster, as .rosz.",
+}
+"""What to do in place of each format that we don't read."""
+
+
+class Reader:
+    """It keeps every error, so that all are reported at once."""
+
+    def __init__(self, game: Game, armoury: Armoury) -> None:
+        self.game, self.armoury = game, armoury
+        self.kinds: dict[str, type[Profile]] = {"weapons": game.fighter.weapon_type, "fighters": game.fighter}
+        self.fighters: list[Any] = []
+        self.errors: list[str] = []
+        self.notes: list[Note] = []
+
+    def read(self, path: Path, what: str) -> None:
+        """Add a file's "fighters" or its "weapons"."""
+        suffix = path.suffix.casefold()
+        try:
+            if suffix in UNREAD:
+                raise files.cannot_read(path, f"We don't read {suffix} files. {UNREAD[suffix]}")
+            if suffix in WORKBOOKS:
+                self._workbook(path, what)
+                return
+            data = files.read_bytes(path)
+            if what == "fighters" and self._gang(path, data):
+                return
+            text = files.decoded(data)
+            if text.count("\0") > len(text) / 100:
+                raise files.cannot_read(path, 'It is not text that we can read. Save it as "CSV UTF-8" or as .xlsx.')
+            self._table(path, split_text(text) or [lines(text)], what)
+        except MeleeError as error:
+            self.errors.append(str(error))
+
+    def _reading(self) -> Reading:
+        return self.game.reading(self.game, self.armoury, Findings())
+
+    def _gang(self, path: Path, data: bytes) -> bool:
+        """Whether it is a gang tool's file."""
+        reading = self._reading()
+        try:
+            cards = gang_files.cards(data, path.suffix.casefold(), reading)
+            if cards is None:
+                return False
+            found = reading.card_rows(cards)
+        except MeleeError as error:
+            raise files.cannot_read(path, str(error)) from None
+        self._add_fighters(str(path), found, reading, chosen=True)
+        return True
+
+    def _workbook(self, path: Path, what: str) -> None:
+        from melee.rosters.workbooks import read_workbook  # openpyxl is slow to import
+
+        sheets = read_workbook(path)
+        holding = {sheet.name: self._holds(sheet) for sheet in sheets}
+        chosen = {}
+        for each in dict.fromkeys(("weapons", what)):
+            found = [sheet for sheet in sheets if holding[sheet.name] == each]
+            chosen[each] = [sheet for sheet in found if key(sheet.name) == each] or found
+            if len(chosen[each]) > 1:
+                both = f'The sheets "{found[0].name}" and "{found[1].name}" both hold {each}.'
+                raise files.cannot_read(path, f'{both} Name the one to read "{each}".')
+            self.notes += [Note(f'The sheet "{one.name}" is not read.') for one in found if one not in chosen[each]]
+        if what == "fighters" and chosen["weapons"] and len(sheets) > 1:
+            self._table(path, chosen["weapons"], "weapons")
+            sheets = [sheet for sheet in sheets if sheet not in chosen["weapons"]]
+        self._table(path, chosen[what] or sheets, what)
+
+    def _holds(self, sheet: Sheet) -> str | None:
+        """Whether a sheet is one of "fighters" or "weapons": by its name, or else by most of their columns."""
+        fits = {what: table.fit for what, kind in self.kinds.items() if (table := find_table([sheet], kind))}
+        if key(sheet.name) in fits:
+            return key(sheet.name)
+        return max((what for what in reversed(fits) if fits[what] > 0.7), key=fits.__getitem__, default=None)
+
+    def _table(self, path: Path, sheets: list[Sheet], what: str) -> None:
+        table, reading = find_table(sheets, self.kinds[what]), self._reading()
+        if table is None:
+            if what == "fighters" and (found := _lists(sheets, reading)):
+                self._add_fighters(str(path), found, reading, chosen=False)
+                return
+            needed = ", ".join(header for header, each in columns(self.kinds[what]).items() if each.required)
+            header = f"No row names the columns. Put this row above the data: {needed}."
+            raise files.cannot_read(path, header, *(sheet.fault for sheet in sheets[:1] if sheet.fault))
+        label = f'{path}, sheet "{table.sheet.name}"' if table.sheet.name else str(path)
+        if what == "fighters":
+            self._add_fighters(label, rows.fighter_rows(table, reading), reading, chosen=False)
+        else:
+            self._add_weapons(label, rows.weapon_rows(table, reading), reading.findings)
+
+    def _add_fighters(self, label: str, found: Iterable[tuple[str, Cells]], reading: Reading, chosen: bool) -> None:
+        made = Checker(self.game.fighter, self.armoury, reading.findings).profiles(found)
+        for fighter in made:
+            reading.note_kit(fighter, chosen)
+        self.fighters += made
+        self._report(label, reading.findings)
+
+    def _add_weapons(self, label: str, found: Iterable[tuple[str, Cells]], findings: Findings) -> None:
+        made = Checker(self.kinds["weapons"], self.armoury, findings).profiles(found)
+        copies = {each.name for each in made if _is_copy(each, self.armoury.get(each.name))}
+        findings.notes = [note for note in findings.notes if not note.about or not copies.issuperset(note.about)]
+        made = [each for each in made if each.name not in copies]
+        if changed := [each.name for each in made if each.name in self.armoury]:
+            text = f"Your own profile takes the place of the usual one for: {', '.join(changed)}."
+            findings.note(text, Rank.ASSUMED, *changed)
+        self.armoury = self.armoury.plus(*made)
+        self._report(label, findings)
+
+    def _report(self, label: str, findings: Findings) -> None:
+        self.notes += findings.notes
+        if findings.problems:
+            self.errors.append(str(files.cannot_read(label, *findings.problems)))
+
+
+def _is_copy(weapon: Any, usual: Any) -> bool:
+    """Whether it is the usual weapon, perhaps without a cost or another figure that may be left out."""
+    if type(weapon) is not type(usual):
+        return False
+    lacking = {
+        each.attribute: None for each in columns(type(weapon)).values() if getattr(weapon, each.attribute) is None
+    }
+    return bool(dataclasses.replace(usual, **lacking) == weapon)
+
+
+def _lists(sheets: list[Sheet], reading: Reading) -> list[tuple[str, Cells]]:
+    """With no header, each line may be a fighter's type and kit. A title may stand above them."""
+    findings = reading.findings
+    for sheet in sheets:
+        items = {number: [item for cell in row for item in split(cell)] for number, row in sheet.rows.items()}
+        listed = {number: reading.row_of_list(each) for number, each in items.items() if each}
+        first = next((number for number, cells in listed.items() if cells), None)
+        if first is None:
+            continue
+        if sheet.fault or len(listed) > limits.ROWS:
+            findings.problems.append(sheet.fault or TOO_LONG)
+        found = []
+        for number, cells in listed.items():
+            try:
+                if cells:
+                    found.append((f"row {number}", reading.row(cells)))
+                elif number > first or items[number][1:]:
+                    found.append((f"row {number}", reading.row({"type": items[number]})))
+                else:
+                    findings.note(f'Row {number}, "{excerpt(items[number][0])}", is taken as a heading.', Rank.ASIDE)
+            except MeleeError as error:
+                findings.problems.append(f"row {number}: {error}")
+        return found
+    return []

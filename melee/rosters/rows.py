@@ -1,0 +1,93 @@
+"""From a table's rows to the cells of a game's own columns."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from melee.engine.errors import MeleeError
+from melee.games.cells import excerpt, key, split, tidy
+from melee.games.notes import Rank
+from melee.games.profiles import Profile, columns
+from melee.games.reading import Cells, Reading
+from melee.rosters.checking import saved_result
+from melee.rosters.tables import Row, Table
+
+UNNAMED = "Weapon"
+
+
+def weapon_rows(table: Table, reading: Reading) -> list[tuple[str, Cells]]:
+    rows = []
+    for row in table.rows(reading.findings):
+        try:
+            rows.append((row.where, _unjoined(row.cells, table.kind)))
+        except MeleeError as error:
+            reading.findings.problems.append(f"{_label(row)}, {error}")
+    return reading.weapon_rows(rows)
+
+
+def fighter_rows(table: Table, reading: Reading) -> Iterator[tuple[str, Cells]]:
+    for row in table.rows(reading.findings, reading.worked_out(table.held)):
+        cells = dict(row.cells)
+        try:
+            if reading.carried:
+                owner = tidy(cells.get("name"))
+                listed = [each for cell, stats in row.weapons for each in _weapons(owner, cell, stats, reading)]
+                cells[reading.carried.header] = listed
+            yield row.where, reading.row(cells)
+        except MeleeError as error:
+            reading.findings.problems.append(f"{_label(row)}: {error}")
+
+
+def _label(row: Row) -> str:
+    name = excerpt(row.cells.get("name"))
+    return f"{row.where} ({name})" if name else row.where
+
+
+def _unjoined(cells: Cells, kind: type[Profile]) -> Cells:
+    """With a cell such as a damage of 4/5 as its two columns."""
+    cells = dict(cells)
+    for header, (first, second) in kind.joined_columns.items():
+        if header in cells:
+            value = cells.pop(header)
+            parts = tidy(value).split("/") if tidy(value) else ["", ""]
+            if len(parts) != 2:
+                raise MeleeError(
+                    f'{header}: "{excerpt(value)}" is not allowed. Type {first} and {second} like 4/5. If a '
+                    "spreadsheet turns that into a date, type '4/5 with the apostrophe."
+                )
+            cells[first], cells[second] = parts
+    return cells
+
+
+def _weapons(owner: str, cell: Any, stats: Cells, reading: Reading) -> list[Any]:
+    """The names in one cell of weapons. Any stats that follow it on the row are those of the first."""
+    names: list[Any] = [tidy(cell)] if cell in reading.armoury and tidy(cell) else split(cell)
+    if not any(key(value) not in ("", "-") for value in stats.values()):
+        return names
+    blades = [place for place, name in enumerate(names) if not reading.is_gun(name)]
+    if names and not blades:
+        return names
+    place = blades[0] if blades else 0
+    name = names[place] if names else UNNAMED
+    usual = reading.weapon_named(name) if names else None
+    try:
+        names[place : place + 1] = [_weapon(name, stats, usual, reading)]
+    except MeleeError as error:
+        if names and usual is None:
+            raise MeleeError(f"its {excerpt(name)}, {error}") from None
+        text = f"{owner}: the weapon's stats on its row are not used. {error}"
+        reading.findings.note(text, Rank.LOST_WEAPON, owner)
+        return names
+    if blades[1:]:
+        reading.findings.note(f"{owner}: the weapon's stats on its row are taken as its {name}'s.", Rank.ASSUMED, owner)
+    return names
+
+
+def _weapon(name: str, stats: Cells, usual: Any, reading: Reading) -> Any:
+    """A whole profile is read as typed. Part of one changes the usual weapon of that name."""
+    kind = reading.game.fighter.weapon_type
+    own = columns(kind)
+    (_, typed), *_ = reading.weapon_rows([("", _unjoined(stats, kind))])
+    typed = {header: saved_result(value, own[header].cell) for header, value in typed.items()}
+    if not all(header in typed for header, each in own.items() if each.required and header != "name"):
+        typed = {header: value for header, value in typed.items() if split(value) or key(value) == "-"}
+    return kind.typed((usual.as_row() if usual else {}) | typed | {"name": usual.name if usual else name})
