@@ -20,15 +20,12 @@ data_option = click.option(
 )
 
 
-def fight_options(command: Callable[..., None]) -> Callable[..., None]:
+def rules_options(command: Callable[..., None]) -> Callable[..., None]:
     options = (
-        click.argument("attacker"),
-        click.argument("defender"),
         click.option(
             "--rules", multiple=True, metavar="RULESET", help="May be repeated.  [default: all of the game's]"
         ),
         click.option("--set", "changes", multiple=True, metavar="OPTION=VALUE", help="For each ruleset that has it."),
-        click.option("--exchanges", default="1", metavar="N|finish", show_default=True),
         data_option,
         click.option("--game", help="The game, if --rules doesn't say.  [default: necromunda]"),
     )
@@ -37,9 +34,12 @@ def fight_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def chosen_fight(
-    attacker: str, defender: str, rules: Sequence[str], changes: Sequence[str], data: Sequence[Path], game: str | None
-) -> tuple[Fighter, Fighter, list[Ruleset]]:
+def fight_options(command: Callable[..., None]) -> Callable[..., None]:
+    command = click.option("--exchanges", default="1", metavar="N|finish", show_default=True)(command)
+    return click.argument("attacker")(click.argument("defender")(rules_options(command)))
+
+
+def chosen_rulesets(rules: Sequence[str], changes: Sequence[str], game: str | None) -> list[Ruleset]:
     named = [parameters.ruleset(name) for typed in rules for name in parameters.split_values(typed)]
     game = named[0].game.name if named else registry.game(game or "necromunda").name
     chosen = fights.listed(named or None, game)
@@ -50,16 +50,40 @@ def chosen_fight(
                 unknown(f"option of {chosen[0].name if len(chosen) == 1 else 'these rulesets'}", name, known)
             )
         chosen = [each.replace(**{name: value}) if each.has(name) else each for each in chosen]
+    return chosen
+
+
+def chosen_roster(game: str, data: Sequence[Path] | Path | None) -> Roster:
+    """For a command that uses every fighter. It prints all the notes."""
     roster = melee.load_fighters(game, data or None)
-    pair = _fighter("attacker", attacker, roster, game), _fighter("defender", defender, roster, game)
-    for note in roster.notes_on(*pair):
-        click.echo(note, err=True)
-    return *pair, chosen
+    _print(roster.notes)
+    return roster
 
 
-def _fighter(side: str, typed: str, roster: Roster, game: str) -> Fighter:
+def chosen_fighters(game: str, data: Sequence[Path], *typed: tuple[str, str]) -> list[Fighter]:
+    """Some fighters, each given as the argument's name and what was typed. It prints only their own notes."""
+    roster = melee.load_fighters(game, data or None)
+    fighters = [_fighter(argument, text, roster, game) for argument, text in typed]
+    _print(roster.notes_on(*fighters))
+    return fighters
+
+
+def chosen_fight(
+    attacker: str, defender: str, rules: Sequence[str], changes: Sequence[str], data: Sequence[Path], game: str | None
+) -> tuple[Fighter, Fighter, list[Ruleset]]:
+    chosen = chosen_rulesets(rules, changes, game)
+    first, second = chosen_fighters(chosen[0].game.name, data, ("attacker", attacker), ("defender", defender))
+    return first, second, chosen
+
+
+def _fighter(argument: str, typed: str, roster: Roster, game: str) -> Fighter:
     """A fighter's name or, with commas, a type and its kit."""
     if "," in typed and typed not in roster and "type" in registry.game(game).fighter.also_headed:
-        with about(side):
+        with about(argument):
             return melee.build_fighter(typed, game=game)
-    return parameters.fighter(side, typed, roster, game)
+    return parameters.fighter(argument, typed, roster, game)
+
+
+def _print(notes: Sequence[str]) -> None:
+    for note in notes:
+        click.echo(note, err=True)
