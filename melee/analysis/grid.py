@@ -2,20 +2,24 @@
 
 import dataclasses
 from collections.abc import Iterator
-from math import prod
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from melee.analysis import fights
-from melee.engine import Exchanges, MeleeError
+from melee.analysis.play import simulate
+from melee.engine import SIDES, Exchanges, MeleeError, Side, lanes, limits
+from melee.engine.errors import TooBig
 from melee.engine.exact.solver import FIELDS
-from melee.engine.lanes import Lanes, NeedsOneValue, solving
+from melee.engine.lanes import Lanes, NeedsOneValue
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 
 Cells = tuple[int | None, ...]
 """Some cells: for each axis the number of one value, or None for all its values."""
+OPTIONS = None
+"""In place of a side, as the owner of an axis."""
 
 
 class Axis(NamedTuple):
@@ -35,69 +39,86 @@ class Grid:
         self, fighters: tuple[Fighter, Fighter], rules: Ruleset, axes: list[Axis], exchanges: Exchanges
     ) -> None:
         self.fighters, self.rules, self.axes, self.exchanges = fighters, rules, axes, exchanges
-        self.figures = np.empty((*(len(axis.values) for axis in axes), len(FIELDS)))
+        shape = [len(axis.values) for axis in axes]
+        self.figures = np.empty((*shape, len(FIELDS)))
+        self.estimates = np.full(shape, "", dtype=object)
+        """For each cell that was too big to solve, what must be said beside its figures."""
         self._acting = [at for at, axis in enumerate(axes) if axis.sides or rules.has(axis.name)]
         several = [at for at in self._acting if axes[at].values[1:]]
         self._lanes = [at for name in rules.game.lanes for at in several if axes[at].name == name]
-        self._owned = [[at for at in self._acting if side in axes[at].sides] for side in (0, 1)]
-        self._owned.append([at for at in self._acting if not axes[at].sides])
-        self._made: dict[Any, Any] = {}
+        self._owned: dict[Side | None, list[int]] = {
+            side: [at for at in self._acting if side in axes[at].sides] for side in SIDES
+        }
+        self._owned[OPTIONS] = [at for at in self._acting if not axes[at].sides]
+        self._made: dict[Side | None, dict[Cells, Any]] = {owner: {} for owner in self._owned}
 
-    def solve(self, cells_at: Cells | None = None) -> Iterator[int]:
+    def solve(self, cells: Cells | None = None) -> Iterator[int]:
         """Gives the number of cells after each pass. The last values come first, as they are likeliest past a limit."""
-        cells_at = (None,) * len(self.axes) if cells_at is None else cells_at
-        whole = [at for at in self._acting if cells_at[at] is None]
+        cells = (None,) * len(self.axes) if cells is None else cells
+        whole = [at for at in self._acting if cells[at] is None]
         while (single := next((at for at in whole if at not in self._lanes), None)) is None:
             try:
-                solved = self._in_one_pass(cells_at, whole)
+                solved = self._in_one_pass(cells, whole)
             except (NeedsOneValue, MeleeError) as error:
                 if not whole:
                     raise
-                blamed = [at for at in self._lanes if at in whole and at in getattr(error, "axes", ())]
-                self._lanes.remove((blamed or [at for at in self._lanes if at in whole])[0])
+                sizes = zip(reversed(whole), reversed(getattr(error, "shape", ())), strict=False)
+                blamed = {at for at, size in sizes if size > 1} or whole
+                self._lanes.remove(next(at for at in self._lanes if at in blamed))
             else:
                 yield solved
                 return
         for value in reversed(range(len(self.axes[single].values))):
-            yield from self.solve((*cells_at[:single], value, *cells_at[single + 1 :]))
+            yield from self.solve((*cells[:single], value, *cells[single + 1 :]))
 
-    def _in_one_pass(self, cells_at: Cells, whole: list[int]) -> int:
+    def _in_one_pass(self, cells: Cells, whole: list[int]) -> int:
         shape = [len(self.axes[at].values) for at in whole]
-        places = np.indices(shape).reshape(len(shape), prod(shape))
-        lanes = {
-            at: Lanes(np.array(self.axes[at].values)[place], frozenset([at]))
-            for at, place in zip(whole, places, strict=True)
-        }
-        attacker, defender, rules = (self._with_lanes(owner, cells_at, lanes) for owner in range(3))
-        with solving(prod(shape)):
-            found = fights.solve(rules, attacker, defender, self.exchanges)[1].fields
-        cells = self.figures[tuple(slice(None) if value is None else value for value in cells_at)]
-        spread = [len(axis.values) if at in whole else 1 for at, axis in enumerate(self.axes) if cells_at[at] is None]
-        cells[...] = found.reshape(*spread, -1) if len(found) > 1 else found[0]
-        return cells.size // len(FIELDS)
+        arrays = np.ix_(*(self.axes[at].values for at in whole))
+        several = {at: Lanes(values) for at, values in zip(whole, arrays, strict=True)}
+        attacker, defender, rules = (self._with_lanes(owner, cells, several) for owner in self._owned)
+        place = tuple(slice(None) if value is None else value for value in cells)
+        try:
+            with lanes.solving() if whole else nullcontext():
+                found = fights.solve(rules, attacker, defender, self.exchanges)[1].fields
+        except TooBig:
+            if whole:
+                raise
+            rolled = simulate(attacker, defender, rules, self.exchanges, limits.ESTIMATE_TRIALS)
+            found, self.estimates[place] = np.array([[getattr(rolled, name) for name in FIELDS]]), rolled.estimate
+        spread = [len(axis.values) if at in whole else 1 for at, axis in enumerate(self.axes) if cells[at] is None]
+        self.figures[place] = np.broadcast_to(found, (*(shape or [1]), len(FIELDS))).reshape(*spread, -1)
+        return self.figures[place].size // len(FIELDS)
 
-    def _with_lanes(self, owner: int, cells_at: Cells, lanes: dict[int, Lanes]) -> Any:
-        """The attacker (0), the defender (1) or the ruleset (2) of a cells_at."""
-        owned = self._owned[owner]
-        key = (owner, *[cells_at[at] for at in owned])
-        if key not in self._made:
-            changes = {self.axes[at].name: self.axes[at].values[i] for at in owned if (i := cells_at[at]) is not None}
-            usual: Any = (*self.fighters, self.rules)[owner]
-            self._made[key] = usual.replace(**changes) if changes else usual
-        made, several = self._made[key], {self.axes[at].name: lanes[at] for at in owned if at in lanes}
-        if not several:
+    def _with_lanes(self, owner: Side | None, cells: Cells, several: dict[int, Lanes]) -> Any:
+        """One of the fighters, or the ruleset, for some cells."""
+        owned, known = self._owned[owner], self._made[owner]
+        key = tuple(cells[at] for at in owned)
+        if key not in known:
+            changes = {self.axes[at].name: self.axes[at].values[i] for at in owned if (i := cells[at]) is not None}
+            usual: Any = self.rules if owner is OPTIONS else self.fighters[owner]
+            known[key] = usual.replace(**changes) if changes else usual
+        made, stats = known[key], {self.axes[at].name: several[at] for at in owned if at in several}
+        if not stats:
             return made
-        if owner == 2:
-            return dataclasses.replace(made, changed=tuple((dict(made.changed) | several).items()))
-        return dataclasses.replace(made, **several)
+        if owner is OPTIONS:
+            return dataclasses.replace(made, changed=tuple((dict(made.changed) | stats).items()))
+        own: dict[str, Any] = {name: values for name, values in stats.items() if made.locate(name)[0]}
+        if of_weapon := {name: values for name, values in stats.items() if name not in own}:
+            if not made.weapons:
+                raise MeleeError(f"{made.name} has no weapon.")
+            own["weapons"] = (dataclasses.replace(made.weapons[0], **of_weapon), *made.weapons[1:])
+        return dataclasses.replace(made, **own)
+
+    def _all_made(self) -> Iterator[tuple[Ruleset, Fighter]]:
+        for rules in self._made[OPTIONS].values():
+            for side in SIDES:
+                for fighter in self._made[side].values():
+                    yield rules, fighter
 
     def not_modelled(self) -> set[str]:
-        made = [[value for key, value in self._made.items() if key[0] == owner] for owner in range(3)]
-        return {name for rules in made[2] for name in fights.not_modelled(rules, *made[0], *made[1])}
+        return {name for rules, fighter in self._all_made() for name in fights.not_modelled(rules, fighter)}
 
     def remarks(self) -> list[str]:
         """What the ruleset has to say of the fighters that the sweep made."""
-        if not self.rules.remarks:
-            return []
-        made = [[value for key, value in self._made.items() if key[0] == owner] for owner in range(3)]
-        return [text for rules in made[2] for each in made[0] + made[1] for text in rules.remarks(each, rules.options)]
+        remarks = self.rules.remarks
+        return [text for rules, each in self._all_made() for text in remarks(each, rules.options)] if remarks else []

@@ -50,6 +50,10 @@ def sweep(
     table = {name: pd.Series(values).array[at] for (name, values), at in zip(labels.items(), places, strict=True)}
     figures = np.concatenate([grid.figures.reshape(-1, len(FIELDS)) for grid in grids])
     frame = pd.DataFrame(table | dict(zip(FIELDS, figures.T, strict=True)))
+    estimates = np.concatenate([grid.estimates.ravel() for grid in grids])
+    frame["exact"] = estimates == ""
+    if not frame["exact"].all():
+        frame["estimate"] = estimates
     frame.attrs["rulesets"] = fights.labels(chosen)
     frame.attrs["not_modelled"] = sorted({name for grid in grids for name in grid.not_modelled()})
     said = (text for grid in grids for text in (grid.rules.caveat, *grid.remarks()))

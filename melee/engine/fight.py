@@ -1,6 +1,6 @@
 """What a game hands to the engine: one fight, ready to solve or to play."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -29,6 +29,8 @@ class Fight:
     """Whether a condition is worse than the one that the fighter began with."""
     numbered: Callable[[], tuple[Steps, Steps]] | None = None
     """In place of `later`, for a rule that asks which exchange it is: those that come once, and those that repeat."""
+    like: tuple[Hashable, Hashable] = (None, None)
+    """For each fighter, something that is the same in other fights that lead it to much the same conditions."""
 
     # What the engine has found that the fight needs. A `StartOver` sets them.
     counted: bool = False

@@ -1,10 +1,13 @@
 """Solving many cells of a sweep in a single pass.
 
-A sweep puts `Lanes` where a whole number would be, with a value for each cell. Sums and products work as usual, and so
-does any comparison that comes out the same in every lane. A `@step` or `@effect` that is given lanes is worked out for
-each distinct set of values, and its chances become arrays with one entry a lane. Any other use raises `NeedsOneValue`,
-and the sweep takes that stat one value at a time. So a rule need not be written with lanes in mind. Only this package's
-own code may use such a number as the key of a table, and it must never look a plain number up by one.
+A sweep puts `Lanes` where a whole number would be: an array with one dimension for each axis of the sweep. Sums and
+products work as usual, and so does any comparison that comes out the same in every lane. Any other use raises
+`NeedsOneValue`. The nearest `@step`, `@effect` or `change` is then worked out for each distinct set of its arguments,
+and its chances become arrays; with none near, the sweep takes that axis one value at a time. So a rule need not be
+written with lanes in mind. Only this package's own code may use such a number as the key of a table, and it must never
+look a plain number up by one.
+
+Every array of chances has the lanes as its leading dimensions, of size 1 along any axis that it does not depend on.
 """
 
 import operator
@@ -19,55 +22,64 @@ from numpy.typing import NDArray
 
 from melee.engine.language.slips import is_ours
 
-FEW = 64
-"""The most lanes whose results are worth remembering."""
-_NUMBERS = 2**18  # in one array; more would not stay in the processor's cache
-_WIDTH = ContextVar("lanes", default=1)
+_NUMBERS = 2**22  # in one array with lanes
 _REFUSALS: ContextVar[list["NeedsOneValue"] | None] = ContextVar("refusals", default=None)
-width = _WIDTH.get
-"""How many lanes the fight that is being solved has."""
 
 
 class NeedsOneValue(BaseException):
-    """Something can't be done for all lanes at once. `axes` are those of the sweep that stand in the way, if known.
+    """Something can't be done for all lanes at once. `shape` is that of the lanes that stand in the way.
 
     Should a rule's own `except` swallow it, it is raised again when the solve ends.
     """
 
-    def __init__(self, axes: frozenset[int] = frozenset()) -> None:
-        self.axes = axes
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.shape = shape
         if (refusals := _REFUSALS.get()) is not None:
             refusals.append(self)
 
 
 @contextmanager
-def solving(lanes: int) -> Iterator[None]:
-    """Solve with so many lanes."""
+def solving() -> Iterator[None]:
+    """Solve with lanes."""
     refusals: list[NeedsOneValue] = []
-    tokens = _WIDTH.set(lanes), _REFUSALS.set(refusals)
+    token = _REFUSALS.set(refusals)
     try:
         yield
     finally:
-        _WIDTH.reset(tokens[0])
-        _REFUSALS.reset(tokens[1])
+        _REFUSALS.reset(token)
     if refusals:
         raise refusals[0]
 
 
-def make_room(numbers: int) -> None:
-    """Ask for fewer lanes, if so many numbers for each would be too many."""
-    if width() > 1 and width() * numbers > _NUMBERS:
-        raise NeedsOneValue
+def in_use() -> bool:
+    return _REFUSALS.get() is not None
+
+
+def only_one(array: NDArray[Any], own_dimensions: int) -> NDArray[Any]:
+    """An array without its lanes, which it must not differ along."""
+    shape = array.shape[: array.ndim - own_dimensions]
+    if any(size > 1 for size in shape):
+        raise NeedsOneValue(shape)
+    return array.reshape(array.shape[len(shape) :])
+
+
+def make_room(shape: tuple[int, ...], numbers: int) -> None:
+    """Ask for fewer lanes, if so many numbers for each of these would be too many."""
+    if (width := int(np.prod(shape))) > 1 and width * numbers > _NUMBERS:
+        raise NeedsOneValue(shape)
 
 
 class Lanes:
-    """Whole numbers, a lane each, and the axes of the sweep that they depend on."""
+    """Whole numbers, one for each lane."""
 
-    __slots__ = ("_hash", "axes", "values")
+    __slots__ = ("_hash", "values")
     __array_ufunc__ = None
 
-    def __init__(self, values: NDArray[np.int64], axes: frozenset[int]) -> None:
-        self.values, self.axes, self._hash = values, axes, 0
+    def __init__(self, values: NDArray[np.int64]) -> None:
+        self.values, self._hash = values, 0
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise NeedsOneValue(self.values.shape)
 
     def _refuse_users(self) -> None:
         """`WS in {2, 3}` and `isinstance(WS, int)` would be false in every lane."""
@@ -81,17 +93,14 @@ class Lanes:
 
     def __hash__(self) -> int:
         self._refuse_users()
-        self._hash = self._hash or hash(self.values.tobytes())
+        self._hash = self._hash or hash((self.values.shape, self.values.tobytes()))
         return self._hash
 
     def __bool__(self) -> bool:
         return self != 0
 
-    def __neg__(self) -> Any:
-        return Lanes(-self.values, self.axes)
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise NeedsOneValue(self.axes)
+    def __neg__(self) -> "Lanes":
+        return Lanes(-self.values)
 
     __abs__ = __array__ = __repr__ = __float__ = __format__ = __index__ = __int__ = __str__ = _refuse
     __truediv__ = __rtruediv__ = __pow__ = __rpow__ = _refuse
@@ -100,19 +109,26 @@ class Lanes:
 def _method(operation: Callable[[Any, Any], Any], swapped: bool = False) -> Callable[[Lanes, Any], Any]:
     def method(self: Lanes, other: Any) -> Any:
         if type(other) is Lanes:
-            axes, other = self.axes | other.axes, other.values
-        elif isinstance(other, int):
-            axes = self.axes
-        else:
+            other = other.values
+        elif not isinstance(other, int):
             self._refuse()
         found = operation(other, self.values) if swapped else operation(self.values, other)
-        if not np.count_nonzero(found != found[0]):
-            return found[0].item()
-        if found.dtype == bool:
-            raise NeedsOneValue(axes)
-        return Lanes(found, axes)
+        first = found.item(0)
+        if not np.count_nonzero(found != first):
+            return first
+        if type(first) is bool:
+            raise NeedsOneValue(found.shape)
+        return Lanes(_narrowest(found) if type(other) is np.ndarray else found)
 
     return method
+
+
+def _narrowest(values: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Without the axes that have cancelled out, as in `(A + bonus) - bonus`."""
+    for axis, size in enumerate(values.shape):
+        if size > 1 and not np.count_nonzero(values != (first := values.take([0], axis))):
+            values = first
+    return values
 
 
 for _name in ("add", "sub", "mul", "floordiv", "mod"):
@@ -122,17 +138,24 @@ for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
     setattr(Lanes, f"__{_name}__", _method(getattr(operator, _name)))
 
 
-def apart(arguments: tuple[Any, ...]) -> tuple[list[tuple[Any, ...]], NDArray[np.intp]] | None:
-    """The distinct plain arguments that these stand for, and which of them each lane has. None if they are plain."""
+def refuse_any_in(values: tuple[Any, ...]) -> None:
     found: list[Lanes] = []
-    build = _builder(arguments, found) if width() > 1 else None
+    if _builder(values, found):
+        found[0]._refuse()
+
+
+def apart(arguments: tuple[Any, ...], refusal: NeedsOneValue) -> tuple[list[tuple[Any, ...]], NDArray[np.intp]]:
+    """Deal with a refusal: give the distinct plain arguments that these stand for, and which of them each lane has."""
+    found: list[Lanes] = []
+    build = _builder(arguments, found)
     if build is None:
-        return None
-    codes = np.ravel_multi_index(
-        [each.values - each.values.min() for each in found], [np.ptp(each.values) + 1 for each in found]
-    )
-    _, first, lane_of = np.unique(codes, return_index=True, return_inverse=True)
-    return [build(values) for values in zip(*(each.values[first].tolist() for each in found), strict=True)], lane_of
+        raise refusal
+    if refusals := _REFUSALS.get():
+        refusals.remove(refusal)
+    columns = np.broadcast_arrays(*(each.values for each in found))
+    number: dict[tuple[int, ...], int] = {}
+    lane_of = [number.setdefault(row, len(number)) for row in zip(*(c.ravel().tolist() for c in columns), strict=True)]
+    return list(map(build, number)), np.reshape(lane_of, columns[0].shape)
 
 
 def _builder(value: tuple[Any, ...], found: list[Lanes]) -> Callable[[tuple[int, ...]], Any] | None:

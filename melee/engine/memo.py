@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -62,7 +63,7 @@ class _AsNow:
 def never_stale(function: Callable[..., Any]) -> Callable[..., Any]:
     """A function as a key of a cache. A user's may read a value that is then edited, so its results last only until
     the next question."""
-    wrapped = getattr(function, "func", function)  # what a `partial` calls
+    wrapped = function.func if type(function) is partial else function
     return function if is_ours(getattr(wrapped, "__module__", None)) else _AsNow(function, _question)
 
 

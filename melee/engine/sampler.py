@@ -169,7 +169,8 @@ class Sampler:
 
     def _note(self, step: Note, _: Rest) -> Any:
         if self.tell:
-            self._say(step.who, step.text() if callable(step.text) else step.text, result=step.detail)
+            text, detail = (each() if callable(each) else each for each in (step.text, step.detail))
+            self._say(step.who, text, result=detail)
         self.tally[DECISIONS] += step.decision
         return step.value
 

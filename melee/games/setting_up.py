@@ -1,6 +1,7 @@
 """From a ruleset and two fighters to a fight for the engine."""
 
 import dataclasses
+from collections.abc import Hashable
 from typing import Any
 
 from melee.engine import Fight, MeleeError, Step, limits
@@ -40,7 +41,14 @@ def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
         plays(first.options),
         rules.game.hurt,
         numbered,
+        (_like(rules, attacker, defender), _like(rules, defender, attacker)),
     )
+
+
+def _like(rules: Ruleset, fighter: Fighter, enemy: Fighter) -> Hashable:
+    """Mostly, a fighter's conditions follow from the rule, the stats that they rest on, and the enemy's weapons."""
+    fixed = tuple(getattr(fighter, stat) for stat in rules.game.fixed)
+    return getattr(rules.exchange, "__code__", None), fixed, enemy.weapons
 
 
 def start(rules: Ruleset, fighter: Fighter) -> Any:

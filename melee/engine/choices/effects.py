@@ -63,20 +63,26 @@ def effects(steps: tuple[tuple[Any, ...], ...], listed: tuple[Conditions, Condit
 
 
 def play_out(
-    graph: Graph, found: Effects, columns: Array, following: Array, starts: Array, weights: Array
+    graph: Graph, found: Effects, columns: Array, following: Array, starts: Array, weights: Array | None
 ) -> tuple[Array, Array, Array]:
     """Push the chance of each opening, by lane, through the moves chosen, from each of the standing pairs `starts`.
 
-    Gives, by lane and start: the chance of each standing pair, that of each pair with someone down, and the tally.
+    Gives, by lane and start: the chance of each standing pair, how often each effect acts on each, and the tally. With
+    no `weights`, each opening is a lane of its own.
     """
-    lanes, width, kinds = len(weights), columns.shape[1], found.stays[..., 0].size
+    openings, width, kinds = graph.starts.size, columns.shape[1], found.stays[..., 0].size
+    lanes = openings if weights is None else len(weights)
     rows = lanes * len(starts)
     targets, chances = (each.reshape(kinds, -1) for each in found.onward)
 
     # A *thread* is one way that the exchange may be going: a row of the answer, a position, a pair and its chance.
-    row = np.repeat(np.arange(rows), graph.starts.size)
-    at, pair = np.tile(graph.starts.ravel(), rows), starts[row % len(starts)]
-    chance = np.repeat(weights, len(starts), axis=0).ravel()
+    chance: Array
+    if weights is None:
+        row, at, chance = np.arange(rows), graph.starts.repeat(len(starts)), np.ones(rows)
+    else:
+        row, at = np.arange(rows).repeat(openings), np.tile(graph.starts.ravel(), rows)
+        chance = np.repeat(weights, len(starts), axis=0).ravel()
+    pair = starts[row % len(starts)]
     standing, uses, decisions = np.zeros(rows * width), np.zeros(rows * kinds), np.zeros(rows)
     no_reply: Any = None
     while len(row):
@@ -100,4 +106,4 @@ def play_out(
     tally = used @ found.tallies.reshape(kinds, 4)
     tally[..., DECISIONS] += decisions.reshape(lanes, -1)
     tally[..., NO_REPLY] = np.reshape(no_reply, (lanes, -1))
-    return standing.reshape(lanes, len(starts), width), used @ found.leaves.reshape(kinds, -1), tally
+    return standing.reshape(lanes, len(starts), width), used, tally

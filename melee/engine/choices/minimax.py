@@ -13,7 +13,6 @@ from melee.engine.choices.policies import Holding, ask
 from melee.engine.exact.fold import DECISIONS, TIE, fold
 from melee.engine.exact.matrices import Array, Conditions, as_array, stack, weights
 from melee.engine.fight import Play
-from melee.engine.lanes import NeedsOneValue
 from melee.engine.language.steps import SIDES, Side
 from melee.engine.language.turns import Turns
 from melee.engine.memo import Memo, never_stale
@@ -21,6 +20,7 @@ from melee.engine.memo import Memo, never_stale
 _NEVER = 1e6  # the cost of a move that can't be made; real values lie in -1..1
 _CHUNK = 4_000_000  # positions times conditions that are held at once, where conditions can be taken apart
 _THREADS = 50_000  # openings times conditions that are played out at once
+_FEW_LANES = 4
 _COUNTDOWN = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
 _SETTLED = Memo(megabytes=48)
 
@@ -28,14 +28,17 @@ _SETTLED = Memo(megabytes=48)
 class Minimax:
     """A `Turns` step with its graph and its matrices. A pair of conditions has the number `a * size_b + b`."""
 
-    def __init__(self, turns: Turns, listed: tuple[Conditions, Conditions], plays: tuple[Play, Play]) -> None:
-        self.turns, self.listed, self.plays = turns, listed, plays
+    def __init__(
+        self, turns: Turns, listed: tuple[Conditions, Conditions], plays: tuple[Play, Play], effort: bool = False
+    ) -> None:
+        self.turns, self.listed, self.plays, self.effort = turns, listed, plays, effort
         rolled = [fold(hand) for hand in turns.hands]
         self.openings = (tuple(sorted(rolled[0][0])), tuple(sorted(rolled[1][0])))
-        lanes.make_room(len(self.openings[0]) * len(self.openings[1]) // 8)
-        a, b = (weights({hand: rolled[side][0][hand] for hand in self.openings[side]}) for side in SIDES)
-        both = a[:, :, None] * b[:, None, :]
-        self.weights = both.reshape(len(both), -1)
+        a, b = (weights(rolled[side][0][hand] for hand in self.openings[side]) for side in SIDES)
+        self.lanes = np.broadcast_shapes(a.shape[:-1], b.shape[:-1])
+        lanes.make_room(self.lanes, a.shape[-1] * b.shape[-1])
+        self.weights = (a[..., :, None] * b[..., None, :]).reshape(-1, a.shape[-1] * b.shape[-1])
+        """By lane, in one dimension, and pair of opening hands."""
         self.rolling = as_array(rolled[0][1]) + as_array(rolled[1][1])
         self.joint = listed[0].size * listed[1].size
         self.standing = np.flatnonzero(np.outer(listed[0].up, listed[1].up))
@@ -54,8 +57,14 @@ class Minimax:
 
         `worth(play)` gives the attacker's value of each end pair, for `"best"` or for `"greedy"`.
         """
-        if not self.turns.settle:
-            return self._at_once(pairs, *self.decide(self.standing, worth))
+        lanes.make_room(self.lanes, len(pairs) * self.joint)
+        if self.turns.settle:
+            ends, tally = self._in_chunks(pairs, worth)
+        else:
+            ends, tally = self._at_once(pairs, *self.decide(self.standing, worth))
+        return ends.reshape(*self.lanes, len(pairs), -1), tally.reshape(*self.lanes, len(pairs), -1)
+
+    def _in_chunks(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         limits.check_solvable(self.graph.size * len(pairs), limits.POSITIONS, "positions to weigh")
         width = max(1, _CHUNK // self.graph.size)
         chunks = [pairs[low : low + width] for low in range(0, len(pairs), width)]
@@ -104,12 +113,11 @@ class Minimax:
 
     def _minimax(self, pairs: Array, worth: Array) -> tuple[Array, Array]:
         """The best column and the attacker's value, by position and pair."""
-        if len(worth) > 1:
-            raise NeedsOneValue
+        worth = lanes.only_one(worth, 2)
         size, felled = self.graph.size, self._felled(worth)
         values = np.empty((size + 2, len(pairs)))
         values[size], values[size + 1] = -_NEVER, _NEVER
-        values[: self.graph.ends] = self._end_values(pairs, worth[0])
+        values[: self.graph.ends] = self._end_values(pairs, worth)
         columns = np.zeros((size, len(pairs)), dtype=np.int8)
         for layer in self.graph.layers:
             options = self._options(layer, values, felled)
@@ -191,7 +199,7 @@ class Minimax:
         )
         a, b = np.divmod(pairs, self.listed[1].size)
         ends = on_a[:, a].transpose(1, 2, 0) @ mass @ on_b[:, b].transpose(1, 0, 2)
-        tally = np.einsum("lph,hpk->lpk", mass.sum(axis=3), tally_a[:, a]) + self.rolling[:, None]
+        tally = np.einsum("lph,hpk->lpk", mass.sum(axis=3), tally_a[:, a]) + self.rolling
         tally += np.einsum("lph,hpk->lpk", mass.sum(axis=2), tally_b[:, b])
         tally[:, :, DECISIONS] += self.weights @ decisions
         return ends.reshape(len(mass), len(pairs), self.joint), tally
@@ -204,11 +212,18 @@ class Minimax:
 
     def _at_once(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:
         starts = np.searchsorted(self.standing, pairs)
-        width = max(1, _THREADS // self.weights.size)
-        parts = [
-            play_out(self.graph, self._effects, columns, following, starts[low : low + width], self.weights)
-            for low in range(0, len(pairs), width)
-        ]
-        standing, ends, tally = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
+        # With many lanes, it is quicker to play out each opening alone, and to weigh them afterwards.
+        each_opening = len(self.weights) > _FEW_LANES
+        threads = self.weights.shape[1] * (
+            1 + self._effects.stays[..., 0].size // 100 if each_opening else len(self.weights)
+        )
+        width = max(1, _THREADS // threads)
+        parts = []
+        for low in range(0, len(pairs), width):
+            shares = None if each_opening else self.weights
+            found = play_out(self.graph, self._effects, columns, following, starts[low : low + width], shares)
+            parts.append([np.tensordot(self.weights, each, 1) for each in found] if each_opening else found)
+        standing, uses, tally = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
+        ends = uses @ self._effects.leaves.reshape(uses.shape[2], -1)
         ends[:, :, self.standing] = standing
-        return ends, tally + self.rolling[:, None]
+        return ends, tally + self.rolling

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from melee.engine import lanes
 from melee.engine.errors import MeleeError
 from melee.engine.exact.matrices import Array
 
@@ -115,9 +116,46 @@ class AbsorbingChain:
         fought = visits * ~self.stuck.reshape(entering.shape)
         end = (chances + sum(matrix.T @ row for row, matrix in zip(fought, self.matrices, strict=True))) * self.down
         end[self.standing] = (visits - fought).sum(axis=0)
-        if not abs(end.sum() - chances.sum()) <= 1e-9:
-            raise MeleeError(
-                "The fighters can so seldom hurt each other that the finish can't be worked out exactly. "
-                "Ask for a number of exchanges."
-            )
         return end, fought
+
+
+def to_the_finish(matrices: Sequence[Any], standing: Array, hurt: Array, chances: Array) -> tuple[Array, list[Array]]:
+    """`AbsorbingChain.finish`, by lane."""
+    small = isinstance(matrices[0], np.ndarray) and len(standing) <= _DENSE_PLACES
+    found = _if_it_must_end(matrices, standing, chances) if small else None
+    if found is None:
+        plain = [lanes.only_one(each, 2) if isinstance(each, np.ndarray) else each for each in matrices]
+        end, fought = AbsorbingChain(plain, standing, hurt).finish(lanes.only_one(chances, 1))
+        found = end[None], list(fought[:, None])
+    if not np.abs(found[0].sum(axis=-1) - chances.sum(axis=-1)).max() <= 1e-9:
+        raise MeleeError(
+            "The fighters can so seldom hurt each other that the finish can't be worked out exactly. "
+            "Ask for a number of exchanges."
+        )
+    return found
+
+
+def _if_it_must_end(matrices: Sequence[Array], standing: Array, chances: Array) -> tuple[Array, list[Array]] | None:
+    """The usual case, for all lanes in one call: no state is stuck. One step of this chain is the whole cycle."""
+    down = np.ones((chances.shape[-1], 1))
+    down[standing] = 0
+    onward = [matrix.take(standing, axis=-1) for matrix in matrices]
+    cycle, ending = onward[0], matrices[0] @ down
+    for matrix, more in zip(matrices[1:], onward[1:], strict=True):
+        cycle, ending = cycle @ more, ending + cycle @ (matrix @ down)
+    can_end = ending > 0
+    while not can_end.all():
+        earlier = can_end | (cycle @ can_end > 0)
+        if earlier.sum() == can_end.sum():
+            return None
+        can_end = earlier
+
+    system, diagonal = -cycle, np.arange(len(standing))
+    system[..., diagonal, diagonal] = 0
+    system[..., diagonal, diagonal] = ending[..., 0] - system.sum(axis=-1)  # added up, as in `AbsorbingChain`
+    visits = np.maximum(chances[..., None, standing] @ np.linalg.inv(system), 0)
+    end, fought = chances, []
+    for matrix, more in zip(matrices, onward, strict=True):
+        fought.append(visits[..., 0, :])
+        end, visits = end + (visits @ matrix)[..., 0, :], visits @ more
+    return end * down[:, 0], fought

@@ -17,12 +17,13 @@ from melee.engine.choices.minimax import Minimax
 from melee.engine.choices.policies import fixed_choice
 from melee.engine.choices.secret import best_mixes
 from melee.engine.errors import MeleeError
-from melee.engine.exact.fold import DECISIONS, NO_REPLY, NOTHING, TIE, NotDice, try_fold
-from melee.engine.exact.joint import ByLane, Joint, Product, dense, moved, only, share, spread
+from melee.engine.exact.fold import DECISIONS, NO_REPLY, NOTHING, TIE, Folded, NotDice, try_fold
+from melee.engine.exact.joint import Joint, Product, dense, expected, is_empty, moved, only, scaled
 from melee.engine.exact.matrices import Array, Conditions, as_array, summarise
 from melee.engine.exact.races import run_race
 from melee.engine.fight import Play
 from melee.engine.language.steps import (
+    DEFENDER,
     SIDES,
     Change,
     Choice,
@@ -44,6 +45,9 @@ Rest = tuple[Callable[[Any], Any], "Rest"] | None
 After = Callable[[Any], Array]
 Joints = dict[Any, Any]
 
+_SMALL = 3_000  # chances in a joint distribution that is quickest as a plain array
+_ONE = np.eye(4)
+"""A tally of one of each kind."""
 NEVER_ENDS = (
     f"The rule never ends: one exchange was still going after {limits.ROUNDS:,} turns. "
     "Make every turn use something up, or give None when there is nothing left to do."
@@ -67,45 +71,33 @@ class Exchange:
         self.standing = self.up[0] * self.up[1]
         self.tally: Array = np.zeros((1, 1, 4))
 
-    def run(self, step: Any, pairs: Array) -> tuple[Array, Array]:
-        """From each of these pairs of conditions: the chances by lane, pair and end pair, and the tally likewise."""
-        ends = dense(reduce(add, self.forward(step, self.starting_from(pairs), None).values()))
-        return ends.reshape(len(ends), len(pairs), -1), self.tally
+    def run(self, step: Any, rows: tuple[Array, Array]) -> tuple[Array, Array]:
+        """From each pair of these conditions: the chances by lane, pair and end pair, and the tally likewise."""
+        ends = dense(reduce(add, self.forward(step, self.starting_from(rows), None).values()))
+        return ends.reshape(*ends.shape[:-2], -1), self.tally
 
-    def starting_from(self, pairs: Array) -> Joint:
-        lanes.make_room(len(pairs) * self.standing.size)
-        self.tally = np.zeros((1, len(pairs), 4))
-        a, b = (self.listed[side].identity[0, each] for side, each in enumerate(divmod(pairs, self.shape[1])))
-        if len(pairs) == 1 and lanes.width() > lanes.FEW:
-            return Product((a, b))
-        return (a[:, :, None] * b[:, None])[None]
-
-    def _summary(self, step: Effect | Change) -> tuple[dict[Any, Any], Array | None]:
-        """The matrix for each value, and the tally. A sweep counts no effort, so with lanes there is no tally."""
-        listed, split = self.listed[step.side], lanes.apart(step.args)
-        if split is None:
-            return summarise(step, step.side, listed)
-        with lanes.solving(1):
-            parts = [summarise(type(step)(step.side, step.rule, args), step.side, listed).matrices for args in split[0]]
-        values, never = dict.fromkeys(value for part in parts for value in part), 0 * listed.identity
-        return {
-            each: ByLane(np.concatenate([part.get(each, never) for part in parts]), split[1]) for each in values
-        }, None
+    def starting_from(self, rows: tuple[Array, Array]) -> Joint:
+        starts = len(rows[0]) * len(rows[1])
+        self.tally = np.zeros((1, starts, 4))
+        a, b = (listed.identity.take(numbers, axis=1) for listed, numbers in zip(self.listed, rows, strict=True))
+        if lanes.in_use() or starts * self.standing.size > _SMALL:
+            return Product((a[None], b[None]))
+        return (a[:, :, None, :, None] * b[:, None, :, None, :]).reshape(1, starts, *self.shape)
 
     def forward(self, step: Any, joint: Joint, rest: Rest) -> Joints:
-        """The joint after a step, by the value that it gives."""
+        """The joint distribution after a step, by the value that it gives."""
         kind = type(step)
-        if kind is Effect or kind is Change:
-            matrices, tally = self._summary(step)
-            if self.effort and tally is not None:
-                self.tally = self.tally + dense(joint).sum(axis=3 - step.side) @ tally
-            return {value: moved(joint, step.side, matrix) for value, matrix in matrices.items()}
         if kind is Then:
             out: Joints = {}
             for value, part in self._first(step.first, joint, (step.follow, rest)).items():
                 following = step.follow(value)
                 _merge(out, self.forward(following, part, rest) if isinstance(following, Step) else {following: part})
             return out
+        if kind is Effect or kind is Change:
+            matrices, tally = summarise(step, step.side, self.listed[step.side])
+            if self.effort:
+                self.tally = self.tally + expected(joint, step.side, tally)
+            return {value: moved(joint, step.side, matrix) for value, matrix in matrices.items()}
         if kind is IfStanding:
             listed = self.listed[step.side]
             standing = self.forward(step.step, only(joint, step.side, listed.up), rest)
@@ -113,40 +105,38 @@ class Exchange:
         if kind is Loop:
             return self._loop(step, joint, rest)
         if kind is NoReply:
-            self._count(NO_REPLY, share(joint, 1, self.listed[1].down))
+            self.tally = self.tally + expected(joint, DEFENDER, self.listed[DEFENDER].down[:, None]) * _ONE[NO_REPLY]
             return {None: joint}
         if kind is Look:
-            whole = dense(joint)
-            parts = {value: whole * mask for value, mask in self._views(step).items()}
-            return {value: part for value, part in parts.items() if part.any()} or parts
+            parts = {value: only(joint, step.side, mask) for value, mask in self._views(step).items()}
+            return {value: part for value, part in parts.items() if not is_empty(part)} or parts
         if kind is Choice:
             return self._choice(step, dense(joint), rest)
         if kind is Secret:
             return self._secret(step, dense(joint), rest)
         if kind is Turns or kind is Race:
             return {None: self._jointly(step, dense(joint), lambda play: self.after(rest, play)(None))}
-        return self._dice(try_fold(step), joint)
+        return self._dice(try_fold(step), joint) if isinstance(step, Step) else {step: joint}
 
     def _first(self, step: Any, joint: Joint, rest: Rest) -> Joints:
         found = try_fold(step) if type(step) is Then else None
         return self.forward(step, joint, rest) if found is None else self._dice(found, joint)
 
-    def _dice(self, found: Any, joint: Joint) -> Joints:
+    def _dice(self, found: Folded | None, joint: Joint) -> Joints:
         if found is None:
             raise NotDice
         chances, tally = found
-        if tally is not NOTHING and self.effort:
-            self.tally = self.tally + dense(joint).sum(axis=(2, 3))[:, :, None] * as_array(tally)[:, None]
+        if tally is not NOTHING:
+            self._count(joint, as_array(tally))
         if len(chances) == 1:
             return dict.fromkeys(chances, joint)
-        joint = dense(joint)
-        limits.check_solvable(len(chances) * joint.size, 2 * limits.POSITIONS, "chances to track")
-        return {value: joint * (p[:, None, None, None] if type(p) is np.ndarray else p) for value, p in chances.items()}
+        if not isinstance(joint, Product):
+            limits.check_solvable(len(chances) * joint.size, 2 * limits.POSITIONS, "chances to track")
+        return {value: scaled(joint, p) for value, p in chances.items()}
 
-    def _count(self, kind: int, amount: Array) -> None:
-        extra = np.zeros((*amount.shape, 4))
-        extra[:, :, kind] = amount
-        self.tally = self.tally + extra
+    def _count(self, joint: Joint, effort: Array) -> None:
+        if self.effort:
+            self.tally = self.tally + expected(joint, 0, np.ones((self.shape[0], 1))) * effort
 
     def _loop(self, loop: Loop, joint: Joint, rest: Rest) -> Joints:
         if loop.over(loop.state):
@@ -179,19 +169,19 @@ class Exchange:
         first = only(joint, 0, a.up)
         return only(first, 1, b.up), only(joint, 0, a.down) + only(first, 1, b.down)
 
-    def _views(self, look: Look) -> Joints:
+    def _views(self, look: Look) -> dict[Any, Array]:
+        """For each value, a mask of the conditions that give it."""
         seen = [look.view(condition) for condition in self.listed[look.side].conditions]
-        masks = {value: np.array([float(each == value) for each in seen]) for value in seen}
-        return masks if look.side else {value: mask[:, None] for value, mask in masks.items()}
+        return {value: np.array([float(each == value) for each in seen]) for value in dict.fromkeys(seen)}
 
     def _choice(self, step: Choice, joint: Array, rest: Rest) -> Joints:
         if len(step.options) > 1:
-            self._count(DECISIONS, joint.sum(axis=(2, 3)))
+            self._count(joint, _ONE[DECISIONS])
         taken = self.chosen(step, rest)
         out: Joints = {}
         for index, option in enumerate(step.options.values()):
             if (taken == index).any():
-                _merge(out, self.forward(option, joint * (taken == index)[:, None], rest))
+                _merge(out, self.forward(option, joint * (taken == index)[..., None, :, :], rest))
         return out
 
     def chosen(self, step: Choice, rest: Rest) -> Array:
@@ -209,7 +199,7 @@ class Exchange:
         return -worths if step.side else worths
 
     def _secret(self, step: Secret, joint: Array, rest: Rest) -> Joints:
-        self._count(DECISIONS, joint.sum(axis=(2, 3)) * sum(len(names) > 1 for names in step.options))
+        self._count(joint, _ONE[DECISIONS] * sum(len(names) > 1 for names in step.options))
         a, b = self.mixes(step, rest)
         return {
             (first, second): joint * (a[:, :, row] * b[:, :, column])
@@ -230,34 +220,32 @@ class Exchange:
 
     def _payoffs(self, step: Secret, after: After) -> Array:
         """The worth by pair of conditions, the attacker's pick and the defender's."""
-        worths = np.array(np.broadcast_arrays(self.standing[None], *map(after, product(*step.options)))[1:])
-        if worths.shape[1] > 1:
-            raise lanes.NeedsOneValue
+        worths = np.array([lanes.only_one(after(picks), 2) for picks in product(*step.options)])
         return worths.reshape(*map(len, step.options), -1).transpose(2, 0, 1)
 
     def _jointly(self, step: Turns | Race, joint: Array, worth: Callable[[str], Array]) -> Array:
         """Take a step that changes both fighters. Where anyone is down already, nothing happens."""
-        flat = joint.reshape(*joint.shape[:2], -1)
-        pairs = np.flatnonzero(flat.any(axis=(0, 1)) * self.standing.ravel())
+        flat = joint.reshape(*joint.shape[:-2], -1)
+        pairs = np.flatnonzero(flat.reshape(-1, self.standing.size).any(axis=0) * self.standing.ravel())
         if not len(pairs):
             return joint
         if isinstance(step, Race):
             ends, tally = run_race(step, self.listed, pairs)
         else:
             turns = self.rewrite(step) if self.rewrite else step
-            ends, tally = Minimax(turns, self.listed, self.plays).outcomes(pairs, worth)
+            ends, tally = Minimax(turns, self.listed, self.plays, self.effort).outcomes(pairs, worth)
         if not step.opening:
             tally[..., NO_REPLY] = 0
-        entering = flat[:, :, pairs]
+        entering = flat[..., pairs]
         self.tally = self.tally + entering @ tally
         moved = entering @ ends
-        return moved.reshape(*moved.shape[:2], *self.shape) + joint * (1 - self.standing)
+        return moved.reshape(*moved.shape[:-1], *self.shape) + joint * (1 - self.standing)
 
     def after(self, rest: Rest, play: str) -> After:
         """The worth of each value of a step, given what is left of the exchange and how far `play` looks."""
         if rest is None:
             final = self.future() if play == "best" else self.listed[1].down - self.listed[0].down[:, None]
-            final = final.reshape(-1, *self.shape)
+            final = final.reshape(1, *self.shape)
             return lambda _: final
         follow, later = rest[0], self.after(rest[1], play)
         return cache(lambda value: self.backward(follow(value), later))
@@ -266,9 +254,8 @@ class Exchange:
         """The worth before a step, if both sides play as well as they can."""
         kind = type(step)
         if kind is Effect or kind is Change:
-            return _sum(
-                _pull(spread(matrix), after(value), step.side) for value, matrix in self._summary(step)[0].items()
-            )
+            matrices = summarise(step, step.side, self.listed[step.side]).matrices
+            return _sum(_pull(matrix, after(value), step.side) for value, matrix in matrices.items())
         if kind is Then:
             return self.backward(step.first, cache(lambda value: self.backward(step.follow(value), after)))
         if kind is IfStanding:
@@ -286,7 +273,9 @@ class Exchange:
         if kind is NoReply:
             return after(None)
         if kind is Look:
-            return _sum(mask * after(value) for value, mask in self._views(step).items())
+            return _sum(
+                (mask if step.side else mask[:, None]) * after(value) for value, mask in self._views(step).items()
+            )
         if kind is Choice:
             best = self._options(step, after).max(axis=0)
             return -best if step.side else best
@@ -296,16 +285,17 @@ class Exchange:
             return np.einsum("sr,src,sc->s", rows, payoffs, columns).reshape(1, *self.shape)
         if kind is Turns or kind is Race:
             worth = after(None)
-            pairs = np.arange(self.standing.size)
-            ends, _ = Exchange(self.listed, ("best", "best"), lambda: worth).run(step, pairs)
-            return (ends @ worth.reshape(len(worth), -1, 1)).reshape(-1, *self.shape)
+            best = Exchange(self.listed, ("best", "best"), lambda: lanes.only_one(worth, 2))
+            ends, _ = best.run(step, (np.arange(self.shape[0]), np.arange(self.shape[1])))
+            before = ends @ worth.reshape(*worth.shape[:-2], -1, 1)
+            return before.reshape(*before.shape[:-2], *self.shape)
         found = try_fold(step)
         assert found is not None
-        return _sum(np.reshape(p, (-1, 1, 1)) * after(value) for value, p in found[0].items())
+        return _sum(np.asarray(p)[..., None, None] * after(value) for value, p in found[0].items())
 
 
 def _pull(matrix: Array, worth: Array, side: Side) -> Array:
-    return worth @ matrix.swapaxes(1, 2) if side else matrix @ worth
+    return worth @ matrix.swapaxes(-1, -2) if side else matrix @ worth
 
 
 def _sum(parts: Any) -> Any:

@@ -1,9 +1,11 @@
 """The exact chances of a dice step."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from melee.engine import lanes
 from melee.engine.errors import MeleeError
@@ -101,8 +103,9 @@ def _beats(score: tuple[float, ...], other: tuple[float, ...]) -> bool:
 
 
 def _plain(found: Mapping[Any, Any]) -> Mapping[Any, float]:
-    if any(isinstance(p, np.ndarray) for p in found.values()):
-        raise NeedsOneValue
+    for p in found.values():
+        if isinstance(p, np.ndarray):
+            raise NeedsOneValue(p.shape)
     return found
 
 
@@ -135,16 +138,17 @@ def _until(step: Until) -> Folded:
 
 
 def _call(step: Call, key: tuple[Any, ...]) -> Folded:
-    split = lanes.apart(step.args)
-    if split is None:
+    try:
         found = fold(step.rule(*step.args))
-        return _CALLS.put(key, found, 150 * len(found[0]))
-    distinct, lane_of = split
-    with lanes.solving(1):
-        parts = [fold(Call(step.rule, args)) for args in distinct]
-    values = list(dict.fromkeys(value for found, _ in parts for value in found))
-    lanes.make_room(len(values) // 8)
-    table = np.array([[found.get(value, 0.0) for value in values] for found, _ in parts])[lane_of]
-    dice, throws, decisions, no_reply = np.array([tally for _, tally in parts], dtype=float)[lane_of].T
-    found = dict(zip(values, table.T, strict=True)), (dice, throws, decisions, no_reply)
-    return _CALLS.put(key, found, 300 * len(values) + table.nbytes) if len(lane_of) <= lanes.FEW else found
+    except NeedsOneValue as refusal:
+        found = _lane_by_lane(step.rule, *lanes.apart(step.args, refusal))
+    return _CALLS.put(key, found, sum(150 + getattr(p, "nbytes", 0) for p in found[0].values()))
+
+
+def _lane_by_lane(rule: Callable[..., Any], distinct: list[tuple[Any, ...]], lane_of: NDArray[np.intp]) -> Folded:
+    """A sweep counts no effort, so there is no tally."""
+    parts = [fold(Call(rule, args))[0] for args in distinct]
+    values = list(dict.fromkeys(chain(*parts)))
+    lanes.make_room(lane_of.shape, 8 * len(values))
+    table = np.array([[found.get(value, 0.0) for found in parts] for value in values]).take(lane_of, axis=1)
+    return dict(zip(values, table, strict=True)), NOTHING

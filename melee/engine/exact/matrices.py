@@ -1,13 +1,14 @@
 """Steps that change one fighter, as matrices over its numbered conditions."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from melee.engine import lanes
 from melee.engine.errors import MeleeError
-from melee.engine.exact.fold import NOTHING, Tally, fold, try_fold
+from melee.engine.exact.fold import NOTHING, Folded, Tally, fold, try_fold
 from melee.engine.lanes import NeedsOneValue
 from melee.engine.language.conditions import base_of, changed
 from melee.engine.language.steps import Change, Effect, Side, Step, Then
@@ -30,7 +31,7 @@ class Conditions:
         self.down = np.array([float(condition.down) for condition in conditions])
         self.up = 1 - self.down
         self.identity = np.eye(self.size)[None]
-        self.free = np.zeros((1, self.size, 4))
+        self.free = np.zeros((self.size, 4))
 
     @staticmethod
     def of(conditions: Collection[Any]) -> "Conditions":
@@ -57,7 +58,7 @@ class Summary(NamedTuple):
     matrices: dict[Any, Array]
     """For each value that the step gives: chances by lane, condition before and condition after."""
     tally: Array
-    """By lane, condition before and kind."""
+    """By condition before and kind. A sweep counts no effort, so with lanes it means nothing."""
 
     @property
     def matrix(self) -> Array:
@@ -67,17 +68,20 @@ class Summary(NamedTuple):
 
 
 def as_array(tally: Tally) -> Array:
-    """A tally by lane and kind."""
-    if np.ndarray in map(type, tally):
-        return np.stack(np.broadcast_arrays(*tally), axis=-1)
-    return np.array([tally], dtype=float)
+    """A tally by kind, as for `Summary`."""
+    return np.zeros(4) if np.ndarray in map(type, tally) else np.array(tally, dtype=float)
 
 
-def weights(chances: Mapping[Any, Any]) -> Array:
+def weights(chances: Iterable[Any]) -> Array:
     """Chances by lane and value."""
-    if np.ndarray in map(type, chances.values()):
-        return np.stack(np.broadcast_arrays(*chances.values()), axis=-1)
-    return np.array([list(chances.values())])
+    chances = list(chances)
+    shapes = {p.shape for p in chances if type(p) is np.ndarray}
+    if not shapes:
+        return np.array([chances])
+    found = np.empty((len(chances), *np.broadcast_shapes(*shapes)))
+    for place, p in enumerate(chances):
+        found[place] = p
+    return np.moveaxis(found, 0, -1)
 
 
 def summarise(step: Any, side: Side, listed: Conditions) -> Summary:
@@ -88,9 +92,7 @@ def summarise(step: Any, side: Side, listed: Conditions) -> Summary:
         known = _MATRICES.get(key)
         if known is None:
             try:
-                known = (
-                    _change(step, listed) if kind is Change else summarise(step.rule(side, *step.args), side, listed)
-                )
+                known = _work_out(step, listed)
             except Outgrown as outgrown:
                 known = _MATRICES.put(key, outgrown.conditions, 0)
             else:
@@ -106,30 +108,45 @@ def summarise(step: Any, side: Side, listed: Conditions) -> Summary:
             "A step that must change one fighter alone can't look at one, offer a choice or change the other."
         )
     chances, tally = found
-    matrices = {value: np.reshape(p, (-1, 1, 1)) * listed.identity for value, p in chances.items()}
-    return Summary(matrices, listed.free if tally is NOTHING else listed.free + as_array(tally)[:, None])
+    matrices = {value: np.asarray(p)[..., None, None] * listed.identity for value, p in chances.items()}
+    return Summary(matrices, listed.free if tally is NOTHING else listed.free + as_array(tally))
+
+
+def _work_out(step: Change | Effect, listed: Conditions) -> Summary:
+    try:
+        if isinstance(step, Change):
+            return _change(step, listed)
+        found = summarise(step.rule(step.side, *step.args), step.side, listed)
+        if lanes.in_use():
+            lanes.refuse_any_in(tuple(found.matrices))
+        return found
+    except NeedsOneValue as refusal:
+        distinct, lane_of = lanes.apart(step.args, refusal)
+    lanes.make_room(lane_of.shape, listed.size**2)
+    parts = [summarise(type(step)(step.side, step.rule, args), step.side, listed).matrices for args in distinct]
+    values, never = dict.fromkeys(value for part in parts for value in part), 0 * listed.identity
+    stacked = {value: np.concatenate([part.get(value, never) for part in parts]) for value in values}
+    return Summary({value: matrices.take(lane_of, axis=0) for value, matrices in stacked.items()}, listed.free)
 
 
 def stack(values: Sequence[Any], land: Callable[[Any], Any], side: Side, listed: Conditions) -> tuple[Array, Array]:
     """The matrices and the tallies of `land(value)`, by value. They can't have lanes."""
     parts = [summarise(land(value), side, listed) for value in values]
-    matrices = np.concatenate([part.matrix for part in parts])
-    if len(matrices) > len(parts):
-        raise NeedsOneValue
-    return matrices, np.concatenate([part.tally for part in parts])
+    return np.array([lanes.only_one(part.matrix, 2) for part in parts]), np.array([part.tally for part in parts])
 
 
 def _change(step: Change, listed: Conditions) -> Summary:
     folded = [fold(changed(step, condition)) for condition in listed.conditions]
     if new := {after for chances, _ in folded for after in chances} - listed.number.keys():
         raise Outgrown(step.side, _closure(step, set(listed.conditions), new))
-    matrix = np.zeros((listed.size, listed.size))
-    for row, (chances, _) in enumerate(folded):
-        for after, p in chances.items():
-            if type(p) is np.ndarray:
-                raise NeedsOneValue
-            matrix[row, listed.number[after]] = p
-    return Summary({None: matrix[None]}, np.array([[tally for _, tally in folded]], dtype=float))
+    size, number = listed.size, listed.number
+    cells = [row * size + number[after] for row, (chances, _) in enumerate(folded) for after in chances]
+    each = weights(p for chances, _ in folded for p in chances.values())
+    lanes.make_room(each.shape[:-1], size**2)
+    matrix = np.zeros((*each.shape[:-1], size**2))
+    matrix[..., cells] = each
+    tally = listed.free if each.size > len(cells) else np.array([tally for _, tally in folded], dtype=float)
+    return Summary({None: matrix.reshape(*each.shape[:-1], size, size)}, tally)
 
 
 def check_conditions(given: Iterable[Any]) -> None:
@@ -148,17 +165,9 @@ def _closure(step: Change, found: set[Any], new: set[Any]) -> Conditions:
 
 
 def _then(step: Then, side: Side, listed: Conditions) -> Summary:
+    if (found := try_fold(step.first)) is not None:
+        return _after_dice(found, step.follow, side, listed)
     out: dict[Any, Array] = {}
-    found = try_fold(step.first)
-    if found is not None:
-        tally = listed.free if found[1] is NOTHING else listed.free + as_array(found[1])[:, None]
-        for value, p in found[0].items():
-            following = summarise(step.follow(value), side, listed)
-            weight = p[:, None, None] if type(p) is np.ndarray else p
-            tally = tally + weight * following.tally
-            for result, matrix in following.matrices.items():
-                out[result] = out[result] + weight * matrix if result in out else weight * matrix
-        return Summary(out, tally)
     first, tally = summarise(step.first, side, listed)
     for value, before in first.items():
         result = step.follow(value)
@@ -166,7 +175,37 @@ def _then(step: Then, side: Side, listed: Conditions) -> Summary:
             out[result] = out[result] + before if result in out else before
             continue
         following = summarise(result, side, listed)
-        tally = tally + before @ following.tally
+        if before.size == listed.size**2:
+            tally = tally + before.reshape(listed.size, -1) @ following.tally
         for result, matrix in following.matrices.items():
             out[result] = out[result] + before @ matrix if result in out else before @ matrix
     return Summary(out, tally)
+
+
+def _after_dice(rolled: Folded, follow: Callable[[Any], Any], side: Side, listed: Conditions) -> Summary:
+    chances, own = rolled
+    parts = [summarise(follow(value), side, listed) for value in chances]
+    if own is NOTHING and len(parts) == 1:
+        return parts[0]
+    each = weights(chances.values())
+    tally = listed.free
+    if each.size == len(parts):
+        tally = (each.ravel() @ np.array([part.tally.ravel() for part in parts])).reshape(-1, 4) + as_array(own)
+    by_result: dict[Any, dict[int, Array]] = {}
+    for place, part in enumerate(parts):
+        for result, matrix in part.matrices.items():
+            by_result.setdefault(result, {})[place] = matrix
+    return Summary({result: _mixed(each[..., list(of)], list(of.values())) for result, of in by_result.items()}, tally)
+
+
+def _mixed(shares: Array, matrices: list[Array]) -> Array:
+    """The sum of some matrices, each times its share. Shares are by lane and matrix."""
+    shapes = {matrix.shape for matrix in matrices}
+    shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+    stacked = np.empty((*shape[:-2], len(matrices), *shape[-2:]))
+    for place, matrix in enumerate(matrices):
+        stacked[..., place, :, :] = matrix
+    if shares.size > len(matrices):
+        lanes.make_room(np.broadcast_shapes(shares.shape[:-1], shape[:-2]), shape[-1] ** 2)
+    whole = shares[..., None, :] @ stacked.reshape(*stacked.shape[:-2], -1)
+    return whole.reshape(*whole.shape[:-2], *shape[-2:])

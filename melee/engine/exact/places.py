@@ -231,7 +231,7 @@ class Program:
                 check_conditions(chances)
             for value, p in chances.items():
                 if type(p) is np.ndarray:
-                    raise NeedsOneValue
+                    raise NeedsOneValue(p.shape)
                 given = None if kind == CHANGE else value
                 self._value.append(self._values[operation].of(given))
                 self._after.append(self.conditions.of(value) if kind == CHANGE else -1)

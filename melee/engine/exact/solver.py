@@ -1,7 +1,7 @@
 """The exact result of a fight of one exchange, of several, or to the finish."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from importlib.util import find_spec
@@ -11,7 +11,7 @@ import numpy as np
 
 from melee.engine import lanes, limits
 from melee.engine.errors import MeleeError, StartOver, TooBig
-from melee.engine.exact.chains import AbsorbingChain
+from melee.engine.exact.chains import AbsorbingChain, to_the_finish
 from melee.engine.exact.dense import Exchange
 from melee.engine.exact.fold import NO_REPLY
 from melee.engine.exact.joint import dense
@@ -19,9 +19,10 @@ from melee.engine.exact.matrices import Array, Conditions, Outgrown
 from melee.engine.exact.sparse import SparseSpace
 from melee.engine.exact.state_spaces import DenseSpace, StateSpace
 from melee.engine.fight import Exchanges, Fight, Play
-from melee.engine.lanes import NeedsOneValue
+from melee.engine.language.conditions import base_of
 from melee.engine.language.memory import Tracker
 from melee.engine.language.turns import Turns
+from melee.engine.memo import Memo
 
 FIELDS = (
     "attacker_wins",
@@ -33,6 +34,9 @@ FIELDS = (
     "defender_hurt",
     "no_reply",
 )
+_LOWEST = np.array([-1.0 if field == "edge" else 0.0 for field in FIELDS])
+_NO_REPLY = np.array([float(field == "no_reply") for field in FIELDS])
+_FOUND = Memo(megabytes=8)
 _BEST = ("best", "best")
 T = TypeVar("T")
 _FEW_PAIRS = 100 if find_spec("scipy") else limits.CONDITION_PAIRS
@@ -67,6 +71,21 @@ def bounded() -> Iterator[None]:
         ) from None
 
 
+@dataclasses.dataclass
+class _Found:
+    """One fighter's conditions, as far as they are known."""
+
+    conditions: Conditions
+    dense_only: bool = False
+
+
+def _found_before(start: Any, like: Hashable) -> _Found:
+    """Fights that are alike share what any of them has found, so that few have to start again."""
+    key = (like, type(base_of(start)), start)
+    found = _FOUND.get(key) or _Found(Conditions.of([start]))
+    return found if like is None else _FOUND.put(key, found, 500)
+
+
 class Solver:
     """One fight of a given length. Only with `effort` are the dice, throws and decisions counted.
 
@@ -78,8 +97,7 @@ class Solver:
     ) -> None:
         self.fight, self.effort, self.rewrite = fight, effort, rewrite
         self.length = None if exchanges == "finish" else int(exchanges)
-        self.listed = [Conditions.of([start]) for start in fight.start]
-        self._dense_only = False
+        self._found = [_found_before(start, like) for start, like in zip(fight.start, fight.like, strict=True)]
         self.attacker_hurt_at_once = False
         """Whether the first exchange can hurt the attacker."""
 
@@ -95,42 +113,45 @@ class Solver:
                 self._worths: dict[int, Array] = {}
                 return job()
             except Outgrown as outgrown:
-                self.listed[outgrown.side] = outgrown.conditions
-                self._dense_only |= outgrown.in_effect
+                self._found[outgrown.side].conditions = outgrown.conditions
+                self._found[outgrown.side].dense_only |= outgrown.in_effect
             except StartOver as again:
                 self.fight = dataclasses.replace(self.fight, **again.needs)  # type: ignore[arg-type]
 
     def _back_end(self) -> StateSpace:
         """Dense for a few pairs of conditions, or for steps that only it can take. Else sparse, which needs SciPy."""
-        a, b = self.listed
-        if a.size * b.size > _FEW_PAIRS and not (self._dense_only or self.fight.dense_only) and lanes.width() == 1:
+        a, b = (found.conditions for found in self._found)
+        dense_only = self.fight.dense_only or any(found.dense_only for found in self._found)
+        if a.size * b.size > _FEW_PAIRS and not dense_only and not lanes.in_use():
             return SparseSpace(self.fight, self.length)
         if max(a.size, b.size) > limits.CONDITIONS:
-            lanes.make_room(limits.POSITIONS)
             raise TooBig(
                 f"A fighter has more than {limits.CONDITIONS} conditions. If a state counts up, give it a limit."
             )
-        return DenseSpace(self.fight, self.listed, self.effort, self.rewrite)
+        return DenseSpace(self.fight, (a, b), self.effort, self.rewrite)
 
     def _solve(self) -> Solution:
         space = self.space
         ends, tally = space.opening(partial(self.future, 1))
         self.attacker_hurt_at_once = bool((ends @ space.hurt[0]).any())
-        no_reply, exchanges = tally[:, NO_REPLY], np.ones(1)
+        no_reply, exchanges = tally[..., NO_REPLY], np.ones(1)
         for done in range(1, self.length or self.fight.cycle.start + 1):
             matrices, tallies = self._after(done)
-            going = ends[:, space.standing]
-            exchanges = exchanges + going.sum(axis=1)
-            tally = tally + (going[:, None] @ tallies)[:, 0]
-            moved = (going[:, None] @ matrices)[:, 0] if isinstance(matrices, np.ndarray) else going @ matrices[0]
+            going = ends[..., None, space.standing]
+            exchanges = exchanges + going.sum(axis=(-2, -1))
+            tally = tally + (going @ tallies)[..., 0, :]
+            moved = (going @ matrices)[..., 0, :] if isinstance(matrices, np.ndarray) else going[0] @ matrices
             ends = ends * space.down.max(axis=0) + moved
         if self.length is None:
-            ends, more, later = self._to_the_finish(ends)
-            exchanges, tally = exchanges + more, tally + later
+            later = [self._after(phase + 1) for phase in self.fight.cycle]
+            ends, fought = to_the_finish(
+                [matrices for matrices, _ in later], space.standing, space.hurt.max(axis=0), ends
+            )
+            for visits, (_, tallies) in zip(fought, later, strict=True):
+                exchanges, tally = exchanges + visits.sum(axis=-1), tally + (visits[..., None, :] @ tallies)[..., 0, :]
         fields = ends @ read_off(space.down, space.hurt)
-        fields[:, -1] = no_reply
-        np.clip(fields, [0, 0, 0, 0, -1, 0, 0, 0], 1, out=fields)
-        return Solution(fields, ends, exchanges, tally[:, :NO_REPLY])
+        fields = fields + no_reply[..., None] * _NO_REPLY
+        return Solution(fields.clip(_LOWEST, 1), ends, exchanges, tally[..., :NO_REPLY])
 
     def _after(self, done: int) -> tuple[Any, Array]:
         """The exchange that follows `done` exchanges, as the sides play it."""
@@ -139,22 +160,11 @@ class Solver:
     def _chain(self, matrices: list[Any]) -> AbsorbingChain:
         return AbsorbingChain(matrices, self.space.standing, self.space.hurt.max(axis=0))
 
-    def _to_the_finish(self, ends: Array) -> tuple[Array, Array, Array]:
-        later = [self._after(phase + 1) for phase in self.fight.cycle]
-        found = []
-        for lane in range(max(len(ends), *(len(matrices) for matrices, _ in later))):
-            chain = self._chain([matrices[lane % len(matrices)] for matrices, _ in later])
-            end, fought = chain.finish(ends[lane % len(ends)])
-            tally = sum(row @ tallies[lane % len(tallies)] for row, (_, tallies) in zip(fought, later, strict=True))
-            found.append((end, fought.sum(), tally))
-        end, exchanges, tally = map(np.array, zip(*found, strict=True))
-        return end, exchanges, tally
-
     @cached_property
     def stuck(self) -> set[tuple[int, Any]]:
         """Once solved: the phases and pairs of conditions from which a fight to the finish can get nowhere."""
         space, cycle = self.space, self.fight.cycle
-        chain = self._chain([self._after(phase + 1)[0][0] for phase in cycle])
+        chain = self._chain([_one(self._after(phase + 1)[0]) for phase in cycle])
         places, rows = np.nonzero(chain.stuck.reshape(len(cycle), -1))
         return {(cycle[place], space.states[space.standing[row]]) for place, row in zip(places, rows, strict=True)}
 
@@ -175,9 +185,7 @@ class Solver:
 
     def _best(self, phase: int, future: Array) -> Array:
         matrices, _ = self.space.later(phase, _BEST, lambda: future)
-        if len(matrices) > 1:
-            raise NeedsOneValue
-        return matrices[0]
+        return _one(matrices)
 
     def _with(self, standing_worth: Array) -> Array:
         worth = self.payoff.copy()
@@ -200,6 +208,11 @@ class Solver:
         raise MeleeError('Best play to the finish did not settle. Ask for a number of exchanges, or play="greedy".')
 
 
+def _one(matrices: Any) -> Any:
+    """An exchange's matrix, dense or sparse, which must be the same in every lane."""
+    return lanes.only_one(matrices, 2) if isinstance(matrices, np.ndarray) else matrices
+
+
 def transitions(
     step: Any, listed: Sequence[Conditions], plays: tuple[Play, Play] = _BEST
 ) -> tuple[Sequence[Conditions], dict[Any, Array]]:
@@ -215,7 +228,7 @@ def transitions(
         exchange = Exchange((a, b), plays, partial(np.subtract, b.down, a.down[:, None]))
         try:
             tracked = Tracker(plain_races).keeping_values(step)
-            ends = exchange.forward(tracked, exchange.starting_from(np.arange(a.size * b.size)), None)
+            ends = exchange.forward(tracked, exchange.starting_from((np.arange(a.size), np.arange(b.size))), None)
             return listed, {value: dense(joint).reshape(2 * (a.size, b.size)) for value, joint in ends.items()}
         except Outgrown as outgrown:
             listed[outgrown.side] = outgrown.conditions

@@ -228,7 +228,7 @@ class SparseSpace(StateSpace):
             entries = self._graph.at(self._phases[phase], self._pairs.keys[self._fought_from])
             matrix, tally = self._through(entries, plays, future)
             matrix.resize(len(self.standing), matrix.shape[1])  # the last states are never fought from
-            self._known[phase] = [matrix], np.pad(tally, ((0, len(self.standing) - len(tally)), (0, 0)))[None]
+            self._known[phase] = matrix, np.pad(tally, ((0, len(self.standing) - len(tally)), (0, 0)))[None]
         return self._known[phase]
 
     def _worth(self, graph: _Graph, future: Future) -> Callable[[str], Array]:

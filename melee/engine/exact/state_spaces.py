@@ -66,7 +66,7 @@ class DenseSpace(StateSpace):
 
     def opening(self, future: Future) -> tuple[Array, Array]:
         ends, tally = self._run(None, self.fight.plays, future)
-        return ends[:, 0], tally[:, 0]
+        return ends[..., 0, :], tally[..., 0, :]
 
     def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
         limits.check_solvable(len(self.standing), limits.CONDITION_PAIRS, "pairs of standing conditions")
@@ -95,11 +95,17 @@ class DenseSpace(StateSpace):
 
         if phase is None:
             exchange = Exchange(self.listed, plays, peek, self.effort, self.rewrite)
-            found = exchange.run(self.fight.first, np.array([self.start]))
+            found = exchange.run(
+                self.fight.first,
+                (np.array([self.start // self.listed[1].size]), np.array([self.start % self.listed[1].size])),
+            )
         else:
-            exchange, width = Exchange(self.listed, plays, peek, self.effort), max(1, _CHUNK // self.down.shape[1])
-            chunks = [self.standing[low : low + width] for low in range(0, len(self.standing), width)]
-            parts = [exchange.run(self.fight.phases[phase], chunk) for chunk in chunks]
+            a, b = (np.flatnonzero(listed.up) for listed in self.listed)
+            exchange = Exchange(self.listed, plays, peek, self.effort)
+            width = max(1, _CHUNK // (self.down.shape[1] * len(b)))
+            parts = [
+                exchange.run(self.fight.phases[phase], (a[low : low + width], b)) for low in range(0, len(a), width)
+            ]
             found = _joined([ends for ends, _ in parts]), _joined([tally for _, tally in parts])
         if looked:
             self._known[key, "looked"] = (looked[0], found)  # type: ignore[assignment]
@@ -109,5 +115,8 @@ class DenseSpace(StateSpace):
 
 
 def _joined(parts: list[Array]) -> Array:
-    lanes = max(map(len, parts))
-    return np.concatenate([np.broadcast_to(part, (lanes, *part.shape[1:])) for part in parts], axis=1)
+    """By lane and start, from some of the starts at a time."""
+    if len(parts) == 1:
+        return parts[0]
+    shape = np.broadcast_shapes(*(part.shape[:-2] for part in parts))
+    return np.concatenate([np.broadcast_to(part, (*shape, *part.shape[-2:])) for part in parts], axis=-2)

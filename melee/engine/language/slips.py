@@ -28,7 +28,7 @@ def is_ours(module: str | None) -> bool:
 def check_kept(frame: FrameType | None) -> None:
     """Refuse a step that the user's code in `frame` is about to throw away, itself or through the callers that it
     returns the step to. Python's next instruction says which."""
-    while frame and not is_ours(frame.f_globals.get("__name__")):
+    while frame and not frame.f_globals.get("__name__", "").startswith("melee."):  # `is_ours`, in a hot spot
         code, at = frame.f_code.co_code, frame.f_lasti + 2
         while code[at] == _CACHE:
             at += 2

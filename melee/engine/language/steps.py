@@ -115,7 +115,7 @@ class Note(Step[Any]):
     who: Side | None
     text: str | Callable[[], str]
     value: Any = None
-    detail: str = ""
+    detail: str | Callable[[], str] = ""
     decision: bool = False
 
 

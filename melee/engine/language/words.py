@@ -1,5 +1,6 @@
 """The words that order a rule's steps, read and change the fighters, and offer choices."""
 
+import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -7,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 from melee.engine.errors import MeleeError
 from melee.engine.lanes import Lanes
 from melee.engine.language.conditions import with_values
-from melee.engine.language.slips import word
+from melee.engine.language.slips import check_kept, is_ours, word
 from melee.engine.language.steps import (
     DEFENDER,
     Acts,
@@ -145,11 +146,15 @@ def acts(side: Side) -> Step[None]:
 
 @word
 def say(
-    who: Side | None, text: str | Callable[[], str], value: Any = None, detail: str = "", decision: bool = False
+    who: Side | None,
+    text: str | Callable[[], str],
+    value: Any = None,
+    detail: str | Callable[[], str] = "",
+    decision: bool = False,
 ) -> Step[Any]:
     """A line for the story: the name of `who`, the text, and any detail after a colon. It gives `value`.
 
-    A function in place of the text is called only when a fight is told, which lets a sweep pass over its numbers.
+    A function in place of either is called only when a fight is told, which lets a sweep pass over its numbers.
     With `decision`, it counts as a decision at the table, made by a fixed habit.
     """
     return Note(who, text, value, detail, decision)
@@ -240,10 +245,12 @@ def step(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
     Give it only what it depends on, so that other fights can share the work.
     """
 
-    @word
+    ours = is_ours(rule.__module__)
+
     @wraps(rule)
     def call(*args: Any) -> Step[Any]:
-        return Call(never_stale(rule), args)
+        check_kept(sys._getframe(1))
+        return Call(rule if ours else never_stale(rule), args)
 
     return call  # type: ignore[return-value]
 
@@ -251,9 +258,11 @@ def step(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
 def effect(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
     """Like `step`, for a function that also changes one fighter: the `Side` that is its first argument."""
 
-    @word
+    ours = is_ours(rule.__module__)
+
     @wraps(rule)
     def call(side: Side, *args: Any) -> Step[Any]:
-        return Effect(side, never_stale(rule), args)
+        check_kept(sys._getframe(1))
+        return Effect(side, rule if ours else never_stale(rule), args)
 
     return call  # type: ignore[return-value]

@@ -17,6 +17,7 @@ GAME = Game(
     options=as_options({"charge_bonus": charge_bonus(0, "extra dice for the attacker in the first exchange")}),
     built_in=TRAITS,
     standing=lambda fighter: {"wounds": range(1, fighter.W + 1)},
+    lanes=("A", "WS", "charge_bonus"),
     fixed=("W",),
     attacks=range(1, 7),
     skills=range(6, 1, -1),
