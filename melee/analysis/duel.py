@@ -18,7 +18,7 @@ from melee.games.ruleset import Ruleset
 if TYPE_CHECKING:
     import pandas as pd
 
-_DUELS = Memo(megabytes=32)
+_DUELS, _ESTIMATES = Memo(megabytes=32), Memo(megabytes=4)
 
 
 def duel(attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exchanges: Exchanges = 1) -> Odds:
@@ -37,10 +37,15 @@ def exact_or_estimated(
     attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exchanges: Exchanges = 1
 ) -> Odds:
     """`duel` or, for a fight that is too big for that, a seeded `Simulation`. For tables, which must have every row."""
+    rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
+    key = None if fights.written_by_user(rules, attacker, defender) else (rules, attacker, defender, exchanges)
+    if key and (estimate := _ESTIMATES.get(key)):
+        return estimate
     try:
-        return duel(attacker, defender, ruleset, exchanges)
+        return duel(attacker, defender, rules, exchanges)
     except TooBig:
-        return simulate(attacker, defender, ruleset, exchanges, limits.ESTIMATE_TRIALS)
+        estimate = simulate(attacker, defender, rules, exchanges, limits.ESTIMATE_TRIALS)
+        return _ESTIMATES.put(key, estimate, 1500 + 200 * len(estimate.ends)) if key else estimate
 
 
 def as_odds(

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from melee.analysis.progress import counting
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import TooBig, about, unknown
 from melee.engine.exact.solver import Solution, Solver, bounded
@@ -142,8 +143,9 @@ def _where(error: Exception) -> str:
 def solve(
     rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges, effort: bool = False
 ) -> tuple[Solver, Solution]:
-    with running(rules, attacker, defender):
+    with running(rules, attacker, defender), counting(lambda: f"{attacker.name} against {defender.name}") as one_more:
         solver = Solver(set_up(rules, attacker, defender), exchanges, effort)
+        solver.after_each_exchange = one_more
         solution = solver.solve()
         if rules.house and solver.attacker_hurt_at_once and not solver.fight.tracker.marked:
             raise MeleeError(

@@ -11,6 +11,7 @@ from melee.analysis.intervals import intervals
 from melee.analysis.progress import progress
 from melee.analysis.results import Effort, Simulation, Story
 from melee.engine import SIDES, Exchanges, limits
+from melee.engine.choices.habits import STAND_IN
 from melee.engine.exact.solver import FIELDS, read_off
 from melee.engine.sampler import Sampler
 from melee.games.profiles import Fighter
@@ -54,6 +55,7 @@ def simulate(
         trials=trials,
         seed=seed,
         intervals=intervals(shares, trials),
+        policy=STAND_IN if sampler.stood_in else "",
     )
 
 
@@ -64,6 +66,17 @@ def narrate(
     rules, exchanges = fights.rules_for(attacker, defender, ruleset), fights.length(exchanges)
     seed = fights.whole("seed", seed, 0, 10**18)
     with fights.running(rules, attacker, defender):
-        played = Sampler(fights.set_up(rules, attacker, defender), exchanges, seed, tell=True).play()
+        sampler = Sampler(fights.set_up(rules, attacker, defender), exchanges, seed, tell=True)
+        played = sampler.play()
     left_out = fights.not_modelled(rules, attacker, defender)
-    return Story(attacker, defender, rules, exchanges, left_out, seed, tuple(played.lines), played.conditions)
+    return Story(
+        attacker,
+        defender,
+        rules,
+        exchanges,
+        left_out,
+        seed,
+        tuple(played.lines),
+        played.conditions,
+        policy=STAND_IN if sampler.stood_in else "",
+    )

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from time import monotonic
 from typing import TypeVar
 
@@ -24,3 +25,23 @@ def progress(items: Iterable[T], total: int, what: str, weight: Callable[[T], in
                 for later in remaining:
                     yield later
                     bar.update(weight(later))
+
+
+@contextmanager
+def counting(what: Callable[[], str]) -> Iterator[Callable[[], None]]:
+    """For work of no known length. Gives a function to call after each piece of it."""
+    began, bars = monotonic(), []
+
+    def one_more() -> None:
+        if not bars and monotonic() - began > 3 and not os.environ.get(QUIET_VARIABLE):
+            from tqdm import tqdm
+
+            bars.append(tqdm(desc=what(), unit=" exchanges", leave=False, file=sys.stderr))
+        for bar in bars:
+            bar.update()
+
+    try:
+        yield one_more
+    finally:
+        for bar in bars:
+            bar.close()

@@ -148,6 +148,12 @@ class Told(Shown):
     lines: tuple[Line, ...]
     conditions: tuple[Any, ...]
     """How each fighter ends up."""
+    policy: str = field(default="", kw_only=True)
+    """How choices were made, where best play was too big to work out."""
+
+    @property
+    def notes(self) -> list[str]:
+        return [*super().notes, *filter(None, [self.policy])]
 
     @property
     def names(self) -> Sequence[str]:
@@ -264,6 +270,9 @@ class Odds(Result, Figures):
 @dataclass(frozen=True, repr=False)
 class Simulation(Counted, Odds):
     """The same fields as `Odds`, counted over fights played with seeded dice."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"estimate": self.estimate, "intervals": dict(self.intervals)}
 
 
 @dataclass(frozen=True, repr=False)

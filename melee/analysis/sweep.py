@@ -1,8 +1,10 @@
 """Exact odds over a grid of stats and options."""
 
-from collections.abc import Iterable, Mapping
-from itertools import islice
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from math import prod
+from time import process_time
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +23,7 @@ from melee.games.ruleset import Ruleset
 if TYPE_CHECKING:
     import pandas as pd
 
+_LONG = 1_800  # seconds
 _SIDES = {"attacker": (0,), "defender": (1,), "both": (0, 1)}
 
 
@@ -40,7 +43,7 @@ def sweep(
     axes = checked_axes((attacker, defender), chosen, vary)
     shape = (len(chosen), *(len(axis.values) for axis in axes))
     grids = [Grid((attacker, defender), rules, axes, exchanges) for rules in chosen]
-    for _ in progress((cells for grid in grids for cells in grid.solve()), prod(shape), "Sweep", weight=int):
+    for _ in progress(_passes(grids, prod(shape[1:])), prod(shape), "Sweep", weight=int):
         pass
 
     import pandas as pd  # only now, so that a refusal is quick
@@ -59,6 +62,25 @@ def sweep(
     said = (text for grid in grids for text in (grid.rules.caveat, *grid.remarks()))
     frame.attrs["caveats"] = list(dict.fromkeys(filter(None, said)))
     return frame
+
+
+def _passes(grids: list[Grid], cells: int) -> Iterator[int]:
+    """The cells that each pass solves. The first few of each ruleset come first, to see how long the rest will take."""
+    passes, seconds = [grid.solve() for grid in grids], 0.0
+    for each in passes:
+        done, began = next(each), process_time()  # the first also fills the caches
+        yield done
+        sample = sum(islice(each, 2))
+        if sample:
+            seconds += (cells - done - sample) * (process_time() - began) / sample
+            yield sample
+    if seconds > _LONG:
+        warnings.warn(
+            f"This sweep may take up to {seconds / 3600:.1f} hours. To shorten it, interrupt it and vary fewer things, "
+            "ask for one exchange, or leave out the rulesets with best play.",
+            stacklevel=4,
+        )
+    yield from chain(*passes)
 
 
 def checked_axes(

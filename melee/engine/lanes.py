@@ -138,6 +138,10 @@ for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
     setattr(Lanes, f"__{_name}__", _method(getattr(operator, _name)))
 
 
+def any_in(values: tuple[Any, ...]) -> bool:
+    return any(type(each) is Lanes or (isinstance(each, tuple) and any_in(each)) for each in values)
+
+
 def refuse_any_in(values: tuple[Any, ...]) -> None:
     found: list[Lanes] = []
     if _builder(values, found):

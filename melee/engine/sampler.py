@@ -1,8 +1,8 @@
 """Playing a fight with seeded dice, and telling it."""
 
 import dataclasses
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import product
 from random import Random
 from typing import Any, NamedTuple
@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from melee.engine import limits
+from melee.engine.choices.habits import Habits
 from melee.engine.choices.minimax import Minimax
-from melee.engine.choices.policies import HitCount
-from melee.engine.errors import MeleeError, StartOver
+from melee.engine.choices.policies import HitCount, fixed_choice
+from melee.engine.errors import MeleeError, StartOver, TooBig
 from melee.engine.exact.dense import NEVER_ENDS, Exchange, Rest
 from melee.engine.exact.fold import DECISIONS, DICE, NO_REPLY, THROWS, fold, picked
 from melee.engine.exact.solver import Solver
@@ -43,7 +44,7 @@ from melee.engine.language.steps import (
     Then,
     Until,
 )
-from melee.engine.language.turns import Turns
+from melee.engine.language.turns import Hand, Move, Turns
 
 _REMEMBERED = 50_000  # steps, in each of a sampler's own caches
 
@@ -71,7 +72,9 @@ class Sampler:
     def __init__(self, fight: Fight, exchanges: Exchanges, seed: int, tell: bool = False) -> None:
         self.fight, self.exchanges, self.tell = fight, exchanges, tell
         self.random = Random(seed)
-        self._solver: Solver | None = None
+        self.stood_in = False
+        """Whether a habit has taken the place of best play, as `habits.STAND_IN` says."""
+        self._habits = Habits()
         self._bodies: dict[Any, Any] = {}
         self._picks: dict[Pick, str] = {}
         self._plans: dict[Any, Any] = {}
@@ -95,13 +98,21 @@ class Sampler:
             Turns: self._turns,
         }
 
-    @property
-    def solver(self) -> Solver:
-        if self._solver is None:
-            solver = Solver(self.fight, self.exchanges, effort=False)
+    @cached_property
+    def solver(self) -> Solver | None:
+        """None if the fight is too big to solve."""
+        solver = Solver(self.fight, self.exchanges, effort=False)
+        try:
             solver.solve()
-            self._solver = solver
-        return self._solver
+        except TooBig:
+            return None
+        return solver
+
+    @property
+    def _stuck(self) -> bool:
+        if self.exchanges != "finish" or self.solver is None:
+            return False
+        return (self.solver.fight.phase(self.done), tuple(self.now)) in self.solver.stuck
 
     def play(self) -> Played:
         dice = self.random.getstate()
@@ -119,10 +130,7 @@ class Sampler:
         self._take(self.fight.first, None)
         self.done, no_reply = 1, self.tally[NO_REPLY]
         while self._both_standing and self.done != self.exchanges:
-            if (
-                self.exchanges == "finish"
-                and (self.solver.fight.phase(self.done), tuple(self.now)) in self.solver.stuck
-            ):
+            if self._stuck:
                 break
             if self.done >= limits.ROUNDS:
                 raise MeleeError(
@@ -236,22 +244,26 @@ class Sampler:
     def _no_reply(self, *_: object) -> None:
         self.tally[NO_REPLY] += self.now[DEFENDER].down
 
-    def _exchange(self) -> tuple[Exchange, tuple[int, int]]:
-        """The exact solver's view of this exchange, and the numbers of the present conditions."""
-        space = self.solver.space
-        assert isinstance(space, DenseSpace)
-        exchange = Exchange(space.listed, self.fight.plays, partial(self.solver.future, self.done + 1))
-        return exchange, (space.listed[0].number[self.now[0]], space.listed[1].number[self.now[1]])
-
     def _chosen(self, step: Choice | Secret, rest: Rest) -> int:
         """The number of the option, or of the pair of secret picks."""
-        future = partial(self.solver.future, self.done + 1)
-        chances = self.solver.space.chances_of(step, rest, (self.now[0], self.now[1]), future)
-        return (
-            int(chances.argmax())
-            if chances.max() == 1
-            else self.random.choices(range(len(chances)), chances.tolist())[0]
-        )
+        pair = self.now[0], self.now[1]
+        if self.solver is None and isinstance(step, Secret):
+            a, b = (self._by_habit(side, step.options[side], at_random=True) for side in SIDES)
+            return a * len(step.options[1]) + b
+        if self.solver is None:
+            assert isinstance(step, Choice)
+            return self._by_habit(step.side, list(step.options), at_random=False)
+        chances = self.solver.space.chances_of(step, rest, pair, partial(self.solver.future, self.done + 1))
+        if chances.max() == 1:
+            return int(chances.argmax())
+        return self.random.choices(range(len(chances)), chances.tolist())[0]
+
+    def _by_habit(self, side: Side, names: Sequence[str], at_random: bool) -> int:
+        play = self.fight.plays[side]
+        if play not in ("best", "greedy"):
+            return fixed_choice(play, side, names, [(self.now[0], self.now[1])])[0]
+        self.stood_in = True
+        return self.random.randrange(len(names)) if at_random else 0
 
     def _choice(self, step: Choice, rest: Rest) -> Any:
         name = list(step.options)[self._chosen(step, rest)]
@@ -266,19 +278,41 @@ class Sampler:
             self._say(side, "picks in secret", result=picks[side])
         return picks
 
-    def _plan(self, step: Turns, rest: Rest) -> tuple[Minimax, dict[Any, int], Any, Any]:
-        """The minimax, the number of each pair of conditions in it, and its decisions."""
-        exchange, (a, b) = self._exchange()
+    def _best_moves(self, step: Turns, rest: Rest, hands: Sequence[Hand]) -> Iterator[tuple[Side, Move, bool]]:
+        """Each move as the solver makes it, and whether there was another. Make one before asking for the next."""
+        assert self.solver
+        space = self.solver.space
+        assert isinstance(space, DenseSpace)
+        exchange = Exchange(space.listed, self.fight.plays, partial(self.solver.future, self.done + 1))
         solved = [play for play in self.fight.plays if play in ("best", "greedy")]
         worth = {str(play): exchange.after(rest, str(play))(None) for play in solved}
-        key = (step, (a, b) if step.settle else None, *(each.tobytes() for each in worth.values()))
-        plan = self._plans.get(key)
-        if plan is None:
-            minimax = Minimax(step, exchange.listed, self.fight.plays)
-            pairs = np.array([a * exchange.shape[1] + b]) if step.settle else minimax.standing
-            number = {self.solver.space.states[pair]: index for index, pair in enumerate(pairs.tolist())}
-            plan = self._plans[key] = (minimax, number, *minimax.decide(pairs, worth.__getitem__))
-        return plan
+        key = (step, tuple(self.now) if step.settle else None, *(each.tobytes() for each in worth.values()))
+        if key not in self._plans:
+            minimax = Minimax(step, space.listed, self.fight.plays)
+            pairs = np.array([space.states.index(tuple(self.now))]) if step.settle else minimax.standing
+            number = {space.states[pair]: index for index, pair in enumerate(pairs.tolist())}
+            self._plans[key] = (minimax, number, *minimax.decide(pairs, worth.__getitem__))
+        minimax, number, columns, following = self._plans[key]
+        graph = minimax.graph
+        at = graph.starts[minimax.openings[0].index(hands[0]), minimax.openings[1].index(hands[1])]
+        while at >= graph.ends:
+            side, pair = SIDES[graph.side_of[at]], number[tuple(self.now)]
+            alike = [step.moves[side][index] for index in graph.columns[side][columns[at, pair]]]
+            yield side, next(move for move in alike if move.can_be_made(side, hands)), bool(graph.open[at])
+            at = following[at, pair]
+
+    def _habitual_moves(self, step: Turns, hands: Sequence[Hand]) -> Iterator[tuple[Side, Move, bool]]:
+        side = step.first
+        self.stood_in |= any(play in ("best", "greedy") for play in self.fight.plays)
+        while any(hands[0].unspent + hands[1].unspent):
+            if any(hands[side].unspent):
+                legal = step.legal(side, hands)
+                yield (
+                    side,
+                    self._habits.move(step, self.fight.plays[side], side, legal, hands, self.now),
+                    len(legal) > 1,
+                )
+            side = side.other
 
     def _turns(self, step: Turns, rest: Rest) -> None:
         if not self._both_standing:
@@ -286,22 +320,16 @@ class Sampler:
         hands = [self._take(hand, rest) for hand in step.hands]
         for side in SIDES:
             self._say(side, "holds", result=repr(HitCount(step.hits[side], hands[side].unspent)) if self.tell else "")
-        minimax, number, columns, following = self._plan(step, rest)
-        graph = minimax.graph
-        at = start = graph.starts[minimax.openings[0].index(hands[0]), minimax.openings[1].index(hands[1])]
-        while at >= graph.ends and self._both_standing:
-            side, pair = SIDES[graph.side_of[at]], number[tuple(self.now)]
-            move = step.moves[side][graph.columns[side][columns[at, pair]][0]]
-            if self.tell:
-                legal = step.legal(side, hands)
-                column = (step.moves[side][index] for index in graph.columns[side][columns[at, pair]])
-                self._say(side, next(each for each in column if each in legal).text)
-            self.tally[DECISIONS] += bool(graph.open[at])
+        moves = self._best_moves(step, rest, hands) if self.solver else self._habitual_moves(step, hands)
+        for made, (side, move, was_open) in enumerate(moves):
+            self._say(side, move.text)
+            self.tally[DECISIONS] += was_open
             self._take(move.effect, rest)
-            if at == start and step.opening:
+            hands[:] = move.made(side, hands)
+            if not made and step.opening:
                 self._no_reply()
-            at = following[at, pair]
-            hands = [graph.hands[each][graph.hand_of[each, at]] for each in SIDES]
+            if not self._both_standing:
+                break
         if step.settle:
             for side in (step.first, step.first.other):
                 self._take(step.settle[side](hands[side]), rest)

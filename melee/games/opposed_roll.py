@@ -53,9 +53,15 @@ def _roll(numbers: tuple[int, int], terms: Terms) -> Step[int]:
     spare = terms.parries[ATTACKER] - terms.parries[DEFENDER]
     me, sign = (ATTACKER, 1) if spare >= 0 else (DEFENDER, -1)
     rules = terms._replace(lead=0, tie=sign * terms.tie, parries=(0, 0))
-    mine = _throw(me, numbers[me], 0).then(lambda rolled: rolled.worth(terms.fumble[me]) + sign * terms.lead)
+    mine = _score(me, numbers[me], terms.fumble[me], sign * terms.lead)
     theirs = _throw(me.other, numbers[me.other], abs(spare))
-    return mine.then(lambda score: theirs.then(lambda rolled: _parry(me, score, rolled, rules))).then(sign.__mul__)
+    hits = mine.then(lambda score: theirs.then(lambda rolled: _parry(me, score, rolled, rules)))
+    return hits.then(lambda won: sign * won)
+
+
+@step
+def _score(side: Side, number: int, fumble: int, lead: int) -> Step[int]:
+    return _throw(side, number, 0).then(lambda rolled: rolled.worth(fumble) + lead)
 
 
 @step

@@ -9,8 +9,9 @@ from support import figures, reference
 import melee
 from melee.analysis import fights
 from melee.engine import Turns
-from melee.engine.choices import minimax as contest
-from melee.games.necromunda import turn_taking as strike_or_block
+from melee.engine.choices import minimax
+from melee.engine.choices.graph import Plan
+from melee.games.necromunda import turn_taking
 
 RULESETS = {
     "showdown": melee.ruleset("showdown", versatile="off"),
@@ -58,19 +59,19 @@ def test_no_policy_does_better_against_best_play_than_best_play(name, exchanges)
 @pytest.mark.parametrize("play", ["best", "greedy", "block"])
 def test_pruning_changes_no_value(monkeypatch, play, exchanges):
     rules, sizes = RULESETS["showdown"].replace(play=play), []
-    build = contest.graph
+    build = Plan.build
 
     def measured(*args):
         found = build(*args)
-        sizes[-1] += sum(layer.children.size for layer in found.layers)
+        sizes[-1] = max(sizes[-1], sum(layer.children.size for layer in found.layers))
         return found
 
-    monkeypatch.setattr(contest, "graph", measured)
+    monkeypatch.setattr(Plan, "build", measured)
     for seed in range(4):
         a, b = pairing("necromunda", f"{play} {exchanges} {seed}", most_attacks=3)
         solutions = []
         for prune in (True, False):
-            monkeypatch.setattr(strike_or_block, "Turns", partial(Turns, prune=prune))
+            monkeypatch.setattr(turn_taking, "Turns", partial(Turns, prune=prune))
             sizes.append(0)
             solutions.append(fights.solve(rules, a, b, exchanges, effort=True)[1])
         assert sizes[-2] < sizes[-1]
@@ -108,8 +109,8 @@ def test_solving_in_chunks_changes_nothing(monkeypatch, name):
     rules = RULESETS[name]
     a, b = pairing(rules.game.name, name)
     whole = fights.solve(rules, a, b, 2, effort=True)[1]
-    monkeypatch.setattr(contest, "_CHUNK", 1)
-    monkeypatch.setattr(contest, "_THREADS", 1)
+    monkeypatch.setattr(minimax, "_CHUNK", 1)
+    monkeypatch.setattr(minimax, "_THREADS", 1)
     for chunked, expected in zip(fights.solve(rules, a, b, 2, effort=True)[1], whole, strict=True):
         assert chunked == pytest.approx(expected, abs=1e-12)
 

@@ -29,8 +29,28 @@ def test_cells_of_a_wide_sweep_equal_lone_duels(name, seed):
         assert [cell[field] for field in FIELDS] == pytest.approx([getattr(lone, field) for field in FIELDS], abs=1e-9)
 
 
+@pytest.mark.parametrize("name", ["necromunda-2023", "batches", "opposed", "initiative", "showdown", "kill-team"])
+@pytest.mark.parametrize("seed", range(6))
+def test_cells_of_a_sweep_of_any_stats_equal_lone_duels(name, seed):
+    dice, exchanges = random.Random(f"{name} {seed}"), [1, 1, 1, 2, "finish", 1][seed]
+    if name == "kill-team":
+        pair, stats = dice.sample(list(reference(name).values()), 2), {"A": [2, 4], "WS": [2, 4, 6], "W": [4, 7]}
+    else:
+        pair = dice.sample([each for each in FIGHTERS if each.weapons and each.A < 3], 2)
+        stats = {"S": [2, 3, 7], "AP": [0, -1, -3], "save": [2, 5, 7], "T": [2, 4], "WS": [2, 5]}
+    keys = dice.sample([f"{side}.{stat}" for side in ("attacker", "defender") for stat in stats], 3)
+    table = melee.sweep(*pair, name, exchanges, {key: stats[key.split(".")[1]] for key in keys})
+    for cell in dice.sample(table.to_dict("records"), 4):
+        a, b = (
+            each.replace(**{key.split(".")[1]: cell[key] for key in keys if key.startswith(side)})
+            for side, each in zip(("attacker", "defender"), pair, strict=True)
+        )
+        lone = melee.duel(a, b, name, exchanges)
+        assert [cell[field] for field in FIELDS] == pytest.approx([getattr(lone, field) for field in FIELDS], abs=1e-9)
+
+
 def test_lanes_do_sums_and_the_comparisons_that_they_agree_on():
-    attacks, bonus = Lanes(np.array([1, 2, 3]), frozenset([0])), Lanes(np.array([0, 0, 2]), frozenset([1]))
+    attacks, bonus = Lanes(np.array([1, 2, 3])), Lanes(np.array([0, 0, 2]))
     assert list((2 * attacks + 1 - bonus).values) == [3, 5, 5]
     assert list((7 - attacks // 2).values) == [7, 6, 6]
     assert attacks + 1 - attacks == 1
@@ -43,7 +63,7 @@ def test_lanes_do_sums_and_the_comparisons_that_they_agree_on():
     ):
         with pytest.raises(NeedsOneValue) as stopped:
             doubtful()
-        assert 1 in stopped.value.axes
+        assert stopped.value.shape == (3,)
 
 
 @pytest.mark.parametrize(

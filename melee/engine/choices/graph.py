@@ -1,6 +1,6 @@
 """The graph of the positions of a `Turns` step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -42,6 +42,8 @@ class Graph:
     side_of: Array
     open: Array
     """Whether a position has two moves or more."""
+    token: object = field(default_factory=object)
+    """Stands for the graph in the key of a cache, without keeping it alive."""
 
     @property
     def size(self) -> int:
@@ -57,16 +59,30 @@ class Graph:
         ]
 
 
-def graph(turns: Turns, openings: tuple[tuple[Hand, ...], tuple[Hand, ...]], prune: bool) -> Graph:
-    """The graph depends on the dice alone, so it serves every condition, and every pair of fighters with like dice."""
-    shapes = tuple(tuple((move.mine, move.theirs, prune and move.spare) for move in moves) for moves in turns.moves)
-    key = (openings, shapes, turns.first)
-    known = _GRAPHS.get(key)
-    if known is None:
-        known = _build(openings, shapes, turns.first)
-        size = sum(layer.children.nbytes + 300 for layer in known.layers) + 10 * known.size
-        _GRAPHS.put(key, known, size + 200 * sum(map(len, known.hands)))
-    return known
+class Plan:
+    """A graph that is not yet built, so that its size can be checked first.
+
+    A graph depends on the dice alone, so it serves every condition, and every pair of fighters with like dice.
+    """
+
+    def __init__(self, turns: Turns, openings: tuple[tuple[Hand, ...], tuple[Hand, ...]], prune: bool) -> None:
+        shapes = tuple(tuple((move.mine, move.theirs, prune and move.spare) for move in each) for each in turns.moves)
+        self._key, self._shapes, self._first = (openings, shapes, turns.first), shapes, turns.first
+        self._known, self._both = _GRAPHS.get(self._key), list[_Hands]()
+        for side in SIDES if self._known is None else ():
+            shifts = [mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]
+            enemy_hands = len(self._both[0].hands) if self._both else len(openings[1])
+            self._both.append(_hands(openings[side], frozenset(shifts), enemy_hands))
+        a, b = self._known.hands if self._known else (each.hands for each in self._both)
+        self.hand_pairs = len(a) * len(b)
+        limits.check_solvable(self.hand_pairs, limits.HAND_PAIRS, _BOTH)
+
+    def build(self) -> Graph:
+        if self._known is None:
+            self._known = known = _build(self._both, self._shapes, self._first)
+            size = sum(layer.children.nbytes + 300 for layer in known.layers) + 10 * known.size
+            _GRAPHS.put(self._key, known, size + 200 * sum(map(len, known.hands)))
+        return self._known
 
 
 class _Hands(NamedTuple):
@@ -103,13 +119,8 @@ def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift], enemy_hands: in
     return _GRAPHS.put((openings, shifts), known, 300 * len(hands))
 
 
-def _build(openings: tuple[tuple[Hand, ...], ...], shapes: tuple[tuple[Any, ...], ...], first: Side) -> Graph:
-    both: list[_Hands] = []
-    for side in SIDES:
-        shifts = [mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]
-        both.append(_hands(openings[side], frozenset(shifts), len(both[0].hands) if both else 1))
+def _build(both: list[_Hands], shapes: tuple[tuple[Any, ...], ...], first: Side) -> Graph:
     rows, width = len(both[0].hands), len(both[1].hands)
-    limits.check_solvable(rows * width, limits.HAND_PAIRS, _BOTH)
     plane = rows * width
     holds = [side.level > 0 for side in both]
 

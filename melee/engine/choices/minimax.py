@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from melee.engine import lanes, limits
 from melee.engine.choices.effects import Effects, effects, play_out
-from melee.engine.choices.graph import Layer, graph
+from melee.engine.choices.graph import Graph, Layer, Plan
 from melee.engine.choices.policies import Holding, ask
+from melee.engine.choices.ranked import best_ends
 from melee.engine.exact.fold import DECISIONS, TIE, fold
 from melee.engine.exact.matrices import Array, Conditions, as_array, stack, weights
 from melee.engine.fight import Play
@@ -43,14 +45,17 @@ class Minimax:
         self.joint = listed[0].size * listed[1].size
         self.standing = np.flatnonzero(np.outer(listed[0].up, listed[1].up))
         self._holdings: dict[tuple[Side, int], Holding] = {}
-        self._check(self.weights.shape[1])  # each opening is a position, so this needs no graph
-        self.graph = graph(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
-        self._check(self.graph.size)
+        self._check(self.weights.shape[1], len(self.standing) if not turns.settle else 1)  # before the hands are listed
+        self._plan = Plan(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
 
-    def _check(self, positions: int) -> None:
-        if not self.turns.settle:
-            size = positions * len(self.standing)
-            limits.check_solvable(size, limits.POSITIONS // 4, "positions to weigh (at least)")
+    def _check(self, hand_pairs: int, pairs: int) -> None:
+        """Strikes that land at once take far more work and memory."""
+        limit = limits.WEIGHINGS if self.turns.settle else limits.WEIGHINGS // 10
+        limits.check_solvable(hand_pairs * pairs, limit, "positions to weigh (at least)")
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self._plan.build()
 
     def outcomes(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         """From each of these standing pairs: the chances by lane, pair and end pair, and the tally likewise.
@@ -58,18 +63,31 @@ class Minimax:
         `worth(play)` gives the attacker's value of each end pair, for `"best"` or for `"greedy"`.
         """
         lanes.make_room(self.lanes, len(pairs) * self.joint)
+        self._check(self._plan.hand_pairs, len(pairs if self.turns.settle else self.standing))
+        # A later exchange may be too big, so ask for its worth before this one's graph is built.
+        worth = {str(play): worth(play) for play in ("best", "greedy") if play in self.plays}.__getitem__
         if self.turns.settle:
-            ends, tally = self._in_chunks(pairs, worth)
+            ends, tally = self._delayed(pairs, *self._ends(pairs, worth))
         else:
             ends, tally = self._at_once(pairs, *self.decide(self.standing, worth))
         return ends.reshape(*self.lanes, len(pairs), -1), tally.reshape(*self.lanes, len(pairs), -1)
 
-    def _in_chunks(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
-        limits.check_solvable(self.graph.size * len(pairs), limits.POSITIONS, "positions to weigh")
-        width = max(1, _CHUNK // self.graph.size)
-        chunks = [pairs[low : low + width] for low in range(0, len(pairs), width)]
-        ends, tallies = zip(*(self._delayed(chunk, self.decide(chunk, worth)[1]) for chunk in chunks), strict=True)
-        return np.concatenate(ends, axis=1), np.concatenate(tallies, axis=1)
+    def _ends(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
+        """Nothing is random until the strikes land. By pair and opening: the end position, and the decisions made."""
+        play = self.plays[0]
+        if play in ("best", "greedy") and play == self.plays[1] and not self.turns.forced:
+            return best_ends(self.graph, self._end_values(pairs, lanes.only_one(worth(str(play)), 2)).T, self.effort)
+        found, width = [], max(1, _CHUNK // self.graph.size)
+        for low in range(0, len(pairs), width):
+            following = self.decide(pairs[low : low + width], worth)[1]
+            each = np.arange(following.shape[1])[:, None]
+            at = np.tile(self.graph.starts.ravel(), (len(each), 1))
+            decisions = np.zeros(at.shape)
+            while at.max() >= self.graph.ends:
+                decisions += self.graph.open[at]
+                at = following[at, each]
+            found.append((at, decisions))
+        return np.concatenate([at for at, _ in found]), np.concatenate([decisions for _, decisions in found])
 
     def decide(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         """The column that the side to move takes, and the position that follows, by position and pair."""
@@ -183,26 +201,22 @@ class Minimax:
         table = on_a[:, a].transpose(1, 0, 2) @ worth @ on_b[:, b].transpose(1, 2, 0)
         return table[:, hand_b, hand_a].T
 
-    def _delayed(self, pairs: Array, following: Array) -> tuple[Array, Array]:
-        """Nothing is random until the strikes land, so follow each opening to its end."""
+    def _delayed(self, pairs: Array, at: Array, decisions: Array) -> tuple[Array, Array]:
+        """Land the strikes of the end positions."""
         (on_b, tally_b, hand_a), (on_a, tally_a, hand_b) = self._settled
-        each = np.arange(len(pairs))
-        at = np.repeat(self.graph.starts.reshape(-1, 1), len(pairs), axis=1)
-        decisions = np.zeros(at.shape)
-        while at.max() >= self.graph.ends:
-            decisions += self.graph.open[at]
-            at = following[at, each]
         shape = (len(pairs), len(on_a), len(on_b))
-        cells = ((each * shape[1] + hand_b[at]) * shape[2] + hand_a[at]).ravel()
-        mass = np.array(
-            [np.bincount(cells, np.repeat(lane, len(pairs)), np.prod(shape)).reshape(shape) for lane in self.weights]
-        )
+        cells = ((hand_b * shape[2] + hand_a).take(at) + np.arange(len(pairs))[:, None] * shape[1] * shape[2]).ravel()
+        lanes.make_room(self.lanes, prod(shape))
+        chances = np.array([np.bincount(cells, np.tile(lane, len(pairs)), prod(shape)) for lane in self.weights])
+        chances = chances.reshape(-1, *shape)
         a, b = np.divmod(pairs, self.listed[1].size)
-        ends = on_a[:, a].transpose(1, 2, 0) @ mass @ on_b[:, b].transpose(1, 0, 2)
-        tally = np.einsum("lph,hpk->lpk", mass.sum(axis=3), tally_a[:, a]) + self.rolling
-        tally += np.einsum("lph,hpk->lpk", mass.sum(axis=2), tally_b[:, b])
-        tally[:, :, DECISIONS] += self.weights @ decisions
-        return ends.reshape(len(mass), len(pairs), self.joint), tally
+        ends = on_a[:, a].transpose(1, 2, 0) @ chances @ on_b[:, b].transpose(1, 0, 2)
+        tally = np.zeros((len(chances), len(pairs), 4))
+        if self.effort:
+            tally += np.einsum("lph,hpk->lpk", chances.sum(axis=3), tally_a[:, a]) + self.rolling
+            tally += np.einsum("lph,hpk->lpk", chances.sum(axis=2), tally_b[:, b])
+            tally[:, :, DECISIONS] += self.weights @ decisions.T
+        return ends.reshape(len(chances), len(pairs), self.joint), tally
 
     @cached_property
     def _effects(self) -> Effects:

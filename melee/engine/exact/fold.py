@@ -140,6 +140,8 @@ def _until(step: Until) -> Folded:
 def _call(step: Call, key: tuple[Any, ...]) -> Folded:
     try:
         found = fold(step.rule(*step.args))
+        if lanes.in_use() and lanes.any_in(step.args):
+            lanes.refuse_any_in(tuple(found[0]))
     except NeedsOneValue as refusal:
         found = _lane_by_lane(step.rule, *lanes.apart(step.args, refusal))
     return _CALLS.put(key, found, sum(150 + getattr(p, "nbytes", 0) for p in found[0].values()))

@@ -98,6 +98,8 @@ class Solver:
         self.fight, self.effort, self.rewrite = fight, effort, rewrite
         self.length = None if exchanges == "finish" else int(exchanges)
         self._found = [_found_before(start, like) for start, like in zip(fight.start, fight.like, strict=True)]
+        self.after_each_exchange: Callable[[], None] = lambda: None
+        """For a progress bar."""
         self.attacker_hurt_at_once = False
         """Whether the first exchange can hurt the attacker."""
 
@@ -155,7 +157,9 @@ class Solver:
 
     def _after(self, done: int) -> tuple[Any, Array]:
         """The exchange that follows `done` exchanges, as the sides play it."""
-        return self.space.later(self.fight.phase(done), self.fight.plays, partial(self.future, done + 1))
+        found = self.space.later(self.fight.phase(done), self.fight.plays, partial(self.future, done + 1))
+        self.after_each_exchange()
+        return found
 
     def _chain(self, matrices: list[Any]) -> AbsorbingChain:
         return AbsorbingChain(matrices, self.space.standing, self.space.hurt.max(axis=0))
@@ -185,6 +189,7 @@ class Solver:
 
     def _best(self, phase: int, future: Array) -> Array:
         matrices, _ = self.space.later(phase, _BEST, lambda: future)
+        self.after_each_exchange()
         return _one(matrices)
 
     def _with(self, standing_worth: Array) -> Array:

@@ -29,14 +29,16 @@ class Take:
     to_aside: bool = False
 
     def __call__(self, hand: Hand) -> Hand | None:
-        unspent, aside = list(hand.unspent), list(hand.aside)
-        source = aside if self.from_aside else unspent
-        if not source[self.kind]:
+        (unspent, aside), kind = hand, self.kind
+        if not (aside if self.from_aside else unspent)[kind]:
             return None
-        source[self.kind] -= 1
+        if self.from_aside:
+            aside = (*aside[:kind], aside[kind] - 1, *aside[kind + 1 :])
+        else:
+            unspent = (*unspent[:kind], unspent[kind] - 1, *unspent[kind + 1 :])
         if self.to_aside:
-            aside[self.kind] += 1
-        return Hand(tuple(unspent), tuple(aside))
+            aside = (*aside[:kind], aside[kind] + 1, *aside[kind + 1 :])
+        return Hand(unspent, aside)
 
 
 class Hit(NamedTuple):
@@ -62,6 +64,16 @@ class Move:
     """Changes the enemy at once."""
     spare: bool = field(default=False, repr=False)
     """Never better than the move listed before it, where both can be made. Neither may have an effect."""
+
+    def can_be_made(self, side: Side, hands: Sequence[Hand]) -> bool:
+        return self.mine(hands[side]) is not None and (self.theirs is None or self.theirs(hands[1 - side]) is not None)
+
+    def made(self, side: Side, hands: Sequence[Hand]) -> list[Hand]:
+        """Both hands after this side has made the move."""
+        mine, theirs = self.mine(hands[side]), self.theirs(hands[side.other]) if self.theirs else hands[side.other]
+        assert mine
+        assert theirs
+        return [theirs, mine] if side else [mine, theirs]
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,11 +102,7 @@ class Turns(Step[None]):
 
     def legal(self, side: Side, hands: Sequence[Hand]) -> list[Move]:
         """The moves that `side` can make."""
-        return [
-            move
-            for move in self.moves[side]
-            if move.mine(hands[side]) is not None and (move.theirs is None or move.theirs(hands[1 - side]) is not None)
-        ]
+        return [move for move in self.moves[side] if move.can_be_made(side, hands)]
 
 
 @word

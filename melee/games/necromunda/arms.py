@@ -150,9 +150,10 @@ def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Bod
         shield += 1
     if side == DEFENDER and from_behind(bout):
         shield = 0
+    save = min(fighter.save, 5) if "Armourweave" in skills else fighter.save
     return Body(
         fighter.T,
-        max(2, min(fighter.save, 5 if "Armourweave" in skills else 7) - shield),
+        max(save - shield, 2) if shield else save,
         armourweave="Armourweave" in skills,
         field="Conversion Field" in skills or "Refractor Field" in skills,
         dodge="Dodge" in skills,

@@ -31,20 +31,22 @@ class Aftermath(NamedTuple):
 @effect
 def one_hit(target: Side, body: Body, arm: Arm, six: bool) -> Step[None]:
     blows = arm.six if six else (arm.blow,)
-    kind = "a hit" if not six else "a critical hit" if arm.die.has_criticals else "a natural 6"
-    if len(blows) > 1:
-        kind += f", which is {len(blows)} hits"
-    heading = say(target.other, f"lands {kind}", detail=f"{arm.name} ({blows[0].profile})")
     if arm.rapid_fire:
         hits = [change(target, damage.burst, blow, arm.blow, body) for blow in blows]
     else:
         hits = [change(target, damage.hit, blow, body) for blow in blows]
-    return in_order(change(target, _unless_out, heading), *hits)
+    return in_order(change(target, _tell_hit, target.other, arm, six), *hits)
 
 
-def _unless_out(target: Condition, line: Step[None]) -> Step[Condition] | Condition:
+def _tell_hit(target: Condition, striker: Side, arm: Arm, six: bool) -> Step[Condition] | Condition:
     """Nobody rolls for hits on a fighter that is Out of Action, so the story leaves them out."""
-    return target if target.status == OUT else line.before(target)
+    if target.status == OUT:
+        return target
+    blows = arm.six if six else (arm.blow,)
+    kind = "a hit" if not six else "a critical hit" if arm.die.has_criticals else "a natural 6"
+    if len(blows) > 1:
+        kind += f", which is {len(blows)} hits"
+    return say(striker, f"lands {kind}", target, lambda: f"{arm.name} ({blows[0].profile})")
 
 
 @effect

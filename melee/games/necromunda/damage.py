@@ -128,23 +128,31 @@ _FAILS, _WOUNDS = "no wound", "wounds"
 @step
 def _wounding(blow: Blow, body: Body, toughness: int) -> Step[int | None] | int | None:
     """Gives the damage that gets through, or None."""
+    harm, armour = blow._replace(S=0), body._replace(T=0)  # so that more fights share the save
     if blow.auto_wound:
-        return say(None, "Wounds with no roll").before(_defend(blow, body, False))
+        return say(None, "Wounds with no roll").before(_defend(harm, armour, False))
     if blow.toxin:
         wounded = _toxin(min(toughness, 6), blow.poison_blood)
     else:
         iron_jaw = body.iron_jaw and blow.AP == 0
-        need = body.wound_table(blow.S, toughness + 2 if iron_jaw else toughness)
-        if not isinstance(need, int):
-            raise MeleeError(f"The part wound_table gave {need!r}. Return the roll needed, such as 4 for 4+.")
-        six = _WOUNDS
-        if blow.rending:
-            six += ", and Rending adds 1 Damage"
-        if blow.shred:
-            six += ", and Shred doubles the AP"
-        label = f"To wound against Iron Jaw ({need}+)" if iron_jaw else f"To wound ({need}+)"
-        wounded = die(label, [_FAILS if face < need else six if face == 6 else _WOUNDS for face in range(1, 7)])
-    return wounded.then(lambda result: None if result == _FAILS else _defend(blow, body, result != _WOUNDS))
+        wounded = _wound_roll(body.wound_table, blow.S, toughness, iron_jaw, blow.rending, blow.shred)
+    return wounded.then(lambda result: None if result == _FAILS else _defend(harm, armour, result != _WOUNDS))
+
+
+@step
+def _wound_roll(
+    table: Callable[[int, int], int], strength: int, toughness: int, iron_jaw: bool, rending: bool, shred: bool
+) -> Step[str]:
+    need = table(strength, toughness + 2 if iron_jaw else toughness)
+    if not isinstance(need, int):
+        raise MeleeError(f"The part wound_table gave {need!r}. Return the roll needed, such as 4 for 4+.")
+    six = _WOUNDS
+    if rending:
+        six += ", and Rending adds 1 Damage"
+    if shred:
+        six += ", and Shred doubles the AP"
+    label = f"To wound against Iron Jaw ({need}+)" if iron_jaw else f"To wound ({need}+)"
+    return die(label, [_FAILS if face < need else six if face == 6 else _WOUNDS for face in range(1, 7)])
 
 
 def _toxin(need: int, poison_blood: bool) -> Step[str]:

@@ -79,10 +79,10 @@ class Pool(NamedTuple):
         """With like dice together, in the order in which their weapons first appear."""
         if len(self.arms) < 2:
             return self
-        totals = dict.fromkeys(self.arms, 0)
+        totals = [0] * len(self.arms)
         for arm, number in zip(self.arms, self.numbers, strict=True):
-            totals[arm] += number
-        return self.holding(list(totals.items()))
+            totals[self.arms.index(arm)] += number
+        return self.holding(list(zip(self.arms, totals, strict=True)))
 
     def modified(self, to_hit: int) -> "Pool":
         """With a modifier to hit on every die."""
