@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 QUIET_VARIABLE = "MELEE_QUIET"
@@ -30,7 +30,7 @@ def progress(items: Iterable[T], total: int, what: str, weight: Callable[[T], in
 @contextmanager
 def counting(what: Callable[[], str]) -> Iterator[Callable[[], None]]:
     """For work of no known length. Gives a function to call after each piece of it."""
-    began, bars = monotonic(), []
+    began, bars = monotonic(), list[Any]()
 
     def one_more() -> None:
         if not bars and monotonic() - began > 3 and not os.environ.get(QUIET_VARIABLE):
