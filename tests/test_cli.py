@@ -1,13 +1,17 @@
 """The commands `duel`, `sweep`, `list` and `init`. The odds are those of the reference cases."""
 
+import contextlib
 import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 from support import REFERENCE, cli, few, write_roster
+
+from melee.rosters import folders
 
 MIRROR = ("Ref Stimmer", "Ref Stimmer", "--data", REFERENCE / "necromunda")
 
@@ -91,6 +95,36 @@ def test_init_never_overwrites_and_restores_what_is_missing(folder):
     assert "Added 1 " in cli("init", folder).stdout
     assert (folder / "house_rules.py").read_text(encoding="utf-8") == "# mine"
     assert (folder / "notebooks" / "charge.ipynb").is_file()
+
+
+def test_init_says_how_to_switch_on_the_games_that_an_older_plan_lacks(folder):
+    assert "switch them on" not in cli("init", folder).stdout
+    (folder / "reports" / "plan.toml").write_text('format = 1\nhouse_rules = ["house_rules.py"]', encoding="utf-8")
+    assert 'house_rules = ["house_rules.py", "games"]' in cli("init", folder).stdout
+
+
+def test_lab_opens_this_folder_and_leaves_its_terminals_free_to_go_to_another(folder, tmp_path, monkeypatch):
+    """JupyterLab's own settings are worked out from the command, and no server is started."""
+    from jupyter_server.serverapp import ServerApp
+    from traitlets.config import Config
+
+    started = {}
+
+    def start(command, cwd, env):
+        server = ServerApp(config=Config({"ServerApp": {"root_dir": str(tmp_path)}}))
+        server.parse_command_line(command[3:])
+        started.update(root=server.root_dir, environment=env)
+        return contextlib.nullcontext(SimpleNamespace(wait=lambda: 0))
+
+    monkeypatch.setattr(subprocess, "Popen", start)
+    assert cli("lab").exit_code == 0
+    assert started["root"] == str(folder)
+    assert folders.HOME_VARIABLE not in started["environment"]
+
+    cli("init", tmp_path / "second")
+    monkeypatch.setenv(folders.HOME_VARIABLE, str(folder))  # as in one of its kernels
+    monkeypatch.chdir(tmp_path / "second")
+    assert folders.home() == tmp_path / "second"
 
 
 def test_commands_below_a_folder_use_its_fighters_and_rules(folder, monkeypatch):

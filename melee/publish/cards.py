@@ -22,6 +22,8 @@ class Card(NamedTuple):
     """Their titles."""
     onward: tuple[str, ...] = ()
     """The notebooks to read next."""
+    terms: tuple[str, ...] = ()
+    """Those of the description, each as `words: meaning`."""
 
     def as_text(self) -> dict[str, str]:
         """For the page's head."""
@@ -29,7 +31,7 @@ class Card(NamedTuple):
         return {name: json.dumps(each, ensure_ascii=False) if name in _LISTS else each for name, each in fields}
 
 
-_LISTS = ("games", "onward")
+_LISTS = ("games", "onward", "terms")
 
 
 def card_of(html: str) -> Card | None:

@@ -84,4 +84,4 @@ def _plain(value: Any) -> Any:
 def _readable(data: Any) -> Any:
     from melee import report
 
-    return report.table(data)._repr_html_()
+    return (report.table(data) if data.columns.is_unique else data)._repr_html_()

@@ -46,6 +46,7 @@ class Page(NamedTuple):
 def page(run: Run, where: Workplace, executed: Executed, command: Command) -> Page:
     body = Body(executed.cells, (run.notebook.path.parent, *where.imports_from))
     warnings = body.warnings
+    signposts.add_to(body.soup)
     headline = body.soup.select_one("p.headline")
     shown = _parameters(run, executed, warnings)
     card = Card(
@@ -56,10 +57,10 @@ def page(run: Run, where: Workplace, executed: Executed, command: Command) -> Pa
         _audience(run, warnings),
         _games(run),
         tuple(run.notebook.tagged("next")),
+        tuple(f"{term.text}: {term['title']}" for term in headline.select("a.term")) if headline else (),
     )
     opening = body.soup.find("p", recursive=False)
     summary = card.description or (" ".join(opening.text.split()) if opening else "")
-    signposts.add_to(body.soup)
     html = _TEMPLATES.get_template("page.html.j2").render(
         title=card.question,
         summary=summary,
@@ -126,11 +127,13 @@ def index(cards: Mapping[str, Card]) -> str:
         game = "Several games" if len(families) > 1 else "".join(families)
         groups.get(card.audience, groups[""]).setdefault(game, {})[file] = card
     games = list(dict.fromkeys(_family(title) for card in pages.values() for title in card.games))
+    findings = answered[:FINDINGS] if len(answered) > 2 * FINDINGS else []
     return _TEMPLATES.get_template("index.html.j2").render(
         title=SITE,
         cards=cards,
+        answers={file: Markup(signposts.explained(card.description, card.terms, file)) for file, card in cards.items()},
         games=games,
-        findings=answered[:FINDINGS] if len(answered) > 2 * FINDINGS else [],
+        findings=findings,
         guidelines={GUIDELINES[number]: asks for number, asks in _ASKS.items()} if "Necromunda" in games else {},
         audiences=AUDIENCES,
         groups={audience: by_game for audience, by_game in groups.items() if by_game},

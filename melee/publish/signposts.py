@@ -1,8 +1,9 @@
 """What helps a reader through one page: its contents, and each term explained where it first appears."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
+from urllib.parse import quote
 
 from bs4 import BeautifulSoup, NavigableString
 
@@ -69,13 +70,26 @@ def _explain_terms(soup: Any) -> None:
         if not (meaning and term.text.strip()):
             continue
         term["id"] = f"term-{slug(term.text)}"
-        capitals = re.NOFLAG if term.text.isupper() else re.IGNORECASE
-        pattern = re.compile(rf"(?<![\w'’-]){re.escape(term.text.strip())}s?(?![\w-])", capitals)
-        for text in _prose(soup, heading):
-            if found := pattern.search(text):
-                link = _tag("a", found[0], href=f"#{term['id']}", title=meaning.text, **{"class": "term"})
-                text.replace_with(text[: found.start()], link, text[found.end() :])
-                break
+        _link_first(_prose(soup, heading), term.text.strip(), meaning.text, f"#{term['id']}")
+
+
+def explained(text: str, terms: Iterable[str], file: str) -> str:
+    """Text from a page as HTML, with some of that page's terms, each given as `words: meaning`."""
+    soup = BeautifulSoup("", "html.parser")
+    soup.append(text)
+    for words, _, meaning in (term.partition(": ") for term in terms):
+        _link_first(_prose(soup, None), words, meaning, f"{quote(file)}#Terms")
+    return soup.decode()
+
+
+def _link_first(texts: Iterable[Any], term: str, meaning: str, address: str) -> None:
+    capitals = re.NOFLAG if term.isupper() else re.IGNORECASE
+    pattern = re.compile(rf"(?<![\w'’-]){re.escape(term)}s?(?![\w-])", capitals)
+    for text in texts:
+        if found := pattern.search(text):
+            link = _tag("a", found[0], href=address, title=meaning, **{"class": "term"})
+            text.replace_with(text[: found.start()], link, text[found.end() :])
+            return
 
 
 def _prose(soup: Any, end: Any) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import ntpath
 import os
 import shlex
 import signal
@@ -9,11 +10,15 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 from jupyter_client.connect import LocalPortCache
 from support import cli, notebook, page
+
+from melee import MeleeError
+from melee.publish.output import write_all
 
 ADDING = ("print(f'{n} doubled is {2 * n}')", "assert n != 13, 'unlucky'")
 
@@ -35,8 +40,12 @@ def site(tmp_path):
     return {path.name: path.read_bytes() for path in (tmp_path / "reports").iterdir()}
 
 
-def test_forty_runs_give_forty_pages(tmp_path):
-    assert cli(*grid(tmp_path, list(range(20, 60))), "--jobs", 6).exit_code == 0
+def test_forty_runs_give_forty_pages_with_as_few_open_files_as_macos_allows(tmp_path):
+    resource = pytest.importorskip("resource")
+    command = [sys.executable, "-m", "melee", *grid(tmp_path, list(range(20, 60))), "--jobs", "12"]
+    few_files = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))}
+    done = subprocess.run(command, capture_output=True, text=True, **few_files)
+    assert done.returncode == 0, done.stderr
     assert all(f"{n} doubled is {2 * n}".encode() in site(tmp_path)[f"sums-{n}.html"] for n in range(20, 60))
     assert len(page(tmp_path / "reports" / "index.html").select("article a")) == 40
 
@@ -63,7 +72,7 @@ def test_one_failure_stops_nothing_else_and_keeps_its_earlier_page(tmp_path):
     assert result.exit_code == 1
     assert "sums-13: sums.ipynb, cell 3 (assert n != 13, 'unlucky'): AssertionError: unlucky" in result.stderr
     assert site(tmp_path)["sums-13.html"] == before
-    assert [link["href"] for link in page(tmp_path / "reports" / "index.html").select("a")] == [
+    assert [link["href"] for link in page(tmp_path / "reports" / "index.html").select("article a")] == [
         "sums-13.html",
         "sums-14.html",
     ]
@@ -111,6 +120,42 @@ def test_a_full_disk_leaves_the_earlier_site_whole(tmp_path, monkeypatch):
     result = cli("report", "sums.ipynb", "-p", "n=2")
     assert (result.exit_code, site(tmp_path)) == (1, before)
     assert "No space left on device. Free some space." in result.stderr
+
+
+def test_a_page_held_open_leaves_the_earlier_site_whole(tmp_path, monkeypatch):
+    """As on Windows, where a file that a program has open can't be replaced."""
+    write_all(tmp_path / "reports", {"a.html": b"old a", "c.html": b"old c"})
+    before, usual = site(tmp_path), Path.replace
+
+    def replace(path, target):
+        if target.name == "c.html":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return usual(path, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    with pytest.raises(MeleeError, match=r"c\.html: Access is denied\. Close any program that has it open"):
+        write_all(tmp_path / "reports", dict.fromkeys(["a.html", "b.html", "c.html"], b"new"))
+    assert site(tmp_path) == before
+
+
+def test_a_locked_folder_is_refused_at_the_first_try(tmp_path, monkeypatch):
+    """On Windows such a folder says that it can be written to, and then refuses every name."""
+    (tmp_path / "locked").mkdir()
+    tries = []
+
+    def refuse(path, *arguments, **options):
+        tries.append(path)
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    monkeypatch.setattr(os, "mkdir", refuse)
+    result = cli("report", "sums.ipynb", "--out", "locked")
+    assert (result.exit_code, len(tries)) == (1, 1)
+    assert "Cannot write locked: Access is denied" in result.stderr
+
+
+def test_a_folder_on_another_drive_gets_its_pages(tmp_path, monkeypatch):
+    monkeypatch.setattr(os.path, "relpath", lambda path, start=".": ntpath.relpath("D:/mine", "C:/"))
+    assert f"Open {tmp_path / 'reports' / 'index.html'}" in cli("report", "sums.ipynb").stdout
 
 
 def eventually(condition):

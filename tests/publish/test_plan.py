@@ -1,11 +1,15 @@
 """Plans and parameters are checked before any work starts."""
 
+from pathlib import Path
+
 import pytest
 from support import ODD_NAMES, cli, notebook
 
 import melee
+from melee.publish import values
+from melee.publish.command import Request
 from melee.publish.notebooks import Notebook
-from melee.publish.plan import read_plan
+from melee.publish.plan import choose, read_plan
 
 
 def plan(tmp_path, text):
@@ -89,3 +93,65 @@ def test_every_mistake_of_a_plan_is_reported_at_once(tmp_path):
 def test_a_plan_past_what_we_read_is_refused(tmp_path, text, message):
     with pytest.raises(melee.MeleeError, match=message):
         plan(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("default", "typed", "value"),
+    [
+        ("{1: 0.5, 2: 0.5}", "1=0.1,3=0.9", {1: 0.1, 3: 0.9}),
+        ("{1: 0.5}", {"1": 0.1}, {1: 0.1}),
+        ("{0.5: 1}", "0.25=2", {0.25: 2}),
+        ("{'a': {1: 2}}", "{a = {1 = 3}}", {"a": {1: 3}}),
+        ("{'1': 0.5}", "1=0.1", {"1": 0.1}),
+        ("{}", "attacker.A=1,2,3,defender.T=3..5", {"attacker.A": "1,2,3", "defender.T": "3..5"}),
+    ],
+)
+def test_a_table_keeps_the_type_of_its_keys(tmp_path, default, typed, value):
+    assert Notebook(notebook(tmp_path / "n.ipynb", parameters=f"d = {default}")).read({"d": typed}) == {"d": value}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [[], ["a, b", "it's"], ["12", 12], [[1, 2], [3]], list(ODD_NAMES), {"a.b": [1, 2]}, {1: 0.5}, {"a": "1,2"}, {}],
+)
+def test_a_value_at_a_pages_foot_reads_back_the_same(value):
+    assert values.like(value, values.as_text(value)) == value
+
+
+def test_hidden_files_are_no_notebooks_and_an_own_one_wins_in_any_letter_case(folder):
+    (folder / "notebooks" / "._charge.ipynb").write_bytes(b"\x00\x05\x16\x07Mac OS X")
+    (folder / "notebooks" / "claims.ipynb").unlink()
+    own = notebook(folder / "notebooks" / "Claims.ipynb")
+    assert cli("list", "reports").exit_code == 0
+    assert "Added 0 " in cli("init", folder).stdout
+    planned = read_plan(folder / "reports" / "plan.toml")
+    for typed in ("claims", "Claims"):
+        assert [(run.name, run.notebook.path) for run in choose(planned, [typed], {})] == [("claims", own)]
+
+
+def command(name, /, out="reports", **overrides):
+    (run,) = choose([], [name], overrides)
+    return Request([], None, Path(out), overrides).command(run)
+
+
+def test_the_command_at_a_pages_foot_starts_at_the_top_of_the_folder(folder, monkeypatch):
+    notebook(folder / "notebooks" / "mine.ipynb", parameters='roster = ""')
+    (folder / "notebooks" / "my gang.csv").touch()
+    monkeypatch.chdir(folder / "notebooks")
+    assert command("mine", "../reports").line == "melee report mine"
+    found = command("mine", "trial", roster="my gang.csv")
+    assert found == ('melee report mine -p "roster=notebooks/my gang.csv" --out notebooks/trial', "", [], False)
+
+
+def test_the_command_says_what_it_needs_from_elsewhere(folder, tmp_path):
+    notebook(folder / "notebooks" / "mine.ipynb", parameters='roster = ""')
+    found = command("mine", tmp_path / "out", roster=str(tmp_path / "gang.csv"))
+    assert found == ("melee report mine -p roster=gang.csv --out pages", "", ["gang.csv"], True)
+
+
+def test_the_command_is_given_twice_where_no_quotes_suit_every_shell(folder):
+    notebook(folder / "notebooks" / "mine.ipynb", parameters='name = ""\nnames = []')
+    assert command("mine", names='["a, b"]')[:2] == ("melee report mine -p \"names=['a, b']\"", "")
+    found = command("mine", name='$5 "Two-Knives"')
+    assert found.line == """melee report mine -p 'name=$5 "Two-Knives"'"""
+    assert found.for_windows == 'melee report mine -p "name=$5 ""Two-Knives"""'

@@ -15,8 +15,8 @@ for (const term of document.querySelectorAll("a.term")) {
 for (const button of document.querySelectorAll("button.print")) {
   const sheet = button.nextElementSibling;
   button.addEventListener("click", () => {
-    sheet.classList.add("alone");
+    sheet.classList.add("printing");
     print();
   });
-  addEventListener("afterprint", () => sheet.classList.remove("alone"));
+  addEventListener("afterprint", () => sheet.classList.remove("printing"));
 }
