@@ -2,6 +2,7 @@
 
 from melee.analysis.advise import advise
 from melee.analysis.duel import compare, duel, rulesets
+from melee.analysis.invention.finalists import invent
 from melee.analysis.play import narrate, simulate
 from melee.analysis.scorecard import scorecard
 from melee.analysis.search import search
@@ -27,6 +28,7 @@ __all__ = [
     "charge",
     "compare",
     "duel",
+    "invent",
     "load_fighters",
     "narrate",
     "ruleset",

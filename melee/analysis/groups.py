@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from melee.analysis.guidelines import GUIDELINES, MEASURES, Thresholds, shortfalls
+from melee.analysis.guidelines import GUIDELINES, MEASURES, Thresholds, read_thresholds, shortfalls
 from melee.analysis.measures import NOTHING
 from melee.engine import MeleeError, limits
 from melee.rosters import settings
@@ -40,6 +40,13 @@ def read_groups(given: Any) -> dict[str, dict[str, float]]:
         ):
             raise MeleeError(f'the weights of "{name}" must be numbers, 0 or more and not all 0, like {_EXAMPLE}.')
     return found
+
+
+def best_fit(card: pd.DataFrame, groups: Any, thresholds: Any = None) -> pd.DataFrame:
+    """Each ruleset of a scorecard with its `score`, from 0 to 1, for each `group`, by the weights that it gives."""
+    scaled = merits(card, read_thresholds(thresholds))
+    scores = {name: choose(scaled, weights).scores for name, weights in read_groups(groups).items()}
+    return pd.concat(scores, names=["group", "ruleset"]).rename("score").reset_index()
 
 
 def merits(card: pd.DataFrame, thresholds: Thresholds) -> pd.DataFrame:

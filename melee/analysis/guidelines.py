@@ -18,6 +18,7 @@ GUIDELINES = {
     4: "Realism and fun",
 }
 _ROUNDING = 1e-9
+_RANGES = {"chance": (0, 1), "edge": (-1, 1), "gap": (0, 2), "correlation": (-1, 1)}
 
 
 class Measure(NamedTuple):
@@ -25,12 +26,14 @@ class Measure(NamedTuple):
     label: str
     meaning: str
     kind: str = "chance"
-    """A `chance`, an `edge`, a `correlation`, a `count` or an `average`."""
+    """A `chance`, an `edge`, a `gap` between two edges (told in points), a `correlation`, a `count` or an `average`."""
     more_is_better: bool = False
 
 
 MEASURES = {
-    "odds_shift": Measure(1, "Odds shift", "How far the edge moves from the baseline's, averaged over all pairings."),
+    "odds_shift": Measure(
+        1, "Odds shift", "How far the edge moves from the baseline's, averaged over all pairings.", "gap"
+    ),
     "rank_agreement": Measure(
         1,
         "Pecking order kept",
@@ -39,7 +42,10 @@ MEASURES = {
         True,
     ),
     "dominoes": Measure(
-        1, "Dominoes", "Traits and skills whose worth vanishes, or moves by over half and by over 2 points.", "count"
+        1,
+        "Dominoes",
+        "Traits and skills whose worth in a fight to the finish vanishes, or moves by over half and by over 2 points.",
+        "count",
     ),
     "new_steps": Measure(1, "Steps to learn", "Our own count of the new steps that a player has to learn.", "count"),
     "chance_charging": Measure(
@@ -62,7 +68,7 @@ MEASURES = {
         4,
         "Worth of choices",
         "The edge given up in that exchange by always striking, against best play.",
-        "chance",
+        "gap",
         True,
     ),
 }
@@ -96,6 +102,16 @@ class Threshold(NamedTuple):
         """Whether a small change of threshold would flip the verdict."""
         return self.moved(measure, 1).met(value) != self.moved(measure, -1).met(value)
 
+    def margin(self, measure: str, value: float) -> float:
+        """How many small changes of threshold a value is inside its nearer bound. It is negative outside."""
+        least, most = _RANGES.get(MEASURES[measure].kind, (0, math.inf))
+        gaps = [math.inf]
+        if self.min is not None and self.min > least:  # else nothing could miss it
+            gaps.append((value - self.min) / (self.leeway(measure, self.min) or 0.01))
+        if self.max is not None and self.max < most:
+            gaps.append((self.max - value) / (self.leeway(measure, self.max) or 0.01))
+        return math.nan if math.isnan(value) else round(min(gaps), 7)
+
     def shortfall(self, measure: str, value: float) -> float:
         """The miss from 0 to 1, so that measures compare: as a share of the threshold, or of the value if larger."""
         miss = self.miss(value)
@@ -106,19 +122,25 @@ class Threshold(NamedTuple):
 Thresholds = dict[str, Threshold]
 
 
-def read_thresholds(given: str | os.PathLike[str] | Mapping[str, Any] | None = None) -> Thresholds:
+class _Read(Thresholds):
+    """All the thresholds, and not some changes to them."""
+
+
+def read_thresholds(given: Any = None) -> Thresholds:
     """Those of `data/guidelines.toml`, with any that a file or a mapping such as `{"fear": 0.4}` changes."""
+    if isinstance(given, _Read):
+        return given
     found = _from_file(folders.SHIPPED / "data" / "guidelines.toml", {})
     found = _from_file(folders.find("data", "guidelines.toml"), found)
-    if isinstance(given, Mapping):
-        found, problems = _changed(found, given)
+    if hasattr(given, "items"):  # a mapping, or a pandas Series
+        found, problems = _changed(found, dict(given.items()))
         if problems:
             raise MeleeError("\n".join(f"thresholds: {problem}" for problem in problems))
-    elif isinstance(given, str | os.PathLike) and given:
-        found = _from_file(folders.locate(given), found)
-    elif given not in (None, ""):
+    elif isinstance(given, str | os.PathLike):
+        found = _from_file(folders.locate(given), found) if given else found
+    elif given is not None:
         raise MeleeError('thresholds: give the path of a file, or some measures with values, like {"fear": 0.4}.')
-    return {name: found[name] for name in MEASURES if found.get(name, Threshold()) != Threshold()}
+    return _Read({name: found[name] for name in MEASURES if found.get(name, Threshold()) != Threshold()})
 
 
 def _from_file(path: Path, earlier: Thresholds) -> Thresholds:
@@ -162,13 +184,13 @@ def _number(name: str, end: str, given: object) -> float | None:
     kind, text = MEASURES[name].kind, tidy(given).replace("−", "-").replace(",", ".")
     if given is None or text.casefold() == "none":
         return None
-    low, high = {"chance": (0, 1), "edge": (-1, 1), "correlation": (-1, 1)}.get(kind, (0, 1000))
+    low, high = _RANGES.get(kind, (0, 1000))
     try:
-        value = float(text[:-1]) / 100 if text.endswith("%") and high == 1 else float(text)
+        value = float(text[:-1]) / 100 if text.endswith("%") and kind in _RANGES else float(text)
     except ValueError:
         value = math.nan
     if not low <= value <= high:
-        example = ', such as 0.5 or "50%"' if high == 1 else ""
+        example = ', such as 0.5 or "50%"' if kind in _RANGES else ""
         raise MeleeError(
             f'{name}, {end}: "{tidy(given)[:40]}" is not allowed. Type a number from {low} to {high}{example}.'
         )

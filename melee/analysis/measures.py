@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import product
 from statistics import fmean
@@ -11,9 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from melee.analysis import fights
+from melee.analysis.play import simulate
 from melee.engine import Exchanges, limits
+from melee.engine.errors import TooBig
 from melee.engine.exact.solver import FIELDS
-from melee.games import house_traits, registry
+from melee.engine.memo import Memo
+from melee.games import registry
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.rosters.roster import Roster
@@ -22,6 +25,10 @@ Pair = tuple[Fighter, Fighter]
 Figures = dict[str, float]
 NOTHING = 1e-9
 """A worth or a gap below this is rounding."""
+AS_A_SKILL = " (skill)"
+"""In a game's `trials`, it ends the name of a skill that only grants the trait of that name."""
+_FIGHTS = Memo(megabytes=96)
+"""For each fight, the sets of options that it has asked for; and with their values, its figures."""
 
 
 class Average(NamedTuple):
@@ -69,8 +76,7 @@ class Scorer:
         self.game = registry.game(self.fighters[0].game)
         self.trials = list(self.game.trials()) if self.game.trials else []
         self._measured: dict[Ruleset, Measures] = {}
-        self._solved: dict[Any, dict[tuple[str, ...], dict[tuple[Any, ...], Figures]]] = {}
-        self._by_user: set[Any] = set()
+        self._question = object()
 
     def __getitem__(self, rules: Ruleset | str) -> "Measures":
         rules = registry.ruleset(rules)
@@ -79,17 +85,9 @@ class Scorer:
         return self._measured[rules]
 
     def forget(self, rules: Ruleset) -> None:
-        """Free the measures of a variant that is no longer wanted."""
-        if rules.changed:
+        """Free the measures of a rule that is no longer wanted."""
+        if rules.label != self.game.baseline:
             self._measured.pop(rules, None)
-
-    def forget_house_rules(self) -> None:
-        """Forget all that a user's own code took part in, since that may have been edited."""
-        self.trials = list(self.game.trials()) if self.game.trials else []
-        self._measured.clear()
-        for key in self._by_user:
-            self._solved.pop(key, None)
-        self._by_user.clear()
 
     def pairings(self, attacker: str | None = None, defender: str | None = None) -> list[Pair]:
         """By role, as in `Average`."""
@@ -99,21 +97,28 @@ class Scorer:
         return list(product(first, self.roster.with_role(defender) if defender else self.fighters))
 
     def fight(self, rules: Ruleset, pair: Pair, exchanges: Exchanges = 1, effort: bool = False) -> Figures:
-        """The fields of `duel`, and with `effort` the dice, throws and decisions."""
-        options = {option.name: option.default for option in rules.declared} | dict(rules.changed)
-        key = (rules.name, rules.exchange, rules.parts, *pair, exchanges, effort, *map(house_traits.any_on, pair))
-        known = self._solved.setdefault(key, {})
-        for names, by_values in known.items():
-            if found := by_values.get(tuple(options[name] for name in names)):
+        """The fields of `duel` and `exact`, and with `effort` the dice, throws and decisions."""
+        # A user's code may be edited at any time, so what it took part in is kept for this scorer alone.
+        owner = self._question if fights.written_by_user(rules, *pair) else None
+        key = (owner, rules.name, rules.exchange, rules.parts, *pair, exchanges, effort)
+        options, asked_for = rules.options, _FIGHTS.get(key)
+        for names in asked_for or ():
+            if found := _FIGHTS.get((key, names, tuple(options[name] for name in names))):
                 return found
         read: dict[str, Any] = {}
-        if fights.written_by_user(rules, *pair):
-            self._by_user.add(key)
-        _, solution = fights.solve(dataclasses.replace(rules, read=read), *pair, exchanges, effort)
-        found = dict(zip(FIELDS, solution.fields[0].tolist(), strict=True))
-        found |= dict(zip(EFFORT, solution.effort[0].tolist(), strict=True)) if effort else {}
-        known.setdefault(tuple(read), {})[tuple(read.values())] = found
-        return found
+        found = _solved(dataclasses.replace(rules, read=read), pair, exchanges, effort)
+        (asked_for or _FIGHTS.put(key, set(), 300)).add(tuple(read))
+        return _FIGHTS.put((key, tuple(read), tuple(read.values())), found, 600)
+
+
+def _solved(rules: Ruleset, pair: Pair, exchanges: Exchanges, effort: bool) -> Figures:
+    try:
+        _, solution = fights.solve(rules, *pair, exchanges, effort)
+    except TooBig:
+        odds = simulate(*pair, rules, exchanges, limits.ESTIMATE_TRIALS)
+        return {name: getattr(odds, name) for name in FIELDS} | odds.effort._asdict() | {"exact": False}
+    found = dict(zip(FIELDS, solution.fields[0].tolist(), strict=True)) | {"exact": True}
+    return found | dict(zip(EFFORT, solution.effort[0].tolist(), strict=True)) if effort else found
 
 
 class Measures:
@@ -121,6 +126,8 @@ class Measures:
 
     def __init__(self, scorer: Scorer, rules: Ruleset) -> None:
         self.scorer, self.rules = scorer, rules
+        self.estimated: set[Pair] = set()
+        """The pairings met so far that are too big to solve exactly."""
         self._by_pairing: dict[str, dict[Pair, float]] = {}
 
     def __getitem__(self, measure: str) -> float:
@@ -132,11 +139,22 @@ class Measures:
             return len(self.rules.new_steps)
         if measure == "dominoes":
             return len(self.dominoes) if self.scorer.trials else math.nan
-        return _spearman(list(self.strengths.values()), list(self.baseline.strengths.values()))
+        return spearman(strengths(self.edge_grid), strengths(self.baseline.edge_grid))
 
     @cached_property
     def baseline(self) -> "Measures | None":
         return self.scorer[self.scorer.game.baseline] if self.scorer.game.baseline else None
+
+    @property
+    def exact(self) -> bool:
+        """Whether nothing that has been measured so far rests on an estimate."""
+        return not (self.estimated or (self.baseline and self.baseline.estimated))
+
+    def fight(self, pair: Pair, exchanges: Exchanges = 1, effort: bool = False, **options: object) -> Figures:
+        found = self.scorer.fight(self.rules.replace(**options) if options else self.rules, pair, exchanges, effort)
+        if not found["exact"]:
+            self.estimated.add(pair)
+        return found
 
     def by_pairing(self, measure: str) -> dict[Pair, float]:
         """The figures that a measure is the mean of."""
@@ -145,51 +163,73 @@ class Measures:
         return self._by_pairing[measure]
 
     def _work_out(self, measure: str) -> dict[Pair, float]:
-        scorer, rules = self.scorer, self.rules
         if measure == "odds_shift":
             before = self.baseline.edges if self.baseline else {}
             return {pair: abs(self.edges[pair] - edge) for pair, edge in before.items()}
         if measure in AVERAGES:
             attacker, defender, exchanges, read = AVERAGES[measure]
-            return {pair: read(scorer.fight(rules, pair, exchanges)) for pair in scorer.pairings(attacker, defender)}
-        mirrors = scorer.pairings("specialist", "itself")
+            return {pair: read(self.fight(pair, exchanges)) for pair in self.scorer.pairings(attacker, defender)}
+        mirrors = self.scorer.pairings("specialist", "itself")
         if measure == "decision_worth":
             return {pair: self._decision_worth(pair) for pair in mirrors}
-        return {pair: scorer.fight(rules, pair, effort=True)[measure] for pair in mirrors}
+        return {pair: self.fight(pair, effort=True)[measure] for pair in mirrors}
 
     def _decision_worth(self, pair: Pair) -> float:
         """0 where there is nothing to decide, and NaN where the choices are not about striking."""
+        if not self.fight(pair, effort=True)["decisions"]:
+            return 0.0
         if not (self.rules.has("play") and "strike" in self.rules.option("play").cell.choices):
-            return math.nan if self.scorer.fight(self.rules, pair, effort=True)["decisions"] else 0.0
-        best = self.rules.replace(play="best", attacker_play=None, defender_play=None)
-        gains, loses = (
-            self.scorer.fight(best.replace(**{side: "strike"}), pair) for side in ("defender_play", "attacker_play")
-        )
+            return math.nan
+        gains = self.fight(pair, play="best", attacker_play=None, defender_play="strike")
+        loses = self.fight(pair, play="best", attacker_play="strike", defender_play=None)
         return max(gains["edge"] - loses["edge"], 0.0) / 2
 
     @cached_property
     def edges(self) -> dict[Pair, float]:
         """Of every pairing, in one exchange."""
-        return {pair: self.scorer.fight(self.rules, pair)["edge"] for pair in self.scorer.pairings()}
+        return {pair: self.fight(pair)["edge"] for pair in self.scorer.pairings()}
+
+    @cached_property
+    def edge_grid(self) -> Any:
+        """The same, by attacker and defender."""
+        return np.reshape(list(self.edges.values()), (len(self.scorer.fighters), -1))
 
     @cached_property
     def strengths(self) -> dict[str, float]:
         """Each fighter's own mean edge against the whole roster, attacking and defending."""
-        edges = np.reshape(list(self.edges.values()), (len(self.scorer.fighters), -1))
-        return dict(zip(self.scorer.roster, ((edges - edges.T).mean(axis=1) / 2).tolist(), strict=True))
+        return dict(zip(self.scorer.roster, strengths(self.edge_grid).tolist(), strict=True))
+
+    @cached_property
+    def left_out(self) -> list[str]:
+        """The trials of what the ruleset says that it leaves out. Their worth is unknown, so they are no dominoes."""
+        names = set(self.rules.now(self.rules.leaves_out))
+        return [name for name, having, _ in self.scorer.trials if names & set(fights.not_modelled(self.rules, having))]
 
     @cached_property
     def worths(self) -> dict[str, float]:
-        """The edge that each trait and skill adds to a plain specialist: the mean of charging and being charged."""
-        return {
-            name: (self.scorer.fight(self.rules, pair)["edge"] - self.scorer.fight(self.rules, pair[::-1])["edge"]) / 2
-            for name, pair in ((name, (having, plain)) for name, having, plain in self.scorer.trials)
-        }
+        """The edge, to the finish, that each trait and skill adds to a plain specialist, charging and charged."""
+        found = {}
+        for name, having, plain in self.scorer.trials:
+            if name in self.left_out:
+                found[name] = math.nan
+            else:
+                charging, charged = self.fight((having, plain), "finish"), self.fight((plain, having), "finish")
+                found[name] = (charging["edge"] - charged["edge"]) / 2
+        return found
 
     @cached_property
     def dominoes(self) -> list[str]:
-        before = self.baseline.worths if self.baseline else {}
-        return [name for name, worth in before.items() if is_domino(worth, self.worths[name])]
+        return dominoes(self.baseline.worths, self.worths) if self.baseline else []
+
+
+def dominoes(before: Mapping[str, float], after: Mapping[str, float]) -> list[str]:
+    """From the worths under two rules. A skill that only grants the trait of its name counts as one with it."""
+    fallen = [name for name, worth in before.items() if is_domino(worth, after[name])]
+    return [name for name in fallen if name not in [trait + AS_A_SKILL for trait in fallen]]
+
+
+def strengths(edge_grid: Any) -> Any:
+    return (edge_grid - edge_grid.T).mean(axis=1) / 2
 
 
 def ranks(values: Iterable[float]) -> Any:
@@ -198,6 +238,6 @@ def ranks(values: Iterable[float]) -> Any:
     return (column + NOTHING < column.T).sum(axis=1) + ((np.abs(column.T - column) <= NOTHING).sum(axis=1) + 1) / 2
 
 
-def _spearman(first: list[float], second: list[float]) -> float:
+def spearman(first: Iterable[float], second: Iterable[float]) -> float:
     places = np.array([ranks(first), ranks(second)])
     return float(np.corrcoef(places)[0, 1].round(12)) if np.ptp(places, axis=1).all() else math.nan

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from melee.analysis import fights
 from melee.analysis.fights import Rules
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Thresholds, read_thresholds, verdicts
-from melee.analysis.measures import Scorer
+from melee.analysis.measures import AVERAGES, Measures, Scorer
 from melee.analysis.progress import progress
+from melee.engine import limits
 from melee.games import registry
 from melee.games.ruleset import Ruleset
 
@@ -25,7 +26,8 @@ def scorecard(
     """A row a ruleset: each measure (NaN where it doesn't apply), and whether each guideline is met.
 
     `roster` is your own fighters, or their path. `thresholds` is a file like `data/guidelines.toml`, or changes to
-    it such as `{"fear": 0.4, "charge_edge": [0, 0.6]}`.
+    it such as `{"fear": 0.4, "charge_edge": [0, 0.6]}`. `only_on_average` names each measure whose average passes
+    while most of its pairings fail. `exact` is false on a row that rests on an estimate.
     """
     name = registry.game(game).name
     chosen, limits = fights.listed(rulesets, name), read_thresholds(thresholds)
@@ -37,9 +39,39 @@ def score(scorer: Scorer, rulesets: Sequence[Ruleset], thresholds: Thresholds) -
 
     rows = []
     for name, rules in progress(zip(fights.row_names(rulesets), rulesets, strict=True), len(rulesets), "Scorecard"):
-        figures = {measure: scorer[rules][measure] for measure in MEASURES}
+        measures = scorer[rules]
+        figures = {measure: measures[measure] for measure in MEASURES}
         met = {f"guideline_{number}": verdict for number, verdict in verdicts(figures, thresholds).items()}
-        left_out = ", ".join(fights.not_modelled(rules, *scorer.fighters))
-        rows.append({"ruleset": name, **figures, **met, "not_modelled": left_out, "caveat": rules.caveat})
+        notes = {
+            "not_modelled": ", ".join(fights.not_modelled(rules, *scorer.fighters)),
+            "caveat": rules.caveat,
+            "only_on_average": ", ".join(only_on_average(measures, thresholds)),
+            "exact": measures.exact,
+            "estimate": estimate(measures),
+        }
+        rows.append({"ruleset": name, **figures, **met, **notes})
     table = pd.DataFrame(rows).astype({f"guideline_{number}": "boolean" for number in GUIDELINES})
-    return table if table["caveat"].any() else table.drop(columns="caveat")
+    return table.drop(columns=[column for column in ("caveat", "estimate") if not table[column].any()])
+
+
+def only_on_average(measures: Measures, thresholds: Thresholds) -> list[str]:
+    """The measures whose average passes while most of their pairings fail."""
+    found = []
+    for name in AVERAGES:
+        if name in thresholds and thresholds[name].met(measures[name]):
+            passes = [thresholds[name].met(figure) for figure in measures.by_pairing(name).values()]
+            if 2 * sum(passes) < len(passes):
+                found.append(name)
+    return found
+
+
+def estimate(measures: Measures) -> str:
+    """What must be said beside a row that is not exact."""
+    if measures.exact:
+        return ""
+    pairs = measures.estimated | (measures.baseline.estimated if measures.baseline else set())
+    return (
+        f"Pairings too big to solve exactly: {len(pairs)}. Each is estimated from {limits.ESTIMATE_TRIALS:,} seeded "
+        f"fights, so that a chance is within {98 / limits.ESTIMATE_TRIALS**0.5:.1f} points (95% interval). "
+        "melee.compare gives its own interval, and says how choices were made."
+    )

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHEAPEST_FIRST = (
-    *("new_steps", "no_reply", "mutual", "chance_charged", "chance_charging", "dominoes", "fear"),
-    *("charge_edge", "specialist_wins", "rank_agreement"),
+    *("new_steps", "no_reply", "charge_edge", "mutual", "chance_charged", "chance_charging", "fear"),
+    *("dominoes", "specialist_wins", "rank_agreement"),
 )
 
 
@@ -31,17 +31,35 @@ def search(
     roster: Any = None,
     rulesets: Rules | Iterable[Rules] | None = None,
     thresholds: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    thorough: bool = True,
 ) -> "pd.DataFrame":
     """The Pareto front over the guidelines, among all combinations of the rulesets' options.
 
     A row is a rule that no other beats on one guideline without doing worse on another. `shortfall_1` to
     `shortfall_4` are 0 where a guideline is met. The nearest comes first, and of equals the smallest change. `rule` is
     the ruleset itself. An option that you have set on a ruleset stays as it is.
+
+    Without `thorough`, a ruleset is taken only as written if all its variants have too many steps to learn.
+    `attrs["as_written"]` then has its title, with the least shortfall that any of them could have.
     """
     name = registry.game(game).name
-    candidates = variants(fights.listed(rulesets, name))
-    scorer, passing = Scorer(fights.roster_of(roster, name)), read_thresholds(thresholds)
-    return as_table(scorer, pareto_front(scorer, candidates, passing), len(candidates))
+    chosen, passing = fights.listed(rulesets, name), read_thresholds(thresholds)
+    as_written = {} if thorough else _too_many_steps(chosen, passing)
+    candidates = variants([rules for rules in chosen if rules not in as_written]) + list(as_written)
+    scorer = Scorer(fights.roster_of(roster, name))
+    table = as_table(scorer, pareto_front(scorer, candidates, passing), len(candidates))
+    table.attrs["as_written"] = {rules.title: least for rules, least in as_written.items()}
+    return table
+
+
+def _too_many_steps(rulesets: Sequence[Ruleset], thresholds: Thresholds) -> dict[Ruleset, float]:
+    found = {}
+    for rules in rulesets:
+        if rules.game.baseline and "new_steps" in thresholds:
+            counts = {len(each.new_steps) for each in variants([rules])}
+            if least := min(thresholds["new_steps"].shortfall("new_steps", count) for count in counts):
+                found[rules] = least
+    return found
 
 
 def variants(rulesets: Sequence[Ruleset]) -> list[Ruleset]:
@@ -82,9 +100,14 @@ class Candidate:
         return min(gaps) > -NOTHING and max(gaps) > NOTHING
 
 
+def cheapest_first(thresholds: Thresholds) -> list[str]:
+    """The measures that have a threshold."""
+    return [name for name in dict.fromkeys([*_CHEAPEST_FIRST, *MEASURES]) if name in thresholds]
+
+
 def pareto_front(scorer: Scorer, rulesets: Sequence[Ruleset], thresholds: Thresholds) -> list[Candidate]:
     """Measure the most promising rule a little further, again and again. One that is already beaten needs no more."""
-    order = [name for name in dict.fromkeys([*_CHEAPEST_FIRST, *MEASURES]) if name in thresholds]
+    order = cheapest_first(thresholds)
     front: list[Candidate] = []
 
     def settle() -> Iterator[Candidate]:
@@ -120,6 +143,7 @@ def as_table(scorer: Scorer, front: Sequence[Candidate], searched: int) -> "pd.D
             **{name: each.figures[name] for name in MEASURES if name in each.figures},
             "not_modelled": ", ".join(fights.not_modelled(each.rules, *scorer.fighters)),
             **({"caveat": each.rules.caveat} if each.rules.caveat else {}),
+            "exact": scorer[each.rules].exact,
             "rule": each.rules,
         }
 

@@ -4,14 +4,19 @@ import math
 from itertools import product
 from statistics import fmean
 
+import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 from support import few, reference
 
 import melee
-from melee.analysis import groups, trends
+from melee import guidelines, steps
+from melee.analysis import fights, groups
 from melee.analysis.guidelines import Threshold, read_thresholds
-from melee.analysis.measures import Scorer, is_domino
+from melee.analysis.measures import Scorer, dominoes, is_domino
+from melee.engine import limits
+from melee.engine.errors import TooBig
 from melee.games.necromunda.trials import PLAIN
 from melee.rosters.roster import Roster
 
@@ -66,11 +71,82 @@ def test_a_game_with_no_baseline_has_no_verdict_on_disruption():
 
 
 def test_a_traits_worth_is_the_edge_that_it_adds_charging_and_charged():
-    dodger, plain = PLAIN.replace(skills="Dodge"), melee.duel(PLAIN, PLAIN, "batches").edge
-    adds = fmean([melee.duel(dodger, PLAIN, "batches").edge - plain, plain - melee.duel(PLAIN, dodger, "batches").edge])
+    def edge(a, b):
+        return melee.duel(a, b, "batches", "finish").edge
+
+    dodger, plain = PLAIN.replace(skills="Dodge"), edge(PLAIN, PLAIN)
+    adds = fmean([edge(dodger, PLAIN) - plain, plain - edge(PLAIN, dodger)])
     measures = Scorer(Roster(FEW))["batches"]
     assert measures.worths["Dodge"] == pytest.approx(adds)
-    assert measures.dominoes == ["Scrap Shield"]  # it acts only against a reaction, and batches has none
+    assert measures.worths["Scrap Shield"] == pytest.approx(0)  # it acts against a reaction, and batches has none
+    assert "Scrap Shield" in measures.dominoes
+
+
+def test_a_slower_rule_does_not_shrink_every_worth():
+    scorer = Scorer(Roster(FEW))
+    assert [round(100 * scorer[name].worths["Parry"]) for name in ("necromunda-2023", "opposed")] == [26, 48]
+
+
+def test_a_skill_that_grants_a_trait_counts_as_one_with_it():
+    before = {"Parry": 0.2, "Parry (skill)": 0.1, "Disarm": 0.1, "Disarm (skill)": 0.1}
+    assert dominoes(before, {"Parry": 0, "Parry (skill)": 0, "Disarm": 0.1, "Disarm (skill)": 0}) == [
+        "Parry",
+        "Disarm (skill)",
+    ]
+
+
+@pytest.mark.parametrize("reactions", [False, True])
+def test_a_trait_is_left_out_or_a_domino_but_not_both(reactions):
+    @steps.house_rule("at once", reactions=reactions)
+    def at_once(bout):
+        return steps.in_order(*(steps.attack(steps.pool(bout, side)) for side in steps.SIDES))
+
+    measures = Scorer(Roster(FEW))[at_once]
+    assert ("Entangle" in measures.dominoes) == reactions
+    assert math.isnan(measures.worths["Entangle"]) != reactions
+
+
+def test_an_average_that_passes_while_most_pairings_fail_is_flagged():
+    roster = [STIMMER, HEADSMAN, reference("necromunda")["Ref Zealot"]]
+    low, middle, high = sorted(melee.duel(each, each).no_reply for each in roster)
+    average = (low + middle + high) / 3
+    bound = {"min": average - 0.001} if middle < average else {"max": average + 0.001}
+    only = dict.fromkeys(read_thresholds(), "none")
+    assert (
+        row("necromunda-2023", roster, thresholds=only | {"no_reply": {"max": 1} | bound})["only_on_average"]
+        == "no_reply"
+    )
+    assert row("necromunda-2023", roster, thresholds=only | {"no_reply": 1})["only_on_average"] == ""
+
+
+def test_a_pairing_that_is_too_big_is_estimated_and_marks_only_its_row(monkeypatch):
+    solve, giant = fights.solve, STIMMER.replace(name="Giant")
+
+    def refusing(rules, attacker, *rest):
+        if (rules.name, attacker) == ("batches", giant):
+            raise TooBig("Too big.")
+        return solve(rules, attacker, *rest)
+
+    monkeypatch.setattr(fights, "solve", refusing)
+    monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 300)
+    card = melee.scorecard(roster=[giant], rulesets=["necromunda-2023", "batches"])
+    assert list(card["exact"]) == [True, False]
+    assert card["no_reply"][1] == pytest.approx(0.564, abs=0.1)
+    assert [bool(text) for text in card["estimate"]] == [False, True]
+
+
+def test_thresholds_come_from_pandas_or_are_refused():
+    assert read_thresholds(pd.Series({"fear": 0.4, "dominoes": 3})) == read_thresholds({"fear": 0.4, "dominoes": 3})
+    for bad in (pd.NA, pd.Series([0.4]), pd.DataFrame({"fear": [0.4, 0.5]}), np.zeros(2), 3):
+        with pytest.raises(melee.MeleeError):
+            read_thresholds(bad)
+
+
+def test_a_margin_counts_small_changes_of_threshold():
+    assert Threshold(min=0.5).margin("fear", 0.6) == 2
+    assert Threshold(0.05, 0.5).margin("charge_edge", 0.55) == -1
+    assert Threshold(min=0.9).margin("rank_agreement", 0.96) == 3
+    assert Threshold(min=0).margin("fear", 0) == math.inf
 
 
 @pytest.mark.parametrize(
@@ -116,19 +192,36 @@ def test_close_verdicts_and_shortfalls():
     assert Threshold(max=2).shortfall("dominoes", 8) == 0.75
 
 
-def test_a_trend_passes_through_the_scorecard_at_the_usual_values():
-    scorer, rules = Scorer(Roster([STIMMER])), [melee.ruleset("opposed"), melee.ruleset("batches")]
-    found = trends.of_dominoes(scorer, rules, {"A": [1, 2], "charge_bonus": [1]})
-    expected = [scorer[each]["dominoes"] for each in rules]
-    assert list(found.query("varied == 'A' and value == 2")["figure"]) == expected
-    assert list(found.query("varied == 'charge_bonus'")["figure"]) == expected
-    fear = trends.of_pairing("fear", (GANGER, STIMMER), rules[1:], {"A": [5]})
-    assert fear["figure"].item() == pytest.approx(melee.duel(GANGER, STIMMER.replace(A=5), "batches").defender_wins)
+@pytest.mark.parametrize(("measure", "changed"), [("fear", SPECIALISTS), ("charge_edge", FEW), ("odds_shift", FEW)])
+def test_a_trend_is_the_scorecard_of_the_changed_roster(measure, changed):
+    found = guidelines.trends(measure, {"A": [1, 4], "charge_bonus": [0]}, roster=FEW, rulesets="batches")
+    rosters = [[each.replace(A=attacks) if each in changed else each for each in FEW] for attacks in (1, 4)]
+    expected = [Scorer(Roster(roster))["batches"][measure] for roster in rosters]
+    expected.append(Scorer(Roster(FEW))[melee.ruleset("batches", charge_bonus=0)][measure])
+    assert list(found["figure"]) == pytest.approx(expected)
+
+
+def test_the_trend_of_dominoes_passes_through_the_scorecard():
+    found = guidelines.trends("dominoes", {"A": [PLAIN.A]}, roster=FEW, rulesets="batches")
+    assert found["figure"].item() == row("batches")["dominoes"] == 2
+
+
+def test_the_mob_measure_is_a_mean_of_brawls():
+    found = guidelines.mobs(roster=FEW, rulesets="batches", sizes=[2]).iloc[0]
+    brawls = [melee.brawl([GANGER] * 2, [each], "batches", rounds="finish") for each in SPECIALISTS]
+    assert found["specialist_wins"] == pytest.approx(fmean(each.defender_wins for each in brawls))
+    assert guidelines.mobs("kill-team").empty and guidelines.mobs(roster=[JUVE, STIMMER]).empty
+
+
+@pytest.mark.parametrize("game", ["opposed-d20", "stances", "hit-pool", "highest-die"])
+def test_a_designers_own_game_has_a_scorecard(game, folder):
+    fighters = melee.load_fighters(game)
+    found, specialists = melee.scorecard(game).iloc[0], fighters.with_role("specialist")
+    assert found["charge_edge"] == pytest.approx(fmean(melee.duel(x, x, game, "finish").edge for x in specialists))
+    assert found["exact"] and pd.isna(found["guideline_1"]) and not pd.isna(found["guideline_3"])
 
 
 def test_a_groups_choice_and_its_firmness():
-    import pandas as pd
-
     scaled = pd.DataFrame({"throws": [1, 0], "fear": [0, 1]}, ["quick", "scary"])
     scores, firmness = groups.choose(scaled, {"throws": 3, "fear": 1, "dominoes": 5})
     assert scores.to_dict() == {"quick": 0.75, "scary": 0.25}

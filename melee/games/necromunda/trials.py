@@ -25,6 +25,8 @@ def trials() -> list[tuple[str, Fighter, Fighter]]:
             plain = dataclasses.replace(PLAIN, weapons=(_BLADE,) * blades)
             found.append((trait, dataclasses.replace(PLAIN, weapons=marked), plain))
     for skill in [*names.SKILLS, *house_traits.of_game(house_traits.skills, "necromunda")]:
-        label = f"{skill} (skill)" if skill in traits and skill != "Scrap Shield" else skill
+        label = skill
+        if skill in traits and skill != "Scrap Shield":  # a built-in one only grants the trait; a house one may not
+            label += " (skill)" if skill in names.SKILLS else " (house skill)"
         found.append((label, dataclasses.replace(PLAIN, skills=(skill,)), PLAIN))
     return found

@@ -1,0 +1,52 @@
+"""What goes with `melee.scorecard`: the figures behind it as tables, and its verdicts in a player's words."""
+
+from melee.analysis.details import beside_the_baseline, places, worst_pairings, worths
+from melee.analysis.groups import best_fit, read_groups
+from melee.analysis.guidelines import GUIDELINES, MEASURES, read_thresholds
+from melee.analysis.trends import SWEPT, trends
+from melee.games.necromunda.analysis.mobs import mobs
+from melee.present.score_words import (
+    KEY,
+    MARKS,
+    advice,
+    figure,
+    label,
+    laid_out,
+    meets,
+    misses,
+    needs,
+    only_on_average,
+    sentence,
+    terms,
+    trades,
+    variant,
+)
+
+__all__ = [
+    "GUIDELINES",
+    "KEY",
+    "MARKS",
+    "MEASURES",
+    "SWEPT",
+    "advice",
+    "beside_the_baseline",
+    "best_fit",
+    "figure",
+    "label",
+    "laid_out",
+    "meets",
+    "misses",
+    "mobs",
+    "needs",
+    "only_on_average",
+    "places",
+    "read_groups",
+    "read_thresholds",
+    "sentence",
+    "terms",
+    "trades",
+    "trends",
+    "variant",
+    "worst_pairings",
+    "worths",
+]
