@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support import chart_tables, report
 
 import melee
-from melee import studies
+from melee import steps, studies
 from melee.analysis.claims.ledger import Verdict, claims_of
-from melee.games.mechwarrior.analysis.tactics import NAMES, Match
+from melee.games.mechwarrior import TACTICS, Manoeuvre, Tactic, with_tactics
+from melee.games.mechwarrior.analysis import tactics
+from melee.games.mechwarrior.analysis.tactics import Match
 
 ROSTER = melee.load_fighters("mechwarrior")
 OPTIONAL = melee.ruleset("mechwarrior-optional")
@@ -19,12 +20,12 @@ def edge(a, b, mine="plain", theirs="plain", exchanges="finish", **options):
     return melee.duel(a, b, OPTIONAL.replace(attacker_tactic=mine, defender_tactic=theirs, **options), exchanges).edge
 
 
-def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
+def test_changed_parameters_reach_the_page():
     given = {"attacker": TROOPER.name, "defender": GUARD.name, "others": GUARD.name, "changes": "wound_step=4"}
-    page = report(tmp_path, "mechwarrior", **given, exchanges=1, ruleset="mechwarrior-optional (space=confined)")
-    assert "Infantry trooper against Security guard, one exchange" in page.select_one(".headline").text
-    assert "our assumption" in page.select_one(".answer").text
-    payoffs, *_, constants = chart_tables(page)
+    study = studies.Mechwarrior(**given, exchanges=1, ruleset="mechwarrior-optional (space=confined)")
+    assert "Infantry trooper against Security guard, one exchange" in repr(study.answer())
+    assert "our assumption" in repr(study.answer())
+    payoffs, constants = study.payoff_chart().data, study.constants_chart().data
     cell = payoffs.set_index("attacker_tactic").loc["Tackle", "Wild Swing"]
     assert cell == approx(edge(TROOPER, GUARD, "tackle", "wild-swing", 1, space="confined"), abs=1e-8)
     assert list(constants["change"]) == ["As assumed", "4 damage a wound level"]
@@ -34,8 +35,8 @@ def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
 @pytest.mark.parametrize("pair", [(GUARD, GUARD), (GUARD, TROOPER)])
 def test_solving_a_fight_once_for_both_sides_changes_nothing(pair, bonus):
     match = Match(*pair, OPTIONAL.replace(charge_bonus=bonus), 2)
-    for tactics in (("tackle", "all-out"), ("all-out", "tackle"), ("plain", "plain")):
-        assert match.edge(*tactics) == approx(edge(*pair, *tactics, 2, charge_bonus=bonus), abs=1e-12)
+    for pick in (("tackle", "all-out"), ("all-out", "tackle"), ("plain", "plain")):
+        assert match.edge(*pick) == approx(edge(*pair, *pick, 2, charge_bonus=bonus), abs=1e-12)
 
 
 def test_a_search_from_the_wrong_guess_finds_the_whole_tables_equilibrium():
@@ -51,7 +52,7 @@ def test_the_answer_turns_with_the_fighter_and_the_constants():
     def headline(**parameters):
         return repr(studies.Mechwarrior(changes="prone_bonus=0", **parameters).answer())
 
-    assert min(edge(GUARD, GUARD, "all-out", name) for name in NAMES) == approx(0)
+    assert min(edge(GUARD, GUARD, "all-out", name) for name in TACTICS) == approx(0)
     assert "best play for both is All-out Attack" in headline()
     assert "best play for both is Plain" in headline(attacker=TROOPER)
     assert "is a mix of Wild Swing" in headline(ruleset="mechwarrior-optional (target_number=14)")
@@ -60,16 +61,30 @@ def test_the_answer_turns_with_the_fighter_and_the_constants():
 def test_a_conclusion_is_overturned_only_where_the_duels_say_so():
     assert edge(GUARD, GUARD, "wild-swing") > 0 > edge(GUARD, GUARD, "wild-swing", target_number=14)
     assert edge(GUARD, GUARD, "wild-swing", prone_bonus=0) > 0
-    study = studies.Mechwarrior(changes=["target_number=14", "prone_bonus=0"])
-    assert "Wild Swing is better than Plain 1 of 2 Attacks need 14" in repr(study.conclusions_table())
-    assert "after 1 of 2 changes" in study.constants_chart().title
+    match, changes = (
+        Match(GUARD, GUARD, OPTIONAL),
+        tactics.other_numbers(OPTIONAL, ["target_number=14", "prone_bonus=0"]),
+    )
+    found = tactics.conclusions(match, changes).set_index("conclusion")
+    assert list(found.loc["Against plain attacks, Wild Swing is better than Plain"]) == ["1 of 2", "Attacks need 14"]
+    assert list(tactics.what_if(match, changes)["same_tactics"]) == [False, True]
 
 
 def test_each_section_is_measured_alone_against_the_base():
-    data = studies.Mechwarrior(others=[TROOPER]).sections_chart().data.set_index("section")
+    shifts = tactics.section_shifts([GUARD, TROOPER], OPTIONAL, "finish", "all-out")
+    data = shifts[shifts["attacker"] == GUARD.name].set_index("section")
     off = dict.fromkeys(data.index, False)
     base = melee.duel(GUARD, TROOPER, "mechwarrior-base", "finish").edge
-    assert data.loc["fumbles", "mean"] == approx(abs(edge(GUARD, TROOPER, **off | {"fumbles": True}) - base))
+    assert data.loc["fumbles", "shift"] == approx(edge(GUARD, TROOPER, **off | {"fumbles": True}) - base)
+
+
+def test_a_designers_own_manoeuvre_gets_a_row():
+    sure = Tactic("Sure Blow", Manoeuvre("Sure Blow", dice=3, own_tn=-6))
+    steps.derive(OPTIONAL, "sure", **with_tactics({"sure": sure}))
+    study = studies.Mechwarrior(ruleset="sure", exchanges=1, changes="prone_bonus=0")
+    assert "the attacker gains edge with Sure Blow" in repr(study.answer())
+    cell = study.payoff_chart().data.set_index("attacker_tactic").loc["Sure Blow", "Plain"]
+    assert cell == approx(melee.duel(GUARD, GUARD, melee.ruleset("sure", attacker_tactic="sure")).edge)
 
 
 def test_a_fight_that_nobody_can_win():

@@ -1,23 +1,24 @@
 """The space-hulk notebook. The expected odds are worked by hand."""
 
 import pytest
-from support import REFERENCE, chart_tables, reference, report
+from support import REFERENCE, reference
 
 import melee
-from melee import studies
+from melee import steps, studies
+from melee.games.space_hulk.analysis import tables
 from melee.rosters.roster import Roster
 
 MODELS = melee.load_fighters("space-hulk")
 
 
-def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
+def test_changed_parameters_reach_the_page():
     given = {"model": "Ref Captain", "enemy": "Ref Terminator", "models": "Ref Sergeant,Ref Terminator"}
-    page = report(tmp_path, "space-hulk", roster=REFERENCE / "space-hulk", top_bonus=2, even_within=20, **given)
+    study = studies.SpaceHulk(roster=REFERENCE / "space-hulk", top_bonus=2, even_within=20, **given)
     # 1d6+2 against 2d6 wins 126 and loses 58 ways in 216: 126 / 184 is 68%.
-    assert page.select_one(".headline").text.startswith("Near enough. 1d6+2 beats 2d6 in 68% of fights")
-    assert "Ref Captain fights with 2d6+3" in page.text
-    one_roll, _, enemy, *_, models = chart_tables(page)
-    assert one_roll.loc[0, ["wins", "ties", "loses"]].tolist() == pytest.approx([126 / 216, 32 / 216, 58 / 216])
+    assert repr(study.answer()).startswith("Near enough. 1d6+2 beats 2d6 in 68% of fights")
+    assert "Ref Captain fights with 2d6+3" in repr(study.building())
+    one_roll, enemy, models = study.or_chart().data, study.enemy_chart().data, study.models_chart().data
+    assert one_roll.iloc[0][["wins", "ties", "loses"]].tolist() == pytest.approx([126 / 216, 32 / 216, 58 / 216])
     assert enemy.set_index("dice").loc["1d6+1", "wins"] == pytest.approx(21 / 31)
     assert list(models["attacker_wins"]) == pytest.approx([0.5, 21 / 31, 10 / 31, 0.5])
 
@@ -55,8 +56,20 @@ def test_the_best_model_turns_with_the_ruleset():
 @pytest.mark.parametrize("rules", [("space-hulk-3e", {"guard": True}), ("space-hulk-1e", {"parries": True})])
 def test_models_share_a_column_only_if_they_fight_alike(rules):
     rules = melee.ruleset(rules[0], facing="side", **rules[1])
-    for own, other, wins in studies.SpaceHulk(ruleset=rules).model_against_model.itertuples(index=False):
+    for own, other, wins in tables.model_against_model(MODELS.values(), rules).itertuples(index=False):
         assert wins == pytest.approx(melee.duel(MODELS[own], MODELS[other], rules, "finish").attacker_wins)
+
+
+def test_a_house_skill_tells_apart_two_models_with_the_same_dice():
+    @steps.skill("Ambush", game="space-hulk")
+    def ambush(fighter, situation):
+        return fighter.replace(rank=1) if situation.enemy.name == "Prey" else fighter
+
+    marine = MODELS["Terminator"]
+    cast = [marine, marine.replace(name="Prey"), marine.replace(name="Hunter", skills="Ambush")]
+    grid = tables.by_kind(tables.model_against_model(cast), cast)
+    # 1d6+1 against 1d6 wins 21 and loses 10 ways in 36.
+    assert sorted(grid.loc["Hunter (1d6)"]) == pytest.approx([0.5, 0.5, 21 / 31])
 
 
 def test_names_stay_text_and_what_is_not_modelled_is_said():
@@ -72,7 +85,7 @@ def test_names_stay_text_and_what_is_not_modelled_is_said():
     [
         ({"enemy": "Brodlord"}, 'enemy: .* Did you mean "Broodlord"'),
         ({"models": ["Terminatr"]}, 'models: .* Did you mean "Terminator"'),
-        ({"ruleset": "batches"}, "ruleset: batches is a ruleset of necromunda"),
+        ({"ruleset": "batches"}, "ruleset: batches does not build Space Hulk dice"),
         ({"top_bonus": 1}, "top_bonus: .*2 to 8"),
         ({"roster": Roster(MODELS["Terminator"].replace(name=n) for n in range(41))}, "models: .*limit is 40"),
     ],

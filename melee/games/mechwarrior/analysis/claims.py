@@ -11,7 +11,7 @@ from melee.analysis.results import percent
 from melee.engine import ATTACKER, DEFENDER
 from melee.engine.exact.fold import chances
 from melee.games.mechwarrior.analysis.equilibrium import TIE
-from melee.games.mechwarrior.analysis.tactics import Match
+from melee.games.mechwarrior.analysis.match import Match
 from melee.games.mechwarrior.arms import in_hand
 from melee.games.mechwarrior.blow import Blow, Body, Wounding, land
 from melee.games.mechwarrior.initiative import initiative, reach_bonus

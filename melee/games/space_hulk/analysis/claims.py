@@ -88,7 +88,7 @@ def _or_rungs() -> Claim:
         f"{percent(0.5 + EVEN, 0)} of the time.",
         figures,
         verdict(*(abs(beats(few, many) - 0.5) <= EVEN for few, many in pairs)),
-        rests_on='Reading "or" as "equal". The ladder may be meant only as a choice of fighting style.',
+        given='Reading "or" as "equal". The ladder may be meant only as a choice of fighting style.',
         readings=((f"They beat a Genestealer equally often, to within {100 * EVEN:.0f} points.", verdict(*alike)),),
     )
 
@@ -197,7 +197,7 @@ def _hammer_alone(models: Models) -> Claim:
         "XT gives the first edition's dice, with the shield and without it.",
         tuple(f"{arms}: {xt} in XT, and {first} in the first edition." for arms, (xt, first) in dice.items()),
         verdict(*same),
-        rests_on='"Close Assault" (White Dwarf 117), which gives the whole bonus to the hammer.',
+        given='"Close Assault" (White Dwarf 117), which gives the whole bonus to the hammer.',
         readings=(("The two are always carried together.", verdict(same[0])),),
     )
 
@@ -236,7 +236,7 @@ def _genestealer(models: Models) -> Claim:
             for who, name, options, says in printed
         ),
         verdict(*agree()),
-        rests_on="Guard rolls one die again, as the blog has it, and the Sergeant plays to stay alive.",
+        given="Guard rolls one die again, as the blog has it, and the Sergeant plays to stay alive.",
         readings=(("Guard rolls all the Marine's dice again, or none.", verdict(*agree(guard_dice="all"))),),
     )
 
@@ -259,6 +259,6 @@ def _broodlord(models: Models) -> Claim:
         "Each printed percentage is within 0.1 of the exact one. We list only the Broodlord results that are in doubt.",
         tuple(f"{what} {percent(exact, 2)} of rolls, and it prints {says}%." for what, says, exact in rows()),
         verdict(*agree()),
-        rests_on="Mighty Blow adds the Broodlord's lowest die to its highest.",
+        given="Mighty Blow adds the Broodlord's lowest die to its highest.",
         readings=(("Guard rolls all the Marine's dice again, or none.", verdict(*agree(guard_dice="all"))),),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from melee.analysis import fights
@@ -20,6 +21,7 @@ __all__ = [
     "against_enemy",
     "against_old_self",
     "building",
+    "by_kind",
     "dice",
     "dice_by_edition",
     "kind",
@@ -52,28 +54,14 @@ def _dice_of(table: pd.DataFrame) -> list[Dice]:
 
 
 def rung_against_rung(table: pd.DataFrame) -> pd.DataFrame:
-    """All the dice of a `ladder` against each other: one roll, and a fight to the finish.
-
-    `joined` marks each pair that shares a rung, once, with the bigger bonus as `dice`.
-    """
-    rung_of = dict(zip(_dice_of(table), table["rung"], strict=True))
+    """All of some `dice`, or of a `ladder`, against each other: one roll, and a fight to the finish."""
     rows = []
-    for own, other in product(rung_of, repeat=2):
+    for own, other in product(_dice_of(table), repeat=2):
         roll = versus(own, other)
         rows.append(
-            {
-                "dice": str(own),
-                "against": str(other),
-                "wins": roll.attacker_wins,
-                "ties": roll.both_standing,
-                "loses": roll.defender_wins,
-                "wins_to_the_finish": beats(own, other),
-                "rung": rung_of[own],
-                "against_rung": rung_of[other],
-                "joined": rung_of[own] == rung_of[other] and own.bonus > other.bonus,
-            }
+            (str(own), str(other), roll.attacker_wins, roll.both_standing, roll.defender_wins, beats(own, other))
         )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows, columns=["dice", "against", "wins", "ties", "loses", "wins_to_the_finish"])
 
 
 def against_enemy(table: pd.DataFrame, enemy: Any, ruleset: Rules = XT) -> pd.DataFrame:
@@ -125,12 +113,27 @@ def kind(model: Any, ruleset: Rules = XT) -> str:
 def model_against_model(models: Iterable[Any], ruleset: Rules = XT) -> pd.DataFrame:
     """The chance that each model wins when it attacks each, to the finish. Those of one `kind` are solved once."""
     rules = registry.ruleset(ruleset)
-    # A designer's own rule or trait may read anything about a model, so then no other model can stand for it.
-    kinds = {each: each.name if fights.written_by_user(rules, each) else kind(each, rules) for each in models}
+    models = list(models)
+    # A designer's own rule or trait may read anything about either model, so then none can stand for another.
+    kinds = {each: each.name if fights.written_by_user(rules, *models) else kind(each, rules) for each in models}
     one_of = {name: each for each, name in kinds.items()}
     wins = {(a, b): duel(one_of[a], one_of[b], rules, "finish").attacker_wins for a in one_of for b in one_of}
-    rows = [(a.name, b.name, wins[kinds[a], kinds[b]], kinds[a], kinds[b]) for a in kinds for b in kinds]
-    return pd.DataFrame(rows, columns=["attacker", "defender", "attacker_wins", "attacker_kind", "defender_kind"])
+    rows = [(a.name, b.name, wins[kinds[a], kinds[b]]) for a in kinds for b in kinds]
+    return pd.DataFrame(rows, columns=["attacker", "defender", "attacker_wins"])
+
+
+def by_kind(table: pd.DataFrame, models: Iterable[Any], ruleset: Rules = XT) -> pd.DataFrame:
+    """`model_against_model` as a grid, the strongest attacker first. Defenders that fight alike share a column."""
+    kinds = {each.name: kind(each, ruleset) for each in models}
+    grid = table.pivot(index="attacker", columns="defender", values="attacker_wins")
+    order = sorted(kinds, key=lambda name: -round(grid.loc[name].mean(), 9))
+    columns: dict[str, pd.Series] = {}
+    for name in order:
+        wins = grid.loc[order, name]
+        if not np.allclose(columns.setdefault(kinds[name], wins), wins, rtol=0, atol=1e-9):
+            columns[name] = wins  # a house rule tells it from others of its kind
+    shown = pd.DataFrame(columns).rename(index=lambda name: f"{name} ({kinds[name]})")
+    return shown.rename_axis(index="attacker", columns="defender")
 
 
 def dice_by_edition(models: Iterable[Any], rulesets: Iterable[Rules]) -> pd.DataFrame:

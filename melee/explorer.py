@@ -1,0 +1,187 @@
+"""A part of a page on which a player looks up fights that were solved when the page was made."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import combinations_with_replacement, product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from melee.analysis import fights
+from melee.analysis.fights import Rules
+from melee.analysis.play import simulate
+from melee.analysis.progress import progress
+from melee.analysis.results import for_how_long, percent
+from melee.engine import Exchanges, MeleeError, limits
+from melee.engine.errors import TooBig, about
+from melee.engine.exact.solver import FIELDS
+from melee.games.cells import Cell, Target
+from melee.games.profiles import Fighter
+from melee.games.ruleset import Ruleset
+from melee.present import words
+from melee.present.blocks import Block
+from melee.present.colours import OUTCOMES
+from melee.present.solved import Solved, titles
+
+__all__ = ["controls", "pairings", "size", "sliders"]
+
+_SHOWN = [*OUTCOMES, "edge", "no_reply"]
+_SIDES = {"attacker": "Charger", "defender": "Defender"}
+
+
+def pairings(
+    fighters: Iterable[Fighter], rulesets: Rules | Iterable[Rules] | None = None, lengths: Iterable[Exchanges] = (1,)
+) -> pd.DataFrame:
+    """Every fighter charging every fighter: a row for each `ruleset`, `attacker`, `defender` and number of `exchanges`.
+
+    A fight that is too big to solve is played with dice: `exact` is false, and `estimate` says how good it is.
+    """
+    named = _by_name(fighters)
+    first = next(iter(named.values()))
+    chosen = fights.listed(rulesets, fights.rules_for(first, first, None).game.name)
+    for each in named.values():
+        fights.rules_for(each, each, chosen[0])
+    lengths = list(dict.fromkeys(map(fights.length, lengths)))
+    by_row_name = dict(zip(fights.row_names(chosen), chosen, strict=True))
+
+    cells = list(product(by_row_name, _both_ways(named), lengths))
+    solved = {
+        (rule, a, b, length): _figures(by_row_name[rule], named[a], named[b], length)
+        for rule, (a, b), length in progress(cells, len(cells), "Fights")
+    }
+    rows = [(*cell, *solved[cell]) for cell in product(by_row_name, named, named, lengths)]
+    table = pd.DataFrame(rows, columns=["ruleset", "attacker", "defender", "exchanges", *FIELDS, "exact", "estimate"])
+    return table.drop(columns="estimate") if table["exact"].all() else table
+
+
+def _by_name(fighters: Iterable[Fighter]) -> dict[str, Fighter]:
+    """Different fighters of one name are numbered, so that neither is shown with the other's odds."""
+    named, seen = {}, Counter[str]()
+    for each in dict.fromkeys(fighters.values() if isinstance(fighters, Mapping) else fighters):
+        fights.rules_for(each, each, None)
+        name = each.name
+        while name in named:
+            seen[each.name] += 1
+            name = f"{each.name} ({seen[each.name] + 1})"
+        named[name] = each
+    if not named:
+        raise MeleeError("No fighter is given. Give at least one.")
+    return named
+
+
+def _both_ways(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """A pairing and its reverse come together, while the engine remembers what they share."""
+    for a, b in combinations_with_replacement(names, 2):
+        yield from dict.fromkeys([(a, b), (b, a)])
+
+
+def _figures(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> tuple[Any, ...]:
+    """Quicker than `duel`, which also counts the dice and decisions."""
+    try:
+        return *fights.solve(rules, attacker, defender, exchanges)[1].fields[0].tolist(), True, ""
+    except TooBig:
+        played = simulate(attacker, defender, rules, exchanges, limits.ESTIMATE_TRIALS)
+        return *(getattr(played, field) for field in FIELDS), False, played.estimate
+
+
+def sliders(attacker: Fighter, defender: Fighter, rulesets: Iterable[Rules], **values: Sequence[Any]) -> dict[str, Any]:
+    """A `vary` for `melee.sweep`, from the values of some options and of some stats of both sides, as in `A=[1, 2, 3]`.
+
+    Each fighter's and ruleset's own value is added, so that the sliders can open on the fight as it is.
+    """
+    chosen = fights.listed(rulesets, attacker.game)
+    vary = {}
+    for name in filter(values.get, values):
+        is_option = any(rules.has(name) for rules in chosen)
+        for key in [name] if is_option else [f"{side}.{name}" for side in _SIDES]:
+            with about(key):
+                _, cell, own = _slider(key, (attacker, defender), chosen)
+                vary[key] = sorted({*map(cell.read, values[name]), *own}, reverse=isinstance(cell, Target))
+    return vary
+
+
+def size(fighters: Sized, rulesets: Sized, lengths: Sized, vary: Mapping[str, Sized]) -> int:
+    """How many fights the pickers and the sliders cover. More than a page can hold are refused."""
+    count = len(rulesets) * (len(fighters) ** 2 * len(lengths) + prod(map(len, vary.values())))
+    advice = "Give it fewer fighters, lengths, rulesets or values."
+    limits.check(count, limits.EXPLORED_FIGHTS, "fights for one page", advice)
+    return count
+
+
+def _slider(key: str, pair: tuple[Fighter, Fighter], rulesets: list[Ruleset]) -> tuple[str, Cell, list[Any]]:
+    """For a key of `vary`: its label, its kind of value, and the value that it has under each ruleset."""
+    side, _, name = key.rpartition(".")
+    if not side:
+        first = next(rules for rules in rulesets if rules.has(name))
+        option = first.option(name)
+        own = [(rules if rules.has(name) else first).options[option.name] for rules in rulesets]
+        return option.name.replace("_", " ").capitalize(), option.cell, own
+    if side not in _SIDES:
+        raise MeleeError(f"{key}: a slider moves one fighter's stat. Vary attacker.{name} and defender.{name}.")
+    fighter = pair[list(_SIDES).index(side)]
+    label = f"{_SIDES[side]}'s {words.stat_name(fighter, name)}"
+    return label, fighter.locate(name)[1].cell, [fighter.stat(name)] * len(rulesets)
+
+
+def controls(
+    odds: pd.DataFrame,
+    slides: pd.DataFrame,
+    attacker: Fighter,
+    defender: Fighter,
+    fighters: Iterable[Fighter],
+    rulesets: Iterable[Rules],
+) -> Block:
+    """Pickers for the `pairings` of these fighters, and a slider for each axis of a one-exchange sweep of one pair.
+
+    The page opens on that pair. Its address holds the fight that is shown, and it works nothing out itself.
+    """
+    named, chosen = _by_name(fighters), fights.listed(rulesets, attacker.game)
+    if attacker not in named.values() or defender not in named.values() or 1 not in set(odds["exchanges"]):
+        raise MeleeError("The pairings must include the attacker and the defender, and fights of one exchange.")
+    rules, lengths = fights.row_names(chosen), list(dict.fromkeys(odds["exchanges"]))
+    axes = {key: list(dict.fromkeys(slides[key])) for key in slides.columns[1 : list(slides).index(FIELDS[0])]}
+    by_pairing = {"ruleset": rules, "attacker": list(named), "defender": list(named), "exchanges": lengths}
+    texts: dict[str, int] = {}
+    data = {
+        "rules": list(titles(chosen).values()),
+        "outcomes": [{"label": label, "colour": colour} for label, colour in OUTCOMES.values()],
+        "others": ["Edge", "No reply"],
+        "fighters": [
+            {"name": name, "profile": words.stat_line(each), "missing": list(Solved(chosen, each).left_out())}
+            for name, each in named.items()
+        ],
+        "pair": [list(named.values()).index(each) for each in (attacker, defender)],
+        "lengths": [{"value": str(each), "label": for_how_long(each)} for each in lengths],
+        "sliders": [_slider_data(key, values, (attacker, defender), chosen) for key, values in axes.items()],
+        "byPairing": _packed(odds, by_pairing, texts),
+        "byStats": _packed(slides, {"ruleset": rules, **axes}, texts),
+        "texts": list(texts),
+    }
+    page = (Path(__file__).parent / "present" / "explorer.html").read_text(encoding="utf-8")
+    return Block(Markup(page.replace("__DATA__", json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"))))
+
+
+def _slider_data(key: str, values: list[Any], pair: tuple[Fighter, Fighter], rulesets: list[Ruleset]) -> dict[str, Any]:
+    label, cell, own = _slider(key, pair, rulesets)
+    shown = [cell.show(cell.read(each)) for each in values]
+    for each in own:
+        if cell.show(each) not in shown:
+            raise MeleeError(f"{key} is {cell.show(each)} in this fight, and the sweep lacks that value. Add it.")
+    return {"name": key, "label": label, "values": shown, "own": [shown.index(cell.show(each)) for each in own]}
+
+
+def _packed(table: pd.DataFrame, axes: dict[str, list[Any]], texts: dict[str, int]) -> list[int]:
+    """Every combination of the axes, the last changing fastest: its figures, and what is said of an estimate.
+
+    Each is the number of its text in `texts`, so that the page does no rounding of its own.
+    """
+    figures = table[_SHOWN].map(percent).assign(estimate=table.get("estimate", ""))
+    rows = dict(zip(table[list(axes)].itertuples(index=False, name=None), figures.to_numpy().tolist(), strict=True))
+    try:
+        return [texts.setdefault(text, len(texts)) for cell in product(*axes.values()) for text in rows[cell]]
+    except KeyError as lacking:
+        raise MeleeError(f"The table has no row for {lacking}. Give the controls the whole table.") from None
