@@ -25,22 +25,30 @@ from melee.rosters import folders
 def report(
     names: Sequence[str], given: Sequence[str], plan: Path | None, out: Path | None, jobs: int | None, force: bool
 ) -> None:
-    """Run notebooks, and write a page for each and an index. With no NAME, run the whole plan."""
-    from melee.publish.plan import choose, read_plan
+    """Run notebooks, and write a page for each and an index. With no NAME, run the whole plan.
+
+    The NAME "calculator" makes one page in which a player can enter any fight. Making it needs npm.
+    """
+    from melee.publish.plan import choose, is_calculator, read_plan
 
     overrides = parameters.settings(given, "-p exchanges=finish")
     planned = read_plan(plan or folders.find(folders.PLAN))
     if plan:
         os.environ[folders.PLAN_VARIABLE] = str(plan.resolve())
     registry.refresh()
-    runs = choose(planned, names, overrides)
+    of_notebooks = [name for name in names if not is_calculator(name, planned)]
+    only_calculator = bool(names) and not of_notebooks
+    if only_calculator and overrides:
+        raise MeleeError("The calculator takes no parameters: a player sets the fight in the page. Leave out -p.")
+    runs = [] if only_calculator else choose(planned, of_notebooks, overrides)
+    calculator = _calculator() if len(of_notebooks) < len(names) else ""
 
     from melee.publish import site
     from melee.publish.command import Request
 
     out = out or folders.relative((folders.home() or Path.cwd()) / folders.PLAN.parent, Path.cwd())
     request = Request([run.name for run in planned], plan, out, overrides)
-    done = site.build(runs, request, jobs, force)
+    done = site.build(runs, request, jobs, force, calculator)
     for warning in done.warnings:
         click.echo(f"Warning: {warning}", err=True)
     if done.kept:
@@ -54,6 +62,15 @@ def report(
         raise MeleeError(
             "\n".join([f"{len(done.failed)} of {len(runs)} failed, and their earlier pages are kept.", *causes])
         )
+
+
+def _calculator() -> str:
+    from melee.calculator import page
+
+    made = page.build()
+    for sentence in made.left_out:
+        click.echo(sentence, err=True)
+    return made.html
 
 
 def _counted(pages: Sequence[str]) -> str:

@@ -31,6 +31,10 @@ class Card(NamedTuple):
         return {name: json.dumps(each, ensure_ascii=False) if name in _LISTS else each for name, each in fields}
 
 
+CALCULATOR = Card(
+    "Close combat calculator",
+    "Exact odds for your own fighters under every rule: a duel, a charge from a distance, a mob, or strike or block.",
+)
 _LISTS = ("games", "onward", "terms")
 
 

@@ -15,10 +15,10 @@ from melee.games.cells import key
 from melee.present.cells import tags
 from melee.publish import links, signposts, values
 from melee.publish.body import Body
-from melee.publish.cards import AUDIENCES, Card
+from melee.publish.cards import AUDIENCES, CALCULATOR, Card
 from melee.publish.command import Command, shareable
 from melee.publish.kernels import Executed, place
-from melee.publish.plan import CALCULATOR, Run
+from melee.publish.plan import Run
 from melee.publish.workplace import Workplace
 
 SITE = "Close combat, by the numbers"
@@ -119,7 +119,7 @@ def _family(title: str) -> str:
 
 def index(cards: Mapping[str, Card]) -> str:
     """From each page's file name and its card, in the plan's order."""
-    pages = {file: card for file, card in cards.items() if file != f"{CALCULATOR}.html"}
+    pages = {file: card for file, card in cards.items() if card is not CALCULATOR}
     answered = [file for file, card in pages.items() if card.description]
     groups: dict[str, dict[str, Any]] = {audience: {} for audience in [*AUDIENCES, ""]}
     for file, card in pages.items():
@@ -131,6 +131,7 @@ def index(cards: Mapping[str, Card]) -> str:
     return _TEMPLATES.get_template("index.html.j2").render(
         title=SITE,
         cards=cards,
+        calculator=next((file for file in cards if file not in pages), None),
         answers={file: Markup(signposts.explained(card.description, card.terms, file)) for file, card in cards.items()},
         games=games,
         findings=findings,

@@ -81,7 +81,7 @@ def _runs(entry: Mapping[str, Any], so_far: int) -> Iterator[Run]:
 
 def _named_apart(runs: Sequence[Run]) -> list[Run]:
     """Number the pages whose names would clash, on any file system."""
-    taken, found = {"index", CALCULATOR}, []
+    taken, found = {"index"}, []
     for run in runs:
         name, number = run.name, 1
         while name.casefold() in taken or _TAKEN_BY_WINDOWS.fullmatch(name.casefold()):
@@ -90,6 +90,15 @@ def _named_apart(runs: Sequence[Run]) -> list[Run]:
         taken.add(name.casefold())
         found.append(replace(run, name=name))
     return found
+
+
+def _names(planned: Sequence[Run]) -> list[str]:
+    return list(dict.fromkeys([*(name for run in planned for name in (run.name, run.group)), *notebooks.available()]))
+
+
+def is_calculator(name: str, planned: Sequence[Run]) -> bool:
+    """A designer's own page or notebook of that name comes first."""
+    return key(name) == CALCULATOR and CALCULATOR not in map(key, _names(planned))
 
 
 def _called(name: str, planned: Sequence[Run]) -> list[Run]:
@@ -102,7 +111,7 @@ def _called(name: str, planned: Sequence[Run]) -> list[Run]:
     try:
         notebook = notebooks.find(name)
     except MeleeError:
-        raise MeleeError(unknown("report", name, [*(run.name for run in planned), *notebooks.available()])) from None
+        raise MeleeError(unknown("report", name, [*_names(planned), CALCULATOR])) from None
     return [Run(notebook.name, notebook)]
 
 

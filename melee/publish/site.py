@@ -12,11 +12,13 @@ from tqdm import tqdm
 
 from melee.engine import MeleeError
 from melee.publish import freshness, links, pages, workplace
-from melee.publish.cards import card_of
+from melee.publish.cards import CALCULATOR, card_of
 from melee.publish.command import Command, Request
 from melee.publish.kernels import Kernels, most_at_once
 from melee.publish.output import check_writable, write_all
 from melee.publish.plan import Run
+
+_CALCULATOR_FILE = "calculator.html"
 
 _SLOW_TO_IMPORT = {
     "pandas": ["pandas"],
@@ -45,8 +47,10 @@ class _Job(NamedTuple):
     recipe: str
 
 
-def build(runs: Sequence[Run], request: Request, at_once: int | None = None, force: bool = False) -> Outcome:
-    """Write each run's page, unless it would come out as it is, and the index."""
+def build(
+    runs: Sequence[Run], request: Request, at_once: int | None = None, force: bool = False, calculator: str = ""
+) -> Outcome:
+    """Write each run's page, unless it would come out as it is, any `calculator` that is given, and the index."""
     check_writable(request.out)
     record, earlier, outcome = freshness.Record(request.out), _pages_in(request.out), Outcome()
     jobs = []
@@ -68,9 +72,13 @@ def build(runs: Sequence[Run], request: Request, at_once: int | None = None, for
             outcome.warnings += result.warnings
         else:
             outcome.failed[name] = result
+    if calculator:
+        new[_CALCULATOR_FILE] = calculator
+        outcome.made.append("calculator")
     outcome.warnings = list(dict.fromkeys(outcome.warnings))
     if outcome.made or outcome.kept:
-        publish(request.out, new, request.planned, {freshness.FILE: record.as_bytes()})
+        files = _changed_files(request.out, new, request.planned)
+        write_all(request.out, {**files, links.STYLE_FILE: links.STYLE, freshness.FILE: record.as_bytes()})
     return outcome
 
 
@@ -104,15 +112,15 @@ def _pages_in(out: Path) -> dict[str, str]:
     return {path.name: path.read_bytes().decode(errors="surrogateescape") for path in paths}
 
 
-def publish(out: Path, new: Mapping[str, str], order: Sequence[str], beside: Mapping[str, bytes] | None = None) -> None:
-    """Add pages to a folder, join the links of all that are there, and list them with those named in `order` first."""
+def _changed_files(out: Path, new: Mapping[str, str], order: Sequence[str]) -> dict[str, bytes]:
+    """The new pages, earlier ones whose links change, and an index that lists those named in `order` first."""
     earlier = _pages_in(out)
     # Where letter case doesn't tell files apart, a new page replaces its namesake.
     replaced = {name.casefold() for name in new if name not in earlier and (out / name).exists()}
     texts = {name: html for name, html in earlier.items() if name.casefold() not in replaced} | dict(new)
     in_order = dict.fromkeys([*(f"{name}.html" for name in order), *sorted(texts)])
     cards = {name: card for name in in_order if (card := card_of(texts.get(name, "")))}
-    site = {name: links.joined(texts[name], card, cards) for name, card in cards.items()}
-    site["index.html"] = pages.index(cards)
-    files = {name: html.encode(errors="surrogateescape") for name, html in site.items() if html != earlier.get(name)}
-    write_all(out, {**files, links.STYLE_FILE: links.STYLE, **(beside or {})})
+    listed = {_CALCULATOR_FILE: CALCULATOR} | cards if _CALCULATOR_FILE in texts else cards
+    texts |= {name: links.joined(texts[name], card, listed) for name, card in cards.items()}
+    texts["index.html"] = pages.index(listed)
+    return {name: html.encode(errors="surrogateescape") for name, html in texts.items() if html != earlier.get(name)}

@@ -8,6 +8,7 @@ import pytest
 from support import cli, notebook, page
 
 import melee
+from melee.calculator import page as calculator
 from melee.publish import freshness, site, workspace
 
 PLAN = 'house_rules = ["house_rules.py"]\n' + "".join(
@@ -91,10 +92,12 @@ def test_a_page_that_runs_another_program_is_always_remade(home):
         assert "Wrote 1 page (plain)" in cli("report").stdout
 
 
-def test_a_kept_page_gains_its_link_to_the_calculator(home):
-    card = '<head><meta name="melee-question" content="Any fight"></head>'
-    (home / "reports" / "calculator.html").write_text(card, encoding="utf-8")
-    assert "Kept 3 pages" in cli("report").stdout
+def test_a_kept_page_gains_its_link_to_the_calculator(home, monkeypatch):
+    assert not page(home / "reports" / "plain.html").find("a", href="calculator.html")
+    monkeypatch.setattr(calculator, "build", lambda: calculator.Calculator("<p>Any fight</p>", ["No mobs."]))
+    assert "No mobs." in cli("report", "Calculator").stderr
+    assert (home / "reports" / "calculator.html").read_text(encoding="utf-8") == "<p>Any fight</p>"
+    monkeypatch.delattr(calculator, "build")
     for name in ("index", "plain"):
         assert page(home / "reports" / f"{name}.html").find("a", href="calculator.html")
     assert "Kept 3 pages" in cli("report").stdout
