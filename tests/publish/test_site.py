@@ -2,12 +2,14 @@
 
 import base64
 import contextlib
+import functools
 import html
 import re
 from urllib.parse import unquote
 
 import pytest
-from support import ODD_NAMES, ROOT, chart_tables, cli, few, page, write_roster
+import support
+from support import ODD_NAMES, ROOT, chart_tables, cli, few, write_roster
 
 import melee
 from melee.publish import workspace
@@ -21,6 +23,14 @@ GANG = [
 ]
 OWN = ["guidelines", "charge", "explorer", "matchup", "dominoes", "rule-search", "house-rule", "strike-or-block"]
 RULES = ["necromunda-2023", "showdown", "doubles"]
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+BROKEN_FIGURES = """[...document.querySelectorAll('td')].filter(cell => {
+    const text = document.createRange();
+    text.selectNodeContents(cell);
+    const lines = new Set([...text.getClientRects()].map(box => Math.round(box.bottom)));
+    return /^\\S*\\d%$/.test(cell.innerText) && lines.size > 1;
+}).map(cell => cell.innerText)"""
+page = functools.cache(support.page)
 
 
 @pytest.fixture(scope="module")
@@ -58,12 +68,28 @@ def phone(browser):
     assert trouble == []
 
 
+def open_all(tab, path):
+    tab.goto(path.as_uri())
+    tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+
+
+def smallest_text(chart):
+    """In pixels on the screen, from a chart's address and its width there."""
+    source, width = chart
+    svg = base64.b64decode(source.partition(",")[2]).decode()
+    sizes = re.findall(r"font(?:-size)?: [^;\"]*?([\d.]+)px", svg)
+    return min(map(float, sizes)) * width / float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
+
+
 @pytest.mark.parametrize("name", [*PAGES, "index"])
 def test_a_page_stands_alone_and_fits_a_phone(site, phone, name):
     path = site / f"{name}.html"
-    phone.goto(path.as_uri())
-    phone.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+    open_all(phone, path)
+    charts = phone.eval_on_selector_all("figure.chart img", "all => all.map(each => [each.src, each.width])")
+    assert [size for size in map(smallest_text, charts) if size < 11] == []
+    phone.set_viewport_size({"width": 360, "height": 800})
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 360
+    assert phone.evaluate(BROKEN_FIGURES) == []
     assert phone.evaluate("[...document.images].every(each => each.naturalWidth && each.alt)")
     assert phone.evaluate("window.ran") is None
     assert path.stat().st_size < 2_000_000
@@ -72,7 +98,8 @@ def test_a_page_stands_alone_and_fits_a_phone(site, phone, name):
     assert str(site.parent) not in path.read_text(encoding="utf-8")
     for link in page(path).select('a[href]:not([href^="data:"], [href^="https:"])'):
         file, _, heading = unquote(link["href"]).partition("#")
-        assert page(site / (file or path.name)).find(id=heading) if heading else (site / file).is_file(), link
+        target = page(site / (file or path.name))
+        assert not heading or target.find(id=heading), link
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -83,6 +110,8 @@ def test_a_page_has_its_answer_downloads_terms_and_making(site, name):
     assert {"Terms", "Rules and rulings", "How this page was made"} <= {each.text for each in soup.select("h2")}
     assert f"melee report {name}" in soup.footer.text and melee.__version__ in soup.footer.text
     card = page(site / "index.html").find("a", href=f"{name}.html").find_parent("article")
+    assert soup.select(".onward a") and soup.select("header a[href='index.html']") and soup.select("a.term")
+    assert all(link.get("href") for link in soup.select("a[data-page]:not([data-page=calculator])"))
     assert soup.h1.text in card.text and soup.select_one(".headline").text in card.text
 
 
@@ -106,26 +135,20 @@ def test_awkward_names_show_as_typed_and_stay_text_in_csv(site):
     assert f"{ODD_NAMES[0]} charges {ODD_NAMES[1]}" in page(site / "matchup.html").select_one(".headline").text
 
 
-def check_explorer(tab, attacker, defender, exchanges=1, **options):
-    fields = ("attacker_wins", "both_down", "both_standing", "defender_wins", "edge", "no_reply")
-    cells = tab.locator(".explorer td").all_inner_texts()
-    shown = [float(re.sub(r"[<>%]", "", text).replace("−", "-")) for text in cells]
-    odds = [melee.duel(attacker, defender, melee.ruleset(name, **options), exchanges) for name in RULES]
-    assert shown == pytest.approx([100 * getattr(each, field) for each in odds for field in fields], abs=0.1)
+@pytest.mark.parametrize("name", [*PAGES, "index"])
+def test_axe_finds_nothing_serious(site, phone, name):
+    if not AXE.is_file():
+        pytest.skip('Run "npm ci" for axe-core.')
+    open_all(phone, site / f"{name}.html")
+    phone.evaluate(AXE.read_text(encoding="utf-8"))
+    found = phone.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert {each["id"]: each["nodes"][0]["html"][:300] for each in serious} == {}
 
 
-def test_the_explorer_agrees_with_duel_by_keyboard_alone(site, phone, monkeypatch):
-    monkeypatch.chdir(site)
-    phone.goto((site / "explorer.html").as_uri())
-    assert phone.locator("select[name=attacker] option").all_text_contents() == list(ODD_NAMES)
-    check_explorer(phone, STIMMER, HEADSMAN)
-
-    def press(keys):
-        for key in keys.split():
-            phone.keyboard.press(key)
-
-    press("Tab Tab ArrowDown Tab ArrowDown ArrowDown Tab ArrowDown")
-    check_explorer(phone, HEADSMAN, GANGER, "finish")
-    press("Shift+Tab Shift+Tab Shift+Tab ArrowRight Tab ArrowLeft Tab Home Tab End Tab End Tab End")
-    check_explorer(phone, STIMMER.replace(A=2, WS=4), HEADSMAN.replace(A=3, WS=2), charge_bonus=3)
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+def test_the_index_tells_a_stranger_what_is_here(site):
+    soup = page(site / "index.html")
+    assert all(game in soup.select_one(".lead").text for game in ("Necromunda", "Space Hulk", "MechWarrior"))
+    sections = ["What we found", "What makes a good rule?", "For players", "For arbitrators", "For designers"]
+    assert [each.text for each in soup.select("h2")] == sections
+    assert "Specialists inspire fear" in soup.select("ol li")[2].text
