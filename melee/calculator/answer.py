@@ -25,8 +25,7 @@ class Row:
     """Why it has no figures. With neither, it is still to be worked out."""
 
     def shown(self) -> list[str]:
-        edge = percent(self.figures["edge"])
-        return [*(percent(self.figures[name]) for name in OUTCOMES), edge]
+        return [percent(self.figures[name]) for name in FIGURES]
 
 
 @dataclass
@@ -41,9 +40,6 @@ class Answer:
     """HTML that opens under each of these headings."""
     fields: list[Field] = field(default_factory=list)
     """Those of the form that only the engine can list."""
-
-    def note(self, texts: Iterable[str]) -> None:
-        self.notes = list(dict.fromkeys([*self.notes, *filter(None, texts)]))
 
     def for_the_page(self) -> dict[str, Any]:
         solved = [row for row in self.rows if row.figures]

@@ -21,6 +21,8 @@ class Asked:
     """The rule that is told, and explained."""
     rulesets: list[Ruleset]
     """Those that are compared, with the chosen one among them."""
+    seed: int
+    """Of the told fight."""
 
 
 def read(link: Link) -> Asked:
@@ -30,7 +32,7 @@ def read(link: Link) -> Asked:
     every = {rules.name: _with_options(rules, link) for rules in registry.rulesets_of(game.name)}
     chosen = every[fights.listed(link.get("rules") or next(iter(every)), game.name)[0].name]
     rulesets = [rules for rules in every.values() if rules.compared or rules is chosen]
-    return Asked(link, game, attacker, defender, chosen, rulesets)
+    return Asked(link, game, attacker, defender, chosen, rulesets, fights.whole("seed", link.get("seed", 1)))
 
 
 def _with_options(rules: Ruleset, link: Link) -> Ruleset:

@@ -1,42 +1,106 @@
 """The questions that compare rulesets: a duel, a charge from a distance, and a mob."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import melee
+from melee import brawls, charges
 from melee.analysis import fights
 from melee.analysis.results import LABELS, for_how_long, percent
 from melee.calculator import failures, fields
 from melee.calculator.answer import FIGURES, Answer, Row, bullets
 from melee.calculator.asked import Asked, title_of
-from melee.calculator.fields import Field
+from melee.calculator.fighters import read_fighter
+from melee.engine import Exchanges, limits
+from melee.games.cells import OneOf, YesNo
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.present.rule_card import card
 
-LENGTH = fields.one_of(
-    "exchanges",
-    "How long",
-    {str(each): for_how_long(each) for each in (1, 2, 3, 4, "finish")},
-)
+_LENGTHS: tuple[Exchanges, ...] = (1, 2, 3, 4, "finish")
+_NO_OR_YES = ("no", "yes")
+LENGTH = fields.one_of("exchanges", "How long", {str(each): for_how_long(each) for each in _LENGTHS})
 DUEL = [LENGTH]
-_SEED = Field(key="seed", label="Seed", usual="1", choices=[])
+CHARGE = [
+    fields.one_of("distance", "Gap in inches", range(1, 25), 7),
+    fields.one_of("range", "A charge covers", charges.RANGES),
+    fields.one_of("reach", "Strike from a weapon's reach", _NO_OR_YES),
+]
+_ROUNDS = {"1": "one round", "2": "two rounds", "3": "three rounds", "finish": "to the finish"}
+MOB = [
+    fields.one_of("rounds", "How long", _ROUNDS, "finish"),
+    fields.one_of("a_count", "Attackers", range(1, limits.MOB + 1), 1),
+    fields.one_of("d_count", "Defenders", range(1, limits.MOB + 1), 2),
+    fields.one_of("split", "The lone fighter's dice", {"even": "dealt round", "focus": "all at the first"}),
+    fields.one_of("sweeping", "Sweeping blows", _NO_OR_YES),
+]
 
 
 def duel(asked: Asked) -> Iterator[Answer]:
-    given = fields.values([*DUEL, _SEED], asked.link)
-    a, d, exchanges = asked.attacker, asked.defender, fights.length(given["exchanges"])
+    a, d, exchanges = asked.attacker, asked.defender, fights.length(fields.values(DUEL, asked.link)["exchanges"])
     return _each_ruleset(
         asked,
         f"{a.name} charges {d.name}, {for_how_long(exchanges)}",
         lambda rules: melee.duel(a, d, rules, exchanges),
-        lambda rules: melee.narrate(a, d, rules, exchanges, given["seed"]),  # type: ignore[arg-type]
+        lambda rules: melee.narrate(a, d, rules, exchanges, asked.seed),
     )
 
 
+def charge(asked: Asked) -> Iterator[Answer]:
+    a, d, given = asked.attacker, asked.defender, fields.values(CHARGE, asked.link)
+    distance, at_reach = fights.whole("distance", given["distance"], 1), YesNo().read(given["reach"])
+    covers = OneOf(tuple(charges.RANGES)).read(given["range"])
+    how = f"{charges.RANGES[covers]}, striking from reach" if at_reach else charges.RANGES[covers]
+    return _each_ruleset(
+        asked,
+        f"{a.name} declares a charge at {d.name} from {distance}″ ({how}), to the finish",
+        lambda rules: melee.charge(a, d, rules, distance, covers, at_reach),
+        lambda rules: charges.narrate(a, d, rules, distance, covers, at_reach, asked.seed),
+        charges.RULINGS,
+    )
+
+
+def mob(asked: Asked) -> Iterator[Answer]:
+    given = fields.values(MOB, asked.link)
+    attackers = _side(asked, "a", "Attacker", asked.attacker, given["a_count"])
+    defenders = _side(asked, "d", "Defender", asked.defender, given["d_count"])
+    rounds, split, sweeping = fights.length(given["rounds"]), given["split"], YesNo().read(given["sweeping"])
+    how = [_ROUNDS.get(str(rounds), f"{rounds} rounds")]
+    if split == "focus":
+        how.append("all dice at the first")
+    if sweeping:
+        how.append("with sweeping blows")
+    return _each_ruleset(
+        asked,
+        f"{_named(attackers)} charging {_named(defenders)}, {', '.join(how)}",
+        lambda rules: melee.brawl(attackers, defenders, rules, rounds, split, sweeping),
+        lambda rules: brawls.narrate(attackers, defenders, rules, rounds, split, sweeping, asked.seed),
+        brawls.RULINGS,
+    )
+
+
+def _side(asked: Asked, letter: str, title: str, first: Fighter, count: str) -> list[Fighter]:
+    """The further members of a mob are like its first, unless the link gives them."""
+    found = [first]
+    for number in range(2, fights.whole(f"{title}s", count, 1, limits.MOB) + 1):
+        cells = fields.within(asked.link, f"{letter}{number}")
+        found.append(read_fighter(asked.game, cells, f"{title} {number}") if cells else first)
+    return found
+
+
+def _named(side: list[Fighter]) -> str:
+    counted = Counter(fighter.name for fighter in side)
+    return " and ".join(name if number == 1 else f"{number} × {name}" for name, number in counted.items())
+
+
 def _each_ruleset(
-    asked: Asked, title: str, solve: Callable[[Ruleset], Any], tell: Callable[[Ruleset], Any]
+    asked: Asked,
+    title: str,
+    solve: Callable[[Ruleset], Any],
+    tell: Callable[[Ruleset], Any],
+    rulings: Sequence[str] = (),
 ) -> Iterator[Answer]:
     """The answer as it grows: the chosen rule first, and a rule that fails costs only its own row."""
     rows = {rules: Row(rules.name, title_of(rules), rules is asked.chosen) for rules in asked.rulesets}
@@ -62,13 +126,13 @@ def _each_ruleset(
     if len(problems) == 1 and all(problems):
         answer.problem, answer.rows = problems.pop(), []
     else:
-        answer.folded |= _about_the_rule(asked, tell)
+        answer.folded |= _about_the_rule(asked, tell, rulings)
     yield answer
 
 
 def _headline(rules: Ruleset, odds: Any) -> str:
     return (
-        f"{title_of(rules)}: the attacker wins {percent(odds.attacker_wins)} of the time, and the defender "
+        f"{title_of(rules)}: the attacking side wins {percent(odds.attacker_wins)} of the time, and the defending side "
         f"{percent(odds.defender_wins)}."
     )
 
@@ -86,6 +150,7 @@ def _more_figures(odds: Any) -> list[str]:
     chances = {"attacker_charges": "The attacker's charge is the one that arrives"} | LABELS
     averages = {
         "expected_exchanges": "Exchanges",
+        "expected_rounds": "Rounds",
         "attackers_lost": "Attackers down",
         "defenders_lost": "Defenders down",
     }
@@ -99,13 +164,13 @@ def _more_figures(odds: Any) -> list[str]:
     ]
 
 
-def _about_the_rule(asked: Asked, tell: Callable[[Ruleset], Any]) -> dict[str, str]:
+def _about_the_rule(asked: Asked, tell: Callable[[Ruleset], Any], rulings: Sequence[str]) -> dict[str, str]:
     rules = asked.chosen
     again = '<button type="button" id="retell">Tell another</button>'
     return {
         "One fight, blow by blow": _or_why_not(lambda: tell(rules)._repr_html_() + again),
         f"How to play {rules.title}": _or_why_not(lambda: _steps(rules, asked.attacker, asked.defender)),
-        "Our rulings": bullets(each.replace("`", "") for each in (*rules.rulings, *rules.game.rulings)),
+        "Our rulings": bullets(each.replace("`", "") for each in (*rulings, *rules.rulings, *rules.game.rulings)),
     }
 
 

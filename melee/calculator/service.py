@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import melee
-from melee.calculator import asked, failures, fields, fighters, questions
+from melee.analysis import choices
+from melee.calculator import advice, asked, failures, fields, fighters, questions
 from melee.calculator.answer import Answer
 from melee.calculator.fields import Field, Link
 from melee.engine import limits
 from melee.engine.errors import MeleeError, unknown
 from melee.games import registry
 from melee.games.profiles import Fighter
-from melee.games.ruleset import Game
+from melee.games.ruleset import Game, Ruleset
 
 _FIRST_FIGHTERS = ("Escher Queen", "Goliath Forge Tyrant")
 
@@ -24,11 +25,27 @@ class Question(NamedTuple):
     title: str
     fields: Sequence[Field]
     answer: Callable[[asked.Asked], Iterator[Answer]]
-    suits: Callable[[Game], bool] = lambda game: True
+    suits: Callable[[Ruleset, Fighter], bool]
+    """Whether a ruleset can answer it, given one of its game's fighters."""
+
+
+def _is_necromunda(rules: Ruleset, _: Fighter) -> bool:
+    return rules.game.name == "necromunda"
+
+
+def _has_the_choice(rules: Ruleset, fighter: Fighter) -> bool:
+    """A rule that fails here fails in a duel too, where its message is shown."""
+    try:
+        return choices.offers(rules, fighter)
+    except MeleeError:
+        return False
 
 
 QUESTIONS = {
-    "duel": Question("One against one", questions.DUEL, questions.duel),
+    "duel": Question("One against one", questions.DUEL, questions.duel, lambda rules, fighter: True),
+    "charge": Question("Charge from a distance", questions.CHARGE, questions.charge, _is_necromunda),
+    "mob": Question("One against a mob", questions.MOB, questions.mob, _is_necromunda),
+    "advice": Question("Strike or block?", advice.FIELDS, advice.advice, _has_the_choice),
 }
 
 
@@ -102,11 +119,13 @@ def _describe(game: Game) -> dict[str, Any]:
         "mostWeapons": most_weapons,
         "groups": [{"title": "Fighters", "fighters": [fighters.cells_of(each) for each in listed]}],
         "weapons": [fighters.cells_of(a.armoury[name]) for name in sorted(a.armoury, key=str.casefold)],
-        "rules": fields.one_of("rules", "Rule", {rules.name: rules.title for rules in rulesets}),
         "options": [{"name": rules.name, "fields": asked.option_fields(rules)} for rules in rulesets],
-        "questions": [
-            {"name": name, "title": each.title, "fields": each.fields}
-            for name, each in QUESTIONS.items()
-            if each.suits(game)
-        ],
+        "questions": list(_questions(rulesets, a)),
     }
+
+
+def _questions(rulesets: Sequence[Ruleset], fighter: Fighter) -> Iterator[dict[str, Any]]:
+    for name, question in QUESTIONS.items():
+        if titles := {rules.name: rules.title for rules in rulesets if question.suits(rules, fighter)}:
+            rules = fields.one_of("rules", "Rule", titles)
+            yield {"name": name, "title": question.title, "rules": rules, "fields": question.fields}

@@ -62,30 +62,36 @@ function draw() {
 }
 
 function drawRolled() {
-  const legend = make("legend", {}, "What was rolled");
+  const legend = make("legend", {}, "The hits in hand, after any parries");
   part("rolled").replaceChildren(...(rolled.length ? [make("fieldset", {}, legend, form.fields(rolled))] : []));
 }
 
 /** @param {Game} game */
-function question(game) {
-  /** @type {Field} */
-  const ask = { key: "ask", label: "Question", usual: "duel", choices: game.questions.map((q) => [q.name, q.title]) };
-  const options = game.options.find(({ name }) => name === (form.link.get("rules") ?? game.rules.usual));
-  return [
-    form.fields([ask, game.rules, ...askedFields(game)]),
-    form.folded("options", "This rule's options", form.fields(options?.fields ?? [], "", "explained")),
-  ];
+function currentQuestion(game) {
+  return game.questions.find(({ name }) => name === form.link.get("ask")) ?? game.questions[0];
 }
 
 /** @param {Game} game */
-function askedFields(game) {
-  return game.questions.find(({ name }) => name === (form.link.get("ask") ?? "duel"))?.fields ?? [];
+function question(game) {
+  const { name, rules, fields } = currentQuestion(game);
+  const choices = game.questions.map((each) => new Option(each.title, each.name));
+  const picker = form.select("ask", "Question", form.link.get("ask") ?? name, choices, (picked) => {
+    form.link.set("ask", picked);
+    const able = currentQuestion(game).rules;
+    if (!able.choices.some(([each]) => each === form.link.get("rules"))) form.link.set("rules", able.usual);
+  });
+  const options = game.options.find((each) => each.name === (form.link.get("rules") ?? rules.usual))?.fields ?? [];
+  return [
+    picker,
+    form.fields([rules, ...fields]),
+    form.folded("options", "This rule's options", form.fields(options, "", "explained")),
+  ];
 }
 
 /** One fighter or, if the question counts them, several. @param {Game} game @param {string} letter @param {string} title */
 function side(game, letter, title) {
   const groups = [...(gangs.get(game.name) ?? []), ...game.groups];
-  const counter = askedFields(game).find(({ key }) => key === `${letter}_count`);
+  const counter = currentQuestion(game).fields.find(({ key }) => key === `${letter}_count`);
   const count = counter ? Math.min(Number(form.link.get(counter.key) ?? counter.usual), counter.choices.length) : 1;
   const panels = [form.fighter(game, groups, `${letter}.`, title)];
   for (let number = 2; number <= count; number++) {
@@ -161,7 +167,8 @@ async function copy() {
 /** Every key that belongs to a side begins with its letter. */
 function swap() {
   const game = currentGame();
-  for (const { key, usual } of game ? askedFields(game) : []) form.link.set(key, form.link.get(key) ?? usual);
+  for (const { key, usual } of game ? currentQuestion(game).fields : [])
+    form.link.set(key, form.link.get(key) ?? usual);
   const other = (/** @type {string} */ key) => key.replace(/^[ad](?=\d?[._])/, (side) => (side === "a" ? "d" : "a"));
   form.link = new URLSearchParams([...form.link].map(([key, value]) => [other(key), value]));
   changed(true);
@@ -205,6 +212,10 @@ part("answer").onclick = (event) => {
   form.link.set("seed", String((Number(form.link.get("seed")) || 1) + 1));
   changed(false, "seed");
 };
+// The page may have been sent alone, so it links to the index only for a reader who came from there.
+part("way-back").hidden = ![".", "index.html"].some(
+  (each) => document.referrer && String(new URL(each, location.href)) === document.referrer,
+);
 addEventListener("hashchange", followAddress);
 addEventListener("DOMContentLoaded", () => engine.start());
 followAddress();

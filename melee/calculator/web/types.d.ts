@@ -27,9 +27,8 @@ interface Game {
   mostWeapons: number;
   groups: Group[];
   weapons: Cells[];
-  rules: Field;
   options: { name: string; fields: Field[] }[];
-  questions: { name: string; title: string; fields: Field[] }[];
+  questions: { name: string; title: string; rules: Field; fields: Field[] }[];
 }
 
 interface Answer {
