@@ -7,7 +7,7 @@ from melee.analysis.advise import advice_rows
 from melee.analysis.results import for_how_long, percent
 from melee.calculator import failures, fields
 from melee.calculator.answer import FIGURES, Answer, Row
-from melee.calculator.asked import Asked, title_of
+from melee.calculator.asked import Asked, about_the_fighters, title_of
 from melee.calculator.fields import Field, Link
 from melee.calculator.questions import LENGTH
 from melee.engine import SIDES, Side, Turns
@@ -58,9 +58,9 @@ def advice(asked: Asked) -> Iterator[Answer]:
         for move in moves:
             label = move["move"][0].upper() + move["move"][1:]
             answer.rows.append(Row(move["move"], label, move["best"], {name: move[name] for name in FIGURES}))
-        answer.notes = [_position(side, held[side], struck[side]) for side in SIDES]
+        answer.notes = [_position(side, held[side], struck[side]) for side in SIDES] + about_the_fighters(asked)
         answer.notes.append(
-            "The best move is first. The odds assume that both then play as the rule's option play says."
+            "The best move is first. The odds assume best play after it, unless an option says otherwise."
         )
         if "not_modelled" in best:
             answer.notes.append(f"Not modelled: {best['not_modelled']}.")

@@ -1,28 +1,44 @@
 """Reading a link. It holds names and stats, and nothing in it is ever run."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from melee.analysis import fights
 from melee.calculator import fields
 from melee.calculator.fields import Link
 from melee.calculator.fighters import read_fighter
 from melee.games import registry
-from melee.games.profiles import Fighter
 from melee.games.ruleset import Game, Ruleset
+
+
+_LONGEST_NOTE = 1_000
 
 
 @dataclass(frozen=True)
 class Asked:
     link: Link
     game: Game
-    attacker: Fighter
-    defender: Fighter
+    attacker: Any
+    """A fighter of that game, as is the defender."""
+    defender: Any
     chosen: Ruleset
     """The rule that is told, and explained."""
     rulesets: list[Ruleset]
     """Those that are compared, with the chosen one among them."""
     seed: int
     """Of the told fight."""
+
+
+def about_the_fighters(asked: Asked) -> list[str]:
+    """What the figures don't show: a gang file's notes, which travel in the link, and weapons that are not used."""
+    found = [f"From a gang file: {text[:_LONGEST_NOTE]}" for key, text in asked.link.items() if key.endswith(".notes")]
+    for fighter in (asked.attacker, asked.defender):
+        if unused := [weapon.name for weapon in fighter.weapons if weapon not in fighter.in_play]:
+            found.append(f"{fighter.name} does not fight with: {', '.join(unused)}.")
+        if fighter.starts_with:
+            counts = (f"{name.replace('_', ' ')} {value}" for name, value in fighter.starts_with)
+            found.append(f"{fighter.name} starts with {' and '.join(counts)}.")
+    return list(dict.fromkeys(found))
 
 
 def read(link: Link) -> Asked:

@@ -29,8 +29,8 @@ def libraries(wheels: Iterable[bytes]) -> Files:
 
 
 def package() -> Files:
-    code = (path for path in _PACKAGE.rglob("*.py") if "_shipped" not in path.relative_to(_PACKAGE).parts)
-    found = {f"melee/{path.relative_to(_PACKAGE).as_posix()}": path for path in code}
+    own = {path.relative_to(_PACKAGE): path for path in (*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.csv"))}
+    found = {f"melee/{name.as_posix()}": path for name, path in own.items() if "_shipped" not in name.parts}
     found |= {f"melee/_shipped/{path.relative_to(folders.SHIPPED).as_posix()}": path for path in _shipped_data()}
     return {name: path.read_bytes() for name, path in sorted(found.items())}
 

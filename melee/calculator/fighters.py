@@ -1,6 +1,6 @@
 """A fighter as the fields of a form, and back. The game's declared columns say what the fields are.
 
-A fighter's own column has its header as its key. The others are `weapon1.AP` and `starts.wounds`.
+A fighter's own column has its header as its key. The others are like `weapon1.AP`, `starts.wounds` and `notes`.
 """
 
 from collections.abc import Collection, Mapping
@@ -72,7 +72,7 @@ def read_fighter(game: Game, cells: Link, side: str) -> Fighter:
     slots = [f"weapon{number}" for number in range(1, carried(game).most + 1)]
     rows = [row for slot in slots if (row := fields.within(cells, slot))]
     weapon_values = [_read(game.fighter.weapon_type, row, f"{side}'s weapon", problems) for row in rows]
-    values = _read(game.fighter, cells, side, problems, [*slots, "starts"])
+    values = _read(game.fighter, cells, side, problems, [*slots, "starts", "notes"])
     if problems:
         raise MeleeError("\n".join(problems))
     with about(side):

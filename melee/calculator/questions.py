@@ -11,7 +11,7 @@ from melee.analysis import fights
 from melee.analysis.results import LABELS, for_how_long, percent
 from melee.calculator import failures, fields
 from melee.calculator.answer import FIGURES, Answer, Row, bullets
-from melee.calculator.asked import Asked, title_of
+from melee.calculator.asked import Asked, about_the_fighters, title_of
 from melee.calculator.fighters import read_fighter
 from melee.engine import Exchanges, limits
 from melee.games.cells import OneOf, YesNo
@@ -81,7 +81,7 @@ def mob(asked: Asked) -> Iterator[Answer]:
     )
 
 
-def _side(asked: Asked, letter: str, title: str, first: Fighter, count: str) -> list[Fighter]:
+def _side(asked: Asked, letter: str, title: str, first: Fighter, count: str) -> list[Any]:
     """The further members of a mob are like its first, unless the link gives them."""
     found = [first]
     for number in range(2, fights.whole(f"{title}s", count, 1, limits.MOB) + 1):
@@ -116,7 +116,8 @@ def _each_ruleset(
             rows[rules].figures = {name: getattr(odds, name) for name in FIGURES}
             for name in odds.not_modelled:
                 left_out.setdefault(name, []).append(rules)
-            answer.notes = _notes(left_out, [each for each in rows if rows[each].figures])
+            solved = [each for each in rows if rows[each].figures]
+            answer.notes = about_the_fighters(asked) + _notes(left_out, solved)
             if rules is asked.chosen:
                 answer.headline = _headline(rules, odds)
                 answer.folded[f"More figures under {rules.title}"] = bullets(_more_figures(odds))

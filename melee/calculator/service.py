@@ -15,8 +15,11 @@ from melee.calculator.fields import Field, Link
 from melee.engine import limits
 from melee.engine.errors import MeleeError, unknown
 from melee.games import registry
+from melee.games.cells import key
+from melee.games.necromunda.fighter_types import TYPES
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Game, Ruleset
+from melee.rosters.roster import Roster
 
 _FIRST_FIGHTERS = ("Escher Queen", "Goliath Forge Tyrant")
 
@@ -62,25 +65,36 @@ def answer(link: Link) -> Iterator[dict[str, Any]]:
 
 
 def open_gang(game: str, files: Mapping[str, bytes]) -> Iterator[dict[str, Any]]:
-    """The fighters in a file, which may come with a table of weapons."""
+    """The fighters in some files, which may come with a table of weapons."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         try:
             paths = [Path(Path(name).name) for name in files]
             for path, content in zip(paths, files.values(), strict=True):
                 path.write_bytes(content)
-            gangs = [path for path in paths if not path.name.casefold().startswith("weapons.")] or paths
-            if len(gangs) > 1:
-                raise MeleeError("Open one gang at a time. Only its weapons.csv may come with it.")
-            roster = melee.load_fighters(game, gangs[0])
-            found = {"fighters": [fighters.cells_of(each) for each in roster.values()], "notes": roster.notes}
+            gangs = [path for path in paths if not path.name.casefold().startswith("weapons.")]
+            roster = melee.load_fighters(game, gangs or paths)
         except Exception as error:
             found = {"fighters": [], "notes": [failures.explain(error)]}
+        else:
+            found = {"fighters": [_with_notes(each, roster) for each in roster.values()], "notes": list(roster.notes)}
     yield found
+
+
+def _with_notes(fighter: Fighter, roster: Roster) -> dict[str, str]:
+    notes = roster.notes_on(fighter)
+    return fighters.cells_of(fighter) | ({"notes": " ".join(notes)} if notes else {})
+
+
+def build_fighter(game: str, type_and_kit: str) -> Iterator[dict[str, Any]]:
+    try:
+        yield {"fighters": [fighters.cells_of(melee.build_fighter(type_and_kit, game=game))], "notes": []}
+    except Exception as error:
+        yield {"fighters": [], "notes": [failures.explain(error)]}
 
 
 def call(name: str, arguments: Sequence[Any]) -> Iterator[str]:
     """The worker's one way in. Each reply is JSON."""
-    services: dict[str, Callable[..., Iterator[Any]]] = {"answer": answer, "open_gang": open_gang}
+    services: dict[str, Any] = {"answer": answer, "open_gang": open_gang, "build_fighter": build_fighter}
     return (json.dumps(reply) for reply in services[name](*arguments))
 
 
@@ -107,8 +121,9 @@ def _describe(game: Game) -> dict[str, Any]:
         a, d = listed[0], listed[-1]
     link = {"game": game.name, "rules": rulesets[0].name}
     for side, fighter in (("a", a), ("d", d)):
-        link |= {f"{side}.{key}": text for key, text in fighters.cells_of(fighter).items()}
-    most_weapons = fighters.carried(game).most
+        link |= {f"{side}.{name}": text for name, text in _with_notes(fighter, roster).items()}
+    most_weapons, types = fighters.carried(game).most, _types() if game.name == "necromunda" else []
+    weapons = sorted((each for each in a.armoury.values() if not each.shoots_only), key=lambda each: key(each.name))
     return {
         "name": game.name,
         "title": game.title,
@@ -117,11 +132,20 @@ def _describe(game: Game) -> dict[str, Any]:
         "starts": fighters.start_fields(game, a),
         "weaponStats": fighters.column_fields(game, game.fighter.weapon_type) if most_weapons else [],
         "mostWeapons": most_weapons,
-        "groups": [{"title": "Fighters", "fighters": [fighters.cells_of(each) for each in listed]}],
-        "weapons": [fighters.cells_of(a.armoury[name]) for name in sorted(a.armoury, key=str.casefold)],
+        "groups": [{"title": "Fighters", "fighters": [_with_notes(each, roster) for each in listed]}, *types],
+        "hasTypes": bool(types),
+        "weapons": [fighters.cells_of(each) for each in weapons],
         "options": [{"name": rules.name, "fields": asked.option_fields(rules)} for rules in rulesets],
         "questions": list(_questions(rulesets, a)),
     }
+
+
+def _types() -> list[dict[str, Any]]:
+    """Necromunda's bare profiles, a group for each house."""
+    houses: dict[str, list[dict[str, str]]] = {}
+    for name, row in TYPES.items():
+        houses.setdefault(row["house"], []).append(fighters.cells_of(melee.build_fighter(name)))
+    return [{"title": f"Types, with no kit: {house}", "fighters": cells} for house, cells in houses.items()]
 
 
 def _questions(rulesets: Sequence[Ruleset], fighter: Fighter) -> Iterator[dict[str, Any]]:

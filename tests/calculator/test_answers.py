@@ -145,10 +145,28 @@ def open_gang(**files):
 def test_a_gang_file_opens_as_load_fighters_opens_it():
     path = ROOT / "tests" / "rosters" / "yaktribe-gang.json"
     roster = melee.load_fighters("necromunda", path)
-    assert open_gang(gang_json=path.read_bytes()) == {
-        "fighters": [fighters.cells_of(each) for each in roster.values()],
-        "notes": list(roster.notes),
-    }
+    opened = open_gang(gang_json=path.read_bytes())
+    back = [fighters.read_fighter(registry.game("necromunda"), each, "Attacker") for each in opened["fighters"]]
+    assert [melee.duel(each, GUNNER).edge for each in back] == [
+        melee.duel(each, GUNNER).edge for each in roster.values()
+    ]
+    assert opened["notes"] == list(roster.notes)
+
+
+def test_a_gang_files_note_goes_with_its_fighter_into_the_link_and_the_post():
+    gang = b"name,WS,S,T,W,I,A,save,weapons,lucky number\nBo,4+,3,3,1,4+,1,-,,7\n"
+    (bo,) = open_gang(mine_csv=gang)["fighters"]
+    asked = {key: text for key, text in link().items() if key[:2] != "a."} | {f"a.{key}": bo[key] for key in bo}
+    assert re.search("From a gang file: .*lucky number", replies(asked)[-1]["posts"]["markdown"])
+
+
+def test_a_type_with_its_kit_gets_its_save_and_a_misspelt_one_says_so():
+    ((built,), (wrong,)) = (
+        service.build_fighter("necromunda", f"Orlock Road Sergeant, {kit}")
+        for kit in ("chainsword, mesh armour", "chainsord")
+    )
+    assert (built["fighters"][0]["save"], built["fighters"][0]["weapon1.name"]) == ("5+", "Chainsword")
+    assert not wrong["fighters"] and "Chainsword" in wrong["notes"][0]
 
 
 def test_a_gang_file_may_bring_its_weapons_and_a_bad_one_says_why():

@@ -164,6 +164,20 @@ def test_from_disk(browser, home):
     assert not reader.figures()
     assert '(Chainsword), S: "lots" is not allowed. Type S, S+1' in reader["answer"].inner_text()
 
+    reader["a.pick"].select_option(label="Orlock Road Sergeant")
+    reader["kit"].fill("Orlock Road Sergeant, chainsword, mesh armour")
+    reader.page.get_by_role("button", name="The defender").click()
+    reader["defenders"].get_by_text("Orlock Road Sergeant (your own)").wait_for(state="attached")
+    bare, armed = map(melee.build_fighter, ["Orlock Road Sergeant", "Orlock Road Sergeant, chainsword, mesh armour"])
+    reader["ask"].select_option("charge")
+    assert reader.figures()["doubles"] == figures_of(melee.charge(bare, armed, "doubles", distance=7))
+    reader["ask"].select_option("mob")
+    assert reader.figures()["batches"] == figures_of(melee.brawl([bare], [armed, armed], "batches", "finish"))
+    reader["ask"].select_option("advice")
+    reader["d_hits.Chainsword critical"].select_option("1")
+    moves = melee.advise(bare, armed, "showdown", "1 normal", "1 normal, 1 critical")
+    assert reader.figures() == {move.move: figures_of(move) for move in moves.itertuples()}
+
     reader["game"].select_option("opposed-d20")
     first, *_, last = melee.load_fighters("opposed-d20").values()
     assert reader.figures() == duels(first, last)

@@ -54,7 +54,14 @@ class Form {
       const blank = !field.usual && !field.choices.some(([each]) => !each) ? [new Option("", "")] : [];
       return this.select(id, label, value, [...blank, ...choices], set);
     }
-    const input = make("input", { id, value, type: "text", title: field.hint ?? "", spellcheck: false });
+    const input = make("input", {
+      id,
+      value,
+      type: "text",
+      autocomplete: "off",
+      title: field.hint ?? "",
+      spellcheck: false,
+    });
     const ticks = (field.names ?? []).map((name) => this.tick(input, name));
     input.oninput = () => {
       set(input.value);
@@ -86,7 +93,7 @@ class Form {
    * @param {(HTMLOptionElement | HTMLOptGroupElement)[]} choices @param {(value: string) => void} picked
    */
   select(id, label, value, choices, picked, wide = false) {
-    const select = make("select", { id }, ...choices);
+    const select = make("select", { id, autocomplete: "off" }, ...choices);
     if (![...select.options].some((option) => option.value === value)) select.prepend(new Option(value, value));
     select.value = value;
     select.onchange = () => {
@@ -131,6 +138,9 @@ class Form {
     if (further && !size) return panel;
 
     const editor = [this.fields(game.stats, prefix, "stats"), ...this.weapons(game, prefix)];
+    if (cells.notes) {
+      editor.push(this.fields([{ key: "notes", label: "notes from its gang file", usual: "", choices: [] }], prefix));
+    }
     if (game.starts.length) {
       const hint = make("p", { className: "note" }, "If it starts hurt, what does it have now?");
       editor.push(make("div", {}, hint, this.fields(game.starts, prefix)));

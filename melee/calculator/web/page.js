@@ -59,6 +59,7 @@ function draw() {
     part("defenders").replaceChildren(...(game ? side(game, "d", "Defender") : []));
     drawRolled();
   });
+  part("kit-row").hidden = !game?.hasTypes;
 }
 
 function drawRolled() {
@@ -189,13 +190,31 @@ async function openGang() {
     part("gang-notes").textContent = [...opened, ...notes].join("\n");
     if (!fighters.length) return;
     gangs.set(game.name, [{ title, fighters }, ...(gangs.get(game.name) ?? []).filter((each) => each.title !== title)]);
-    if (game !== currentGame()) return;
-    form.write("a.", fighters[0]);
-    changed(true);
+    pick(game, "a.", fighters[0]);
   });
 }
 
-part("form").onsubmit = (event) => event.preventDefault();
+/** @param {SubmitEvent} event */
+function buildFighter(event) {
+  event.preventDefault();
+  const game = currentGame();
+  const prefix = event.submitter?.getAttribute("value");
+  if (!game || !prefix) return;
+  part("gang-notes").textContent = "Reading its kit…";
+  engine.call("build_fighter", [game.name, part("kit").value], (/** @type {Gang} */ { fighters, notes }) => {
+    part("gang-notes").textContent = notes.join("\n");
+    if (fighters.length) pick(game, prefix, fighters[0]);
+  });
+}
+
+/** A fighter that comes late, from the engine. @param {Game} game @param {string} prefix @param {Cells} fighter */
+function pick(game, prefix, fighter) {
+  if (game !== currentGame()) return;
+  form.write(prefix, fighter);
+  changed(true);
+}
+
+part("kit-row").onsubmit = buildFighter;
 part("swap").onclick = swap;
 part("gang").onchange = openGang;
 part("style").onchange = showPost;

@@ -26,6 +26,7 @@ interface Game {
   weaponStats: Field[];
   mostWeapons: number;
   groups: Group[];
+  hasTypes: boolean;
   weapons: Cells[];
   options: { name: string; fields: Field[] }[];
   questions: { name: string; title: string; rules: Field; fields: Field[] }[];
