@@ -3,6 +3,7 @@
 from melee.analysis.advise import advise
 from melee.analysis.duel import compare, duel, rulesets
 from melee.analysis.invention.finalists import invent
+from melee.analysis.matrix import matrix
 from melee.analysis.play import narrate, simulate
 from melee.analysis.scorecard import scorecard
 from melee.analysis.search import search
@@ -13,6 +14,7 @@ from melee.engine.errors import MeleeError
 from melee.games import registry as _registry
 from melee.games.registry import ruleset
 from melee.present.rule_card import card
+from melee.prices import loadouts
 from melee.rosters import house_files as _house_files
 from melee.rosters.load import build_fighter, load_fighters
 
@@ -30,6 +32,8 @@ __all__ = [
     "duel",
     "invent",
     "load_fighters",
+    "loadouts",
+    "matrix",
     "narrate",
     "ruleset",
     "rulesets",

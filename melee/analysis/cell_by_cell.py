@@ -76,11 +76,12 @@ def _read(typed: str, given: Any, check: Callable[[Any], Any]) -> list[Any]:
 
 
 def as_table(rows: Sequence[tuple[Mapping[str, Any], Figures]], fields: Sequence[str]) -> "pd.DataFrame":
-    """Each row's labels, then these fields of its result and `exact`. If any is an estimate, `estimate` says how."""
+    """Each row's labels, then these fields of its result, `not_modelled`, `exact` and, if need be, `estimate`."""
     import pandas as pd
 
     results = [result for _, result in rows]
     table = pd.DataFrame([{**labels, **{name: getattr(result, name) for name in fields}} for labels, result in rows])
+    table["not_modelled"] = [", ".join(result.not_modelled) for result in results]
     table["exact"] = [result.exact for result in results]
     if not table["exact"].all():
         table["estimate"] = [result.estimate if isinstance(result, Counted) else "" for result in results]

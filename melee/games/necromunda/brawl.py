@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from melee.engine import ATTACKER, DEFENDER, MeleeError, Side, Step, in_order, limits, say
+from melee.engine.errors import TooBig
 from melee.engine.exact.matrices import Conditions
 from melee.engine.exact.solver import transitions
 from melee.games import house_traits, registry, setting_up
@@ -172,6 +173,10 @@ class Brawl:
         if trial not in self._asked:
             asked = Asked()
             listed = [Conditions.of([self.start(each)]) for each in self.by_side(self.lone, clash.enemy)]
-            transitions(setting_up.exchange(self._bout(trial, asked)), listed, self.plays)
+            try:
+                transitions(setting_up.exchange(self._bout(trial, asked)), listed, self.plays)
+            except TooBig:  # it can still be simulated, if the rule got as far as its pool
+                if asked.pool is None:
+                    raise
             self._asked[trial] = asked
         return self._asked[trial]

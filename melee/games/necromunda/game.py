@@ -116,7 +116,9 @@ GAME = Game(
         "The first exchange is the attacker's charge. After it nobody charges and the active fighter alternates. Rain "
         "of Blows makes a fighter active for two exchanges running.",
         "A fighter uses the first two weapons listed. If one of them is Paired or Unwieldy, it uses that one alone. "
-        "A common gun or grenade with neither Melee nor Sidearm, such as a lasgun, is passed over.",
+        "A Suspensor, like Bulging Biceps, frees the other hand. A gun or grenade with neither Melee nor Sidearm, such "
+        "as a lasgun, is passed over. A fighter from a gang tool's file uses the pair that does best against a plain "
+        "specialist.",
         "With two weapons, neither a Sidearm, the first listed takes the odd die and lands first. So their order "
         "matters: list the better one first.",
         "A Power Pack weapon takes no hand and adds one die, after those of the weapons in hand. A Third Arm or Extra "

@@ -1,4 +1,4 @@
-"""What the charge and the brawl both check."""
+"""What the charge, the brawl and the loadouts all check."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,8 @@ from melee.games.necromunda.fighter import Fighter
 from melee.games.ruleset import Ruleset
 
 
-def rules_for(fighters: Sequence[Fighter], ruleset: Rules | None, subject: str) -> Ruleset:
-    """The ruleset, if its game has a rule for this subject, and it begins with a charge."""
+def necromunda_rules(fighters: Sequence[Fighter], ruleset: Rules | None, subject: str) -> Ruleset:
+    """The ruleset, if its game has a rule for this subject."""
     rules = fights.rules_for(fighters[0], fighters[0], ruleset)
     for fighter in fighters[1:]:
         fights.rules_for(fighters[0], fighter, rules)
@@ -20,6 +20,12 @@ def rules_for(fighters: Sequence[Fighter], ruleset: Rules | None, subject: str) 
         raise MeleeError(
             f"The game {rules.game.name} has no rule for {subject}. Only {Fighter.game} has. Use melee.duel instead."
         )
+    return rules
+
+
+def rules_for(fighters: Sequence[Fighter], ruleset: Rules | None, subject: str) -> Ruleset:
+    """The same, for a subject that begins with a charge."""
+    rules = necromunda_rules(fighters, ruleset, subject)
     if not rules.options.charging:
         raise MeleeError(f"{rules.name}: the rule for {subject} begins with a charge. Leave out charging=False.")
     return rules

@@ -79,9 +79,8 @@ def simulate(
             fought += player.rounds
     figures = _figures(fight, {end: times / trials for end, times in ends.items()})
     bounds = intervals({name: figures[name] for name in CHANCES}, trials)
-    return BrawlSimulation(
-        **vars(asked), **figures, expected_rounds=fought / trials, trials=trials, seed=seed, intervals=bounds
-    )
+    figures |= {"expected_rounds": fought / trials, "intervals": bounds, "policy": player.dice.policy}
+    return BrawlSimulation(**vars(asked), **figures, trials=trials, seed=seed)
 
 
 def narrate(

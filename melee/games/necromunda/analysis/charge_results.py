@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from melee.analysis.results import LABELS, Counted, Odds, Result, Story, Told
+from melee.analysis.results import LABELS, Counted, Odds, Result, Story
+from melee.engine.exact import solver
 from melee.games.necromunda.charge import RANGES
+
+FIELDS = ("attacker_charges", *solver.FIELDS)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -50,7 +53,7 @@ class ChargeSimulation(Counted, ChargeOdds):
 
 
 @dataclass(frozen=True, repr=False)
-class ChargeStory(Story, Told, Declared):
+class ChargeStory(Story, Declared):
     """One charge and its fight, blow by blow."""
 
     def _title(self, part: int) -> str:

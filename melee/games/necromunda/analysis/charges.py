@@ -18,7 +18,7 @@ from melee.engine.exact.matrices import Conditions
 from melee.engine.exact.solver import FIELDS, read_off, transitions
 from melee.engine.sampler import Line
 from melee.games import setting_up
-from melee.games.necromunda.analysis import asking
+from melee.games.necromunda.analysis import asking, charge_results
 from melee.games.necromunda.analysis.charge_results import ChargeOdds, ChargeSimulation, ChargeStory, Declared
 from melee.games.necromunda.analysis.rolling import Dice
 from melee.games.necromunda.charge import RANGES, RULINGS, Arrival, approach, charger, strike_at_reach
@@ -32,7 +32,6 @@ Pair = tuple[Any, Any]
 Outcomes = Callable[..., Mapping[tuple[Any, Pair], float]]
 """Given a weight, two conditions, and a step's function and arguments: the weight of each value and two conditions."""
 _SUBJECT = "a charge from a distance"
-_SHARES = ("attacker_charges", *FIELDS)
 _ARGUMENTS: dict[str, Any] = {
     "distance": partial(fights.whole, "distance", low=1, high=limits.INCHES),
     "charge_range": partial(asking.one_of, "charge_range", tuple(RANGES)),
@@ -93,7 +92,7 @@ def simulate(
         for each in _openings(asked, trials, rolled)
     ]
     figures = _mixed(asked, parts)
-    bounds = intervals({name: figures[name] for name in _SHARES}, trials)
+    bounds = intervals({name: figures[name] for name in charge_results.FIELDS}, trials)
     policy = next((odds.policy for _, odds in parts if odds and odds.policy), "")
     return ChargeSimulation(**vars(asked), **figures, trials=trials, seed=seed, intervals=bounds, policy=policy)
 
@@ -153,7 +152,7 @@ def sweep(
             return simulate(*fight, **given | cell.arguments, trials=limits.ESTIMATE_TRIALS)
 
     chosen = fights.listed(rulesets, game.name)
-    table = cell_by_cell.sweep((attacker, defender), chosen, vary, _ARGUMENTS, solve, _SHARES)
+    table = cell_by_cell.sweep((attacker, defender), chosen, vary, _ARGUMENTS, solve, charge_results.FIELDS)
     table.attrs["rulings"] = list(RULINGS)
     return table
 

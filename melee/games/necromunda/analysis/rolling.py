@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from melee.engine import Fight, Play, Step
+from melee.engine.choices.habits import STAND_IN
 from melee.engine.sampler import Played, Sampler
 
 
@@ -23,6 +24,11 @@ class Dice:
             self._samplers[key].random = self.random
         played = self._samplers[key].play()
         return self._value, played
+
+    @property
+    def policy(self) -> str:
+        """How choices were made, if best play was ever too big to work out."""
+        return STAND_IN if any(sampler.stood_in for sampler in self._samplers.values()) else ""
 
     def _keep(self, value: Any) -> None:
         """A sampler drops the value of what it plays. This is the last thing that it does before it returns."""
