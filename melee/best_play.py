@@ -4,10 +4,12 @@ Every figure here is measured against best play. A fight that is too big for tha
 is named in the table's `attrs["caveats"]`, which `melee.report` shows.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import dataclasses
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -15,9 +17,10 @@ from melee.analysis import choices, cribs, fights
 from melee.analysis.duel import duel
 from melee.analysis.fights import Rules
 from melee.analysis.rules_of_thumb import RULES as RULES_OF_THUMB
-from melee.analysis.rules_of_thumb import given_up
+from melee.analysis.rules_of_thumb import Pair, given_up
 from melee.engine import Exchanges, MeleeError, Play
 from melee.engine.errors import TooBig, about
+from melee.engine.exact.solver import FIELDS
 from melee.games.necromunda.analysis import variants as _variants
 from melee.games.options import plays
 from melee.games.profiles import Fighter
@@ -28,7 +31,6 @@ from melee.present.crib import sheets
 __all__ = ["RULES_OF_THUMB", "crib", "rules_of_thumb", "rulesets", "sheets", "variants", "worth"]
 
 Several = Rules | Iterable[Rules] | None
-Pair = tuple[Fighter, Fighter]
 
 
 def rulesets(given: Several, fighter: Fighter) -> list[Ruleset]:
@@ -96,10 +98,11 @@ def rules_of_thumb(
 ) -> pd.DataFrame:
     """The edge that each way to play gives up against best play: `as_charger`, `as_defender` and on `average`."""
     found = _Rows("ruleset", "rule", "as_charger", "as_defender", "average")
+    edge = cache(lambda rules, pair: duel(pair[0], pair[1], rules, exchanges).edge)
     for name, rules in _by_name(rulesets, attacker).items():
         with found.unless_too_big(rules, attacker, defender):
             for rule, play in tried.items():
-                lost = given_up(attacker, defender, rules, exchanges, play)
+                lost = given_up((attacker, defender), rules, play, edge)
                 found.rows.append((name, rule, *lost, fmean(lost)))
     return found.table()
 
@@ -111,11 +114,12 @@ def worth(groups: Mapping[str, Sequence[Pair]], rulesets: Several = None, exchan
     pairs = [(group, a, b) for group, listed in groups.items() for a, b in listed]
     if not pairs:
         raise MeleeError('There are no fights. Give some like {"This fight": [(attacker, defender)]}.')
+    odds = cache(lambda rules, pair: duel(pair[0], pair[1], rules, exchanges))
     for name, rules in _by_name(rulesets, pairs[0][1]).items():
         for group, a, b in pairs:
             with found.unless_too_big(rules, a, b):
-                lost = fmean(given_up(a, b, rules, exchanges, "strike"))
-                best, striking = (duel(a, b, each, exchanges) for each in (rules, rules.replace(play="strike")))
+                lost = fmean(given_up((a, b), rules, "strike", lambda *fight: odds(*fight).edge))
+                best, striking = odds(rules, (a, b)), odds(rules.replace(play="strike"), (a, b))
                 found.rows.append((name, group, a.name, b.name, lost, best.both_down, striking.both_down))
     return found.table()
 
@@ -137,10 +141,10 @@ def crib(attacker: Fighter, defender: Fighter, rulesets: Several = None, exchang
             except choices.NotJustTurns:
                 why_not[name] = "This rule does more in an exchange than strike and block, so hits don't settle a move."
             else:
-                rows += [(name, *cell) for cell in cells]
+                rows += [(name, moment, side, *cell) for moment, side, cell in cells]
                 if not cells:
                     why_not[name] = "Nobody chooses to strike or block in the first exchange of this fight."
-    table = pd.DataFrame(rows, columns=["ruleset", *cribs.COLUMNS])
+    table = pd.DataFrame(rows, columns=["ruleset", "moment", "side", *cribs.Cell._fields])
     table.attrs["why_not"] = why_not
     return table
 
@@ -151,18 +155,37 @@ def variants(ruleset: Rules, fighters: Iterable[Fighter], yardstick: Fighter, ex
     Where few fighters would feel a variant, all are `given` what it needs, both before and after.
     """
     rules, fighters = fights.rules_for(yardstick, yardstick, parameters.ruleset(ruleset)), list(fighters)
+    for each in fighters:
+        fights.rules_for(each, yardstick, rules)
     found = _Rows(
         *("variant", "setting", "attacker", "defender"),
         *("edge_before", "edge_after", "both_down_before", "both_down_after", "by", "given"),
     )
+    exchanges = fights.length(exchanges)
+    unchanged = cache(lambda a, b: _solved(rules, a, b, exchanges))
     for option, value, variant in _variants.of(rules):
         varied = rules.replace(**{option: value})
         pairs = (pair for each in map(variant.give, fighters) for pair in ((each, yardstick), (yardstick, each)))
         for a, b in dict.fromkeys(pairs):
             with found.unless_too_big(rules, a, b):
-                before, after = duel(a, b, rules, exchanges), duel(a, b, varied, exchanges)
+                before = unchanged(a, b)
+                after = _solved(varied, a, b, exchanges) if option in before.options_read else before
                 figures = (before.edge, after.edge, before.both_down, after.both_down)
                 found.rows.append(
                     (variant.label, f"{option}={value}", a.name, b.name, *figures, variant.by, variant.given)
                 )
     return found.table()
+
+
+class _Solved(NamedTuple):
+    edge: float
+    both_down: float
+    options_read: Collection[str]
+    """No other option can change this fight."""
+
+
+def _solved(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> _Solved:
+    read: dict[str, Any] = {}
+    _, solution = fights.solve(dataclasses.replace(rules, read=read), attacker, defender, exchanges)
+    fields = dict(zip(FIELDS, solution.fields[0].tolist(), strict=True))
+    return _Solved(fields["edge"], fields["both_down"], read)

@@ -1,10 +1,10 @@
 """Best play boiled down to a table: one move for each count of criticals and normal hits, and what it can cost."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isnan, nan
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from melee.analysis import choices
 from melee.analysis.choices import Weighed
@@ -17,10 +17,8 @@ from melee.games.ruleset import Ruleset
 FIRST_MOVE, LAST_HIT = "first move", "last hit"
 CLOSE = 0.001
 """Moves whose edges differ by less than this are as good as each other."""
-COLUMNS = [
-    *("moment", "side", "yours", "enemy", "chance"),
-    *("move", "weapon", "enemy_weapon", "your_edge", "average_cost", "can_cost", "other_kind_gives_up"),
-]
+_WORTH_A_ROW = 0.005
+"""The edge that telling one's own weapons apart must win on average, to earn more rows."""
 _SIDES = ("charger", "defender")
 _MOST_STRIKES = 3
 _DIGITS = 11
@@ -37,6 +35,8 @@ class _Advice(NamedTuple):
 class _Roll(NamedTuple):
     """Two hands, weapon by weapon, with the edge after each move that they allow."""
 
+    mine: HitCount
+    theirs: HitCount
     chance: float
     edges: dict[_Advice, float]
 
@@ -48,42 +48,85 @@ class _Roll(NamedTuple):
         return min(self.edges[each] for each in allowed)
 
 
-def cells(attacker: Fighter, defender: Fighter, rules: Ruleset, exchanges: Exchanges) -> list[tuple[Any, ...]]:
+class Cell(NamedTuple):
+    """What to do with some hits against some others."""
+
+    yours: str
+    yours_by_weapon: str
+    """Empty where the cell is for all such hits, whichever weapons they came from."""
+    enemy: str
+    chance: float
+    move: str
+    weapon: str
+    enemy_weapon: str
+    your_edge: float
+    average_cost: float
+    can_cost: float
+    """The most edge that the move gives up, in any roll that the cell covers."""
+    other_kind_gives_up: float
+    """What it costs to block in place of a strike, or the other way round. NaN where there is no such choice."""
+
+
+def cells(attacker: Fighter, defender: Fighter, rules: Ruleset, exchanges: Exchanges) -> list[tuple[str, str, Cell]]:
     """The first move of the charge and, where strikes are set aside, each side's use of the very last hit."""
     side, moves = choices.first_moves(attacker, defender, rules, exchanges)
-    rows = [(FIRST_MOVE, _SIDES[side], *row) for row in _by_counts(moves, "unspent")]
+    found = []
+    for rolls in _by_counts(_rolls(moves, "unspent"), lambda roll: roll.mine):
+        found += [(FIRST_MOVE, _SIDES[side], cell) for cell in _row_or_rows(rolls)]
     for side in SIDES:
         moves = choices.last_moves(attacker, defender, rules, exchanges, side, _MOST_STRIKES)
-        for yours, enemy, _, *advice, other_kind in _by_counts(moves, "strikes"):
-            if not isnan(other_kind):  # else there is no choice
-                # The chance of such an ending would depend on every move before it.
-                rows.append((LAST_HIT, _SIDES[side], yours, enemy, nan, *advice, other_kind))
-    return rows
+        for rolls in _by_counts(_rolls(moves, "strikes"), lambda roll: roll.mine):
+            choosing = [cell for cell in _row(rolls) if not isnan(cell.other_kind_gives_up)]
+            # The chance of such an ending would depend on every move before it.
+            found += [(LAST_HIT, _SIDES[side], cell._replace(chance=nan)) for cell in choosing]
+    return found
 
 
-def _by_counts(moves: Sequence[Weighed], held: str) -> list[tuple[Any, ...]]:
-    """A row for each count of the two sides' `"unspent"` hits or `"strikes"`, where the enemy has any."""
-    grouped: dict[tuple[tuple[int, int], ...], dict[object, _Roll]] = defaultdict(dict)
+def _rolls(moves: Sequence[Weighed], held: str) -> list[_Roll]:
+    """By the two sides' `"unspent"` hits or `"strikes"`, where the enemy has any."""
+    found: dict[object, _Roll] = {}
     for each in moves:
-        mine, theirs = getattr(each.mine, held), getattr(each.theirs, held)
-        if len(theirs):
-            rolls = grouped[_counts(mine), _counts(theirs)]
-            roll = rolls.setdefault((each.mine, each.theirs), _Roll(each.chance, {}))
-            roll.edges[_in_words(each.move)] = each.edge
-    in_order = sorted(grouped, key=lambda cell: [(sum(counts), counts) for counts in cell])
-    return [(*map(_named, cell), *_advise(list(grouped[cell].values()))) for cell in in_order]
+        roll = _Roll(getattr(each.mine, held), getattr(each.theirs, held), each.chance, {})
+        if len(roll.theirs):
+            found.setdefault((each.mine, each.theirs), roll).edges[_in_words(each.move)] = each.edge
+    return list(found.values())
 
 
-def _advise(rolls: list[_Roll]) -> tuple[Any, ...]:
+def _by_counts(rolls: Sequence[_Roll], hits: Callable[[_Roll], HitCount]) -> list[list[_Roll]]:
+    """In groups with as many criticals and normal hits, the fewest first."""
+    groups = defaultdict(list)
+    for roll in rolls:
+        groups[len(hits(roll)), hits(roll).criticals].append(roll)
+    return [groups[counts] for counts in sorted(groups)]
+
+
+def _row(rolls: Sequence[_Roll], by_weapon: str = "") -> list[Cell]:
+    return [_cell(group, by_weapon) for group in _by_counts(rolls, lambda roll: roll.theirs)]
+
+
+def _row_or_rows(rolls: Sequence[_Roll]) -> list[Cell]:
+    """One row for these hits or, where it pays to know, one for each way that they can come from the weapons."""
+    groups = defaultdict(list)
+    for roll in rolls:
+        groups[_by_weapon(roll.mine)].append(roll)
+    whole = _row(rolls)
+    split = [cell for by_weapon, group in groups.items() for cell in _row(group, by_weapon)]
+    return split if _average_cost(whole) - _average_cost(split) >= _WORTH_A_ROW else whole
+
+
+def _average_cost(row: Sequence[Cell]) -> float:
+    return fmean([cell.average_cost for cell in row], [cell.chance for cell in row])
+
+
+def _cell(rolls: list[_Roll], by_weapon: str) -> Cell:
     """Of the ways to word one move for all these rolls, that with the best average."""
-    chance = sum(roll.chance for roll in rolls)
+    chances = [roll.chance for roll in rolls]
     averages = {
-        advice: round(sum(roll.chance * roll.following(advice) for roll in rolls) / chance, _DIGITS)
+        advice: round(fmean([roll.following(advice) for roll in rolls], chances), _DIGITS)
         for advice in dict.fromkeys(advice for roll in rolls for advice in roll.edges)
     }
     best = max(averages, key=lambda advice: (averages[advice], _strikes(advice)))
     others = [edge for advice, edge in averages.items() if _strikes(advice) != _strikes(best)]
-    other_kind = averages[best] - max(others) if others else nan
 
     costs = [max(roll.edges.values()) - min(roll.edges.values()) for roll in rolls]
     if max(costs) < CLOSE and len({advice.move for advice in averages}) > 1:
@@ -91,8 +134,17 @@ def _advise(rolls: list[_Roll]) -> tuple[Any, ...]:
     else:
         told = _Advice(best.move, _if_a_choice(rolls, best, "weapon"), _if_a_choice(rolls, best, "enemy_weapon"))
         costs = [max(roll.edges.values()) - roll.following(best) for roll in rolls]
-    average_cost = fmean(costs, [roll.chance for roll in rolls])
-    return chance, *told, averages[best], round(average_cost, _DIGITS), round(max(costs), _DIGITS), other_kind
+    return Cell(
+        yours=_counted(rolls[0].mine.criticals, rolls[0].mine.normals),
+        yours_by_weapon=by_weapon,
+        enemy=_counted(rolls[0].theirs.criticals, rolls[0].theirs.normals),
+        chance=sum(chances),
+        **told._asdict(),
+        your_edge=averages[best],
+        average_cost=round(fmean(costs, chances), _DIGITS),
+        can_cost=round(max(costs), _DIGITS),
+        other_kind_gives_up=averages[best] - max(others) if others else nan,
+    )
 
 
 def _if_a_choice(rolls: list[_Roll], advice: _Advice, part: str) -> str:
@@ -115,9 +167,15 @@ def _strikes(advice: _Advice) -> bool:
     return advice.move.startswith("Strike")
 
 
-def _counts(hits: HitCount) -> tuple[int, int]:
-    return hits.criticals, hits.normals
+def _counted(criticals: int, normals: int) -> str:
+    """Such as `1C 2N`."""
+    return " ".join(f"{number}{letter}" for number, letter in ((criticals, "C"), (normals, "N")) if number) or "None"
 
 
-def _named(counts: tuple[int, int]) -> str:
-    return " ".join(f"{number}{letter}" for number, letter in zip(counts, "CN", strict=True) if number) or "None"
+def _by_weapon(hits: HitCount) -> str:
+    """Such as `1C 1N Chainsword, 1N Laspistol`."""
+    counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+    for name, number in hits.by_name.items():
+        weapon, _, kind = name.rpartition(" ")
+        counts[weapon][0 if kind == "critical" else 1] += number
+    return ", ".join(f"{_counted(*numbers)} {weapon}" for weapon, numbers in counts.items())

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
-from melee.analysis.duel import duel
-from melee.engine import Exchanges, Move, Play
+from melee.engine import Move, Play
 from melee.engine.choices.policies import Position
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 
+Pair = tuple[Fighter, Fighter]
+Edge = Callable[[Ruleset, Pair], float]
+"""Solves a fight, or looks it up."""
 HOW_TO_FOLLOW = (
-    "Strike, criticals first, when the rule doesn't say block. Block a critical with a critical, or else a normal hit "
-    "with a normal one, and only failing those a normal hit with a critical. Where two weapons' hits would do, take "
-    "the first weapon's. When you count hits, count any strikes that are set aside too."
+    "Strike when the rule doesn't say block: weapon by weapon as listed, criticals first. Block a critical with a "
+    "critical, or else a normal hit with a normal one, and only failing those a normal hit with a critical; again take "
+    "the first weapon that will do. When you count hits, count any strikes that are set aside too."
 )
 
 
@@ -52,13 +54,11 @@ RULES: dict[str, Play] = {
 }
 
 
-def given_up(
-    attacker: Fighter, defender: Fighter, rules: Ruleset, exchanges: Exchanges, play: Play
-) -> tuple[float, float]:
+def given_up(pair: Pair, rules: Ruleset, play: Play, edge: Edge) -> tuple[float, float]:
     """The edge that the attacker, and then the defender, loses by playing this way against best play."""
-    best = duel(attacker, defender, rules, exchanges).edge
-    as_attacker = duel(attacker, defender, rules.replace(attacker_play=play), exchanges).edge
-    as_defender = duel(attacker, defender, rules.replace(defender_play=play), exchanges).edge
+    best = edge(rules, pair)
+    as_attacker = edge(rules.replace(attacker_play=play), pair)
+    as_defender = edge(rules.replace(defender_play=play), pair)
     return _loss(best - as_attacker), _loss(as_defender - best)
 
 
@@ -67,8 +67,8 @@ def _loss(gap: float) -> float:
     return max(0.0, round(gap, 11))
 
 
-def best_of(pairs: Sequence[tuple[Fighter, Fighter]], rules: Ruleset) -> tuple[str, float]:
-    """The rule of thumb that gives up least in one exchange, averaged over these fights and both sides, and that loss.
+def best_of(pairs: Sequence[Pair], rules: Ruleset, edge: Edge) -> tuple[str, float]:
+    """The rule of thumb that gives up least, averaged over these fights and both sides, and that loss.
 
     Losses only add up, so only the rule that has lost least so far need play its next fight. List quick fights first.
     """
@@ -77,5 +77,5 @@ def best_of(pairs: Sequence[tuple[Fighter, Fighter]], rules: Ruleset) -> tuple[s
         leader = min(lost, key=lost.__getitem__)
         if fought[leader] == len(pairs):
             return leader, lost[leader] / len(pairs)
-        lost[leader] += fmean(given_up(*pairs[fought[leader]], rules, 1, RULES[leader]))
+        lost[leader] += fmean(given_up(pairs[fought[leader]], rules, RULES[leader], edge))
         fought[leader] += 1

@@ -1,9 +1,11 @@
 """A crib as sheets to print. Each says all that is needed to use it at the table."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
 from melee.analysis.cribs import CLOSE, FIRST_MOVE, LAST_HIT
 from melee.analysis.rules_of_thumb import HOW_TO_FOLLOW
@@ -14,9 +16,26 @@ from melee.present import blocks, words
 from melee.present.blocks import Block, stack, tag
 from melee.present.solved import Solved, titles
 
-_ROWS, _COLUMNS = 12, 6
-"""Of the table of first moves. More would not fit the sheet."""
-_COSTLY, _WORTH_SAYING = 0.05, 0.005
+_COLUMNS, _ROWS_ALONE, _ROWS_WITH_OTHERS = 6, 20, 12
+"""Of the table of first moves, alone on its sheet or with others. More would not fit."""
+_COSTLY = 0.05
+_YOURS = ["yours", "yours_by_weapon"]
+_STYLE = """
+.crib :is(th, td) { white-space: nowrap; vertical-align: top; }
+.crib :is(th, td) small { display: block; white-space: normal; font-weight: normal; }
+.crib .scroll { overflow-x: auto; }
+@media print {
+  section.crib { font-size: 8.5pt; line-height: 1.2; }
+  .crib :is(p, figure, h3) { margin: .3em 0; }
+  .crib h3 { font-size: 11pt; }
+  .crib :is(table, small) { font-size: 7.5pt; line-height: 1.1; }
+  .crib :is(th, td) { padding: .5pt 2pt; }
+  .crib :is(th, td) small { display: inline; font-size: 7pt; }
+  .crib .scroll { overflow: visible; }
+  .crib .abreast { display: flex; flex-wrap: wrap; column-gap: 1em; }
+  .crib .abreast figure { flex: 1 1 min-content; }
+}
+"""
 _KEY = (
     "C is a critical and N a normal hit, counted after any re-rolls and parries. Yours are on the left, and the "
     "enemy's on top. Strike C or N: strike with that kind. Block C or N: cancel that kind with one of the same. C on "
@@ -54,14 +73,14 @@ def sheets(
             f"{rules.summary} These moves are for the charge. They give the best odds {_horizon(exchanges)}, if both "
             "sides go on to play their best.",
             _key(rows),
-            _first_moves(rows[rows["moment"] == FIRST_MOVE]),
-            tag('<div style="display:flex;flex-wrap:wrap;gap:0 1rem">{}</div>', stack(*_last_hits(rows))),
+            _first_moves(rows),
+            tag('<div class="abreast">{}</div>', stack(*_last_hits(rows))),
             _otherwise(thumbs[thumbs["ruleset"] == name]),
             blocks.note(Solved(rules, attacker, defender).cautions()),
             tag('<p class="downloads">Save every roll as {}</p>', blocks.csv_link(rows, f"crib {title}")),
         )
         made.append(tag('<section class="sheet crib">{}</section>', sheet))
-    return stack(*made)
+    return stack(tag("<style>{}</style>", Markup(_STYLE)), *made)
 
 
 def _horizon(exchanges: Exchanges) -> str:
@@ -72,16 +91,18 @@ def _key(rows: pd.DataFrame) -> Block:
     said = [_KEY]
     if (rows["weapon"] + rows["enemy_weapon"]).str.len().any():
         said.append(_WEAPONS)
-    if rows["can_cost"].max() >= _WORTH_SAYING:
+    if rows["can_cost"].max() >= CLOSE:
         said.append(_COSTS)
     return blocks.note(" ".join(said))
 
 
-def _first_moves(rows: pd.DataFrame) -> Block:
+def _first_moves(crib: pd.DataFrame) -> Block:
     """For the likeliest rolls."""
+    rows = crib[crib["moment"] == FIRST_MOVE]
     if rows.empty:
         return stack()
-    shown = rows[_likeliest(rows, "yours", _ROWS) & _likeliest(rows, "enemy", _COLUMNS)]
+    most = _ROWS_ALONE if len(rows) == len(crib) else _ROWS_WITH_OTHERS
+    shown = rows[_likeliest(rows, _YOURS, most) & _likeliest(rows, ["enemy"], _COLUMNS)]
     share = shown["chance"].sum() / rows["chance"].sum()
     usual, worst = (shown["average_cost"] @ shown["chance"]) / shown["chance"].sum(), shown["can_cost"].max()
     cost = f"Its moves give up {words.points(usual)} on average, and {words.points(worst)} at most."
@@ -93,34 +114,39 @@ def _first_moves(rows: pd.DataFrame) -> Block:
     )
 
 
-def _likeliest(rows: pd.DataFrame, whose: str, most: int) -> pd.Series:
-    return rows[whose].isin(rows.groupby(whose)["chance"].sum().round(12).nlargest(most).index)
+def _likeliest(rows: pd.DataFrame, hits: list[str], most: int) -> pd.Series:
+    chances = rows.groupby(hits, sort=False)["chance"].sum().round(12)
+    return pd.Series(rows.set_index(hits).index.isin(chances.nlargest(most).index), rows.index)
 
 
 def _last_hits(rows: pd.DataFrame) -> Iterator[Block]:
-    by_side = {f"The {side}": group for side, group in rows[rows["moment"] == LAST_HIT].groupby("side", sort=False)}
+    last = rows[rows["moment"] == LAST_HIT]
+    last = last.assign(move=last["move"].str.removesuffix(" N"))  # it is always a normal hit
+    by_side = {f"The {side}": group for side, group in last.groupby("side", sort=False)}
     if len(by_side) == 2 and len({_table(group, "").html for group in by_side.values()}) == 1:
         by_side = {"Either side": by_side["The charger"]}
     for who, group in by_side.items():
-        yield _table(group, f"{who} holds the very last hit, a normal one: by the strikes set aside")
+        caption = f"{who} holds the very last hit, a normal: by strikes set aside"
+        cancelled = set(group["enemy_weapon"]) - {""}
+        if len(cancelled) == 1:  # said once, to save paper
+            yield _table(group.assign(enemy_weapon=""), f"{caption}. Block on {cancelled.pop()}")
+        else:
+            yield _table(group, caption)
 
 
 def _table(rows: pd.DataFrame, caption: str) -> Block:
-    cells = {(row.yours, row.enemy): _cell(row) for row in rows.itertuples()}
     enemy = sorted(rows["enemy"].unique(), key=_fewest_first)
-    head = stack(*(tag('<th scope="col">{}</th>', text) for text in ["You \\ enemy", *enemy]))
-    body = [
-        tag(
-            '<tr><th scope="row">{}</th>{}</tr>',
-            yours,
-            stack(*(tag("<td>{}</td>", cells.get((yours, theirs), "–")) for theirs in enemy)),
+    head = stack(*(tag('<th scope="col">{}</th>', text) for text in ["You", *enemy]))
+    body = []
+    for (yours, by_weapon), row in rows.groupby(_YOURS, sort=False):
+        moves = {cell.enemy: _move(cell) for cell in row.itertuples()}
+        cells = stack(*(tag("<td>{}</td>", moves.get(theirs, "–")) for theirs in enemy))
+        body.append(
+            tag('<tr><th scope="row">{}{}</th>{}</tr>', yours, _small(f"({by_weapon})" if by_weapon else ""), cells)
         )
-        for yours in rows["yours"].unique()
-    ]
     return tag(
-        '<figure class="table" style="flex:1 1 20rem;min-width:0"><figcaption><strong>{}</strong></figcaption>'
-        '<div class="scroll" tabindex="0" style="overflow-x:auto"><table style="white-space:nowrap">'
-        "<thead><tr>{}</tr></thead><tbody>{}</tbody></table></div></figure>",
+        '<figure class="table"><figcaption><strong>{}</strong></figcaption><div class="scroll" tabindex="0">'
+        "<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div></figure>",
         *(caption, head, stack(*body)),
     )
 
@@ -130,12 +156,15 @@ def _fewest_first(hits: str) -> tuple[int, int]:
     return sum(counts.values()), counts.get("C", 0)
 
 
-def _cell(row: Any) -> Block:
-    move = tag("<strong>{}</strong>", row.move) if row.other_kind_gives_up >= _COSTLY else row.move
-    cost = f" −{100 * row.can_cost:.0f}" if row.can_cost > _WORTH_SAYING else ""
-    weapons = f"{row.weapon} on {row.enemy_weapon}" if row.enemy_weapon else row.weapon
-    below = tag('<br><small style="white-space:normal">{}</small>', weapons.strip()) if weapons else ""
-    return tag("{}{}{}", move, cost, below)
+def _move(cell: Any) -> Block:
+    move = tag("<strong>{}</strong>", cell.move) if cell.other_kind_gives_up >= _COSTLY else cell.move
+    cost = f"\N{NO-BREAK SPACE}−{ceil(100 * cell.can_cost)}" if cell.can_cost >= CLOSE else ""
+    weapons = f"{cell.weapon} on {cell.enemy_weapon}" if cell.enemy_weapon else cell.weapon
+    return tag("{}{}{}", move, cost, _small(weapons.strip()))
+
+
+def _small(text: str) -> Block:
+    return tag(" <small>{}</small>", text) if text else stack()
 
 
 def _otherwise(thumbs: pd.DataFrame) -> Block:

@@ -3,16 +3,18 @@
 import re
 
 import pytest
-from games.necromunda_rig import blade, dummy, fighter, unarmed
+from games.necromunda_rig import blade, dummy, fighter, pistol, unarmed
 from support import reference
 
+import melee
 from melee.analysis.claims.judge import Judge
 from melee.analysis.claims.ledger import Verdict, claims_of
 from melee.analysis.guidelines import read_thresholds
 from melee.analysis.measures import Scorer
-from melee.analysis.rules_of_thumb import RULES, given_up
+from melee.analysis.rules_of_thumb import RULES
 from melee.games.necromunda.analysis import claims as necromunda
 from melee.games.necromunda.analysis import showdown_claims as necromunda_showdown
+from melee.games.necromunda.analysis import willem_claims
 from melee.rosters.roster import Roster
 
 HOLDS, IN_PART, FAILS = Verdict.HOLDS, Verdict.IN_PART, Verdict.FAILS
@@ -29,17 +31,17 @@ def judge(specialist=DEADLY, regular=DEADLY, novice=DEADLY, **thresholds):
     return Judge(Scorer(Roster(fighters)), read_thresholds(thresholds))
 
 
-def test_the_ledger_has_all_sixteen_claims_with_figures(monkeypatch):
+def test_the_ledger_has_all_nineteen_claims_with_figures(monkeypatch):
     shipped = necromunda.load_fighters("necromunda")
     some = (necromunda.STIMMER, "Goliath Forge Tyrant", "Escher Sister", "Cawdor Bonepicker", "Orlock Greenhorn")
     monkeypatch.setattr(necromunda, "load_fighters", lambda *_: Roster(shipped[name] for name in some))
     claims = claims_of("necromunda")
-    assert len({claim.says for claim in claims}) == 16
+    assert len({claim.says for claim in claims}) == 19
     for claim in claims:
         assert claim.test and (claim.rests_on or claim.given) and claim.readings
         assert re.search(r"\d", claim.figures[0]) and not re.search(r"\bnan\b", " ".join(claim.figures))
-    # The port, Initiative, and the eight on Rule #1. The 2023 rules and Rule #2 are known in full.
-    assert sum(bool(claim.rests_on) for claim in claims) == 10
+    # The port, Initiative, and the ten on Rule #1. The 2023 rules and Rule #2 are known in full.
+    assert sum(bool(claim.rests_on) for claim in claims) == 12
     (together,) = (claim for claim in claims if "go down together" in claim.says)
     assert together.verdict == FAILS and together.flips  # it is true only of players who never block
 
@@ -129,13 +131,44 @@ def test_the_verdict_on_unarmed_strength_follows_every_figure_shown():
 
 def test_strike_or_block_is_hard_only_if_the_best_rule_of_thumb_falls_short():
     champion = DEADLY.replace(A=3)
-    rules = necromunda_showdown.SHOWDOWN
-    costs = {name: sum(given_up(champion, champion, rules, 1, play)) / 2 for name, play in RULES.items()}
+
+    def edge(**play):
+        return melee.duel(champion, champion, melee.ruleset("showdown", **play)).edge
+
+    costs = {name: (edge(defender_play=play) - edge(attacker_play=play)) / 2 for name, play in RULES.items()}
     best = min(costs, key=costs.get)
     assert costs[best] < 0.05 < costs["Always strike"]
     claim = necromunda_showdown.slow_and_hard(judge(champion))
     assert f'"{best}", gives up {100 * costs[best]:.1f} points' in claim.figures[1]
     assert claim.verdict == IN_PART
+
+
+def test_willems_charge_is_longer_only_for_the_fast():
+    # M 4 covers 6" in place of 5", 6" or 7". M 6 covers 9" in place of 7", 8" or 9".
+    slow, fast = DEADLY.replace(M=4), DEADLY.replace(M=6)
+    claim = willem_claims.longer_charges(judge(slow, slow, fast))
+    assert (
+        'sure from 6", against 5" today. From 6" and 7" it arrives 50.0% of the time, against 50.0%' in claim.figures[0]
+    )
+    assert 'sure from 9", against 7" today. From 8" and 9" it arrives 100.0%' in claim.figures[1]
+    assert claim.verdict == IN_PART
+    assert willem_claims.longer_charges(judge(fast, fast, fast)).verdict == HOLDS
+    crawling = DEADLY.replace(M=2)
+    assert willem_claims.longer_charges(judge(crawling, crawling, crawling)).verdict == FAILS
+
+
+def test_sweeping_blows_help_only_where_the_mob_is_a_threat():
+    wielder = fighter(blade("Unwieldy, Sever"), WS=2, A=2)
+    assert willem_claims.sweeping_blows(judge(wielder)).verdict == HOLDS
+    harmless = willem_claims.sweeping_blows(judge(wielder, dummy()))
+    assert harmless.verdict == FAILS and "100.0% when it splits its dice, and 100.0% when" in harmless.figures[0]
+
+
+def test_pistol_whipping_lies_between_no_pistol_and_a_loaded_one():
+    strong, feeble = (fighter(blade(), pistol(S=strength)) for strength in (6, 1))
+    claim = willem_claims.pistol_whipping(judge(strong))
+    assert claim.verdict == HOLDS and "0.0 points of edge when dropped" in claim.figures[0]
+    assert willem_claims.pistol_whipping(judge(feeble)).verdict == IN_PART  # it hits harder as a club
 
 
 @pytest.mark.parametrize(

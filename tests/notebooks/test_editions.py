@@ -9,7 +9,8 @@ import pytest
 from support import REFERENCE, cases, chart_tables, report
 
 import melee
-from melee import studies
+from melee import roles, studies
+from melee.engine import limits, memo
 from melee.present import trend_words as courses
 from melee.present.words import chance
 
@@ -122,6 +123,17 @@ def test_no_result_is_typed_into_the_prose():
     cells = nbformat.read(Path(melee.__file__).parents[1] / "notebooks" / "editions.ipynb", 4).cells
     prose = " ".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert not re.search(r"\d%|\bis \d", prose)
+
+
+def test_a_pairing_too_big_to_solve_is_estimated_and_the_rest_stay_exact(monkeypatch):
+    memo.forget_everything()
+    monkeypatch.setattr(limits, "HAND_PAIRS", 400)
+    monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 20)
+    small = melee.load_fighters("necromunda")["Orlock Greenhorn"]
+    gangs = roles.rosters(["showdown"], {"necromunda": [small, small.replace(name="Big", A=6)]})
+    odds = roles.measure({"edge": ("novice", "itself", 1, "edge")}, ["showdown"], gangs)
+    assert list(odds["exact"]) == [True, False] and "95% interval" in odds["estimate"][1]
+    assert not roles.summary(odds)["exact"][0]
 
 
 @pytest.mark.parametrize(

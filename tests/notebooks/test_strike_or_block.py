@@ -1,6 +1,8 @@
 """The strike-or-block notebook."""
 
+import math
 import re
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -127,16 +129,25 @@ def test_the_last_hit_crib_by_hand(side):
 def test_the_crib_names_the_weapon_and_says_the_most_that_a_move_can_cost():
     queen, tyrant, port = GANGS["Escher Queen"], GANGS["Goliath Forge Tyrant"], melee.ruleset("kill-team-port")
     crib = best_play.crib(queen, tyrant, port)
-    for yours, enemy, hands in [
-        ("2N", "2N", ["2 sword hits", "1 sword hit, 1 pistol hit"]),
-        ("1N", "2N", ["1 sword hit", "1 pistol hit"]),
-        ("3N", "3N", ["3 sword hits", "2 sword hits, 1 pistol hit"]),
+    for yours, by_weapon, enemy, hands in [
+        ("2N", "1N Power sword, 1N Plasma pistol", "2N", ["1 sword hit, 1 pistol hit"]),
+        ("1N", "1N Plasma pistol", "2N", ["1 pistol hit"]),
+        (
+            "1C 1N",
+            "",
+            "3N",
+            [
+                f"1 {one} crit, 1 {two} hit"
+                for one, two in [("sword", "sword"), ("sword", "pistol"), ("pistol", "sword")]
+            ],
+        ),
     ]:
-        cell = crib.set_index(["yours", "enemy"]).loc[yours, enemy]
+        cell = crib.set_index(["yours", "yours_by_weapon", "enemy"]).loc[yours, by_weapon, enemy]
         costs = []
         for hand in hands:
             moves = advise(queen, tyrant, port, hand, f"{enemy[0]} normal")
-            allowed = moves[moves["kind"] == cell["move"].split()[0].lower()]
+            kind, spent = cell["move"].lower().split()
+            allowed = moves[(moves["kind"] == kind) & moves["move"].str.endswith("critical" if spent == "c" else "hit")]
             named = allowed[allowed["move"].str.endswith(f"with {cell['weapon']} hit")]
             costs.append((named if len(named) else allowed)["gives_up"].max())
         assert cell["can_cost"] == pytest.approx(max(costs), abs=1e-8)
@@ -144,8 +155,21 @@ def test_the_crib_names_the_weapon_and_says_the_most_that_a_move_can_cost():
     thumbs = best_play.rules_of_thumb(queen, tyrant, port, tried={"Always strike": "strike"})
     sheet = BeautifulSoup(best_play.sheets(crib, thumbs, queen, tyrant, [port]).html, "html.parser")
     cells = [cell.get_text(" ", strip=True) for cell in sheet.select("td")]
-    assert f"Strike N −{100 * max(costs):.0f} Plasma pistol" in cells
+    assert "Strike N Plasma pistol" in cells
+    assert max(costs) > 0.05 and f"Strike C −{math.ceil(100 * max(costs))}" in cells
     assert "The charger: “Always strike”, which gives up" in sheet.text and "melee." not in sheet.text
+
+
+def test_each_crib_prints_on_one_sheet(browser):
+    pair, rules = (GANGS["Escher Queen"], GANGS["Escher Death-Maiden"]), best_play.rulesets([], BARE)
+    thumbs = best_play.rules_of_thumb(*pair, rules, tried={"Always strike": "strike"})
+    sheets = best_play.sheets(best_play.crib(*pair, rules), thumbs, *pair, rules)
+    style = (Path(melee.__file__).parent / "publish" / "templates" / "page.css").read_text(encoding="utf-8")
+    tab = browser.new_page()
+    tab.set_content(f"<!doctype html><style>{style}</style>{sheets.html}")
+    for paper in ("A4", "Letter"):
+        printed = tab.pdf(format=paper, margin=dict.fromkeys(("top", "right", "bottom", "left"), "1cm"))
+        assert len(re.findall(rb"/Type\s*/Page\b", printed)) == 2
 
 
 def test_a_rule_of_ones_own_joins_the_page_if_it_has_the_choice():
@@ -165,7 +189,7 @@ def test_a_rule_that_does_more_than_take_turns_gets_no_crib():
     assert "no crib for Kick. This rule does more" in repr(study(rulesets="kick").crib_tables())
 
 
-@pytest.mark.parametrize("fight_too", [False])
+@pytest.mark.parametrize("fight_too", [False, True])
 def test_a_fight_too_big_for_best_play_is_named_and_sinks_nothing(monkeypatch, fight_too):
     memo.forget_everything()
     monkeypatch.setattr(limits, "HAND_PAIRS", 400)

@@ -20,6 +20,8 @@ def points(change: float) -> str:
 def shown(measure: str, value: float) -> str:
     formats = {"count": "g", "correlation": ".2f", "average": ".1f"}
     kind = MEASURES[measure].kind
+    if kind == "gap":
+        return points(value)
     return format(value, formats[kind]) if kind in formats else percent(value)
 
 

@@ -8,7 +8,7 @@ from melee.analysis.guidelines import GUIDELINES, read_thresholds
 from melee.analysis.measures import NOTHING, Pair, Scorer, mean
 from melee.analysis.results import percent
 from melee.engine import ATTACKER, Exchanges
-from melee.games.necromunda.analysis import showdown_claims
+from melee.games.necromunda.analysis import showdown_claims, willem_claims
 from melee.games.necromunda.pools import pool
 from melee.games.profiles import Fighter
 from melee.games.registry import ruleset
@@ -247,6 +247,7 @@ CLAIMS = (
     punching_bag,
     port_solves_it,
     *showdown_claims.CLAIMS,
+    *willem_claims.CLAIMS,
     initiative_is_good,
     batches_meet_all,
     first_batch,

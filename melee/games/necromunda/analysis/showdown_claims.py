@@ -64,10 +64,13 @@ def _effort(judge: Judge) -> str:
 
 
 def slow_and_hard(judge: Judge) -> Claim:
+    def edge(rules: Ruleset, pair: Pair) -> float:
+        return judge.scorer.fight(rules, pair)["edge"]
+
     dice = judge.scorer[SHOWDOWN].by_pairing("dice")
     mirrors = sorted(dice, key=dice.__getitem__)
-    habit, cost = best_of(mirrors, SHOWDOWN)
-    other_habit, other_cost = best_of(mirrors, UNSPENT)
+    habit, cost = best_of(mirrors, SHOWDOWN, edge)
+    other_habit, other_cost = best_of(mirrors, UNSPENT, edge)
     more_dice = judge.scorer[SHOWDOWN]["dice"] > judge.scorer[TODAY]["dice"]
     return Claim(
         CRITIC,
