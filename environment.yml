@@ -17,7 +17,7 @@ dependencies:
   - nbconvert-core>=7.16.6
   - nbformat>=5.10
   - numpy>=2.0
-  - openpyxl>=3.1,<3.2
+  - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
   - pillow>=10.1

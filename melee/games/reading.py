@@ -33,11 +33,15 @@ class Kit:
 class Reading:
     """This reads the tables of any game. A game adds its own names, and the gang tools' files that it can use."""
 
+    keeps_guns = False
+    """Whether a fighter may list a gun, since its `in_hand` passes over it."""
+
     def __init__(self, game: "Game", armoury: Armoury, findings: Findings) -> None:
         self.game, self.armoury, self.findings = game, armoury, findings
         own = columns(game.fighter)
         self.carried = next((each for each in own.values() if isinstance(each.cell, Carried)), None)
-        self.most_weapons: int = getattr(self.carried and self.carried.cell, "most", 0)
+        cell = self.carried.cell if self.carried else None
+        self.slots = cell if isinstance(cell, Carried) else Carried(0, 0)
         self.skills: Names = own["skills"].cell  # type: ignore[assignment]
         self._unknown_gear: dict[str, list[str]] = {}
 
@@ -97,7 +101,7 @@ class Reading:
         for weapon in more:
             if listed[key(weapon.name)]:
                 listed[key(weapon.name)] -= 1
-            elif len(kit.weapons) < self.most_weapons:
+            elif len(kit.weapons) < self.slots.most:
                 kit.weapons.append(weapon)
             elif not weapon.shoots_only:
                 spare.append(weapon.name)
@@ -114,7 +118,9 @@ class Reading:
         cells: Cells = {"skills": skills[:MOST_NAMES]}
         if self.carried:
             blades = [each for each in kit.weapons if isinstance(each, str) or not each.shoots_only]
-            cells[self.carried.header] = blades if len(kit.weapons) > self.most_weapons else kit.weapons
+            has_room = self.keeps_guns and len(kit.weapons) <= self.slots.most
+            needs_one = not blades and self.slots.least
+            cells[self.carried.header] = kit.weapons if has_room or needs_one else blades
             self._unknown_gear[key(owner)] = [name for name in kit.unknown if not self.is_house_skill(name)]
             self.findings.explained.update((owner, name) for name in kit.unknown)
         return cells
@@ -151,19 +157,19 @@ class Reading:
         fit = {}
         for place, card in enumerate(cards, 1):
             card.check_size()
-            card.name = card.name or card.type or f"Fighter {place}"
             if reason := self.cannot_fight(card):
-                self.findings.note(f"{excerpt(card.name)} {reason}, and is left out.", Rank.ASIDE)
+                self.findings.note(f"{excerpt(_name(card, place))} {reason}, and is left out.", Rank.ASIDE)
             else:
-                fit[f"fighter {place}"] = card
+                fit[place] = card
         rows = []
-        for (where, card), name in zip(fit.items(), numbered([card.name for card in fit.values()]), strict=True):
-            if name != card.name:
+        names = numbered([_name(card, place) for place, card in fit.items()])
+        for (place, card), name in zip(fit.items(), names, strict=True):
+            if card.name and name != card.name:
                 text = f'Another fighter is called "{card.name}", so this one is "{name}".'
                 self.findings.note(text, Rank.ASIDE, name)
             card.name = name
-            if cells := self.card_row(card, f"{where} ({excerpt(name)})"):
-                rows.append((where, cells))
+            if cells := self.card_row(card, f"fighter {place} ({excerpt(name)})"):
+                rows.append((f"fighter {place}", cells))
         return rows
 
     def card_weapon(self, owner: str, cells: Mapping[str, object]) -> Weapon | None:
@@ -206,3 +212,7 @@ class Reading:
     def note_unused(self, owner: str, spare: Iterable[str]) -> None:
         text = f"{owner} has no hand for, and does not use: {', '.join(spare)}. List first the weapons to fight with."
         self.findings.note(text, Rank.LEFT_OUT, owner)
+
+
+def _name(card: Card, place: int) -> str:
+    return card.name or card.type or f"Fighter {place}"

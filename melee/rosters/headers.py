@@ -80,13 +80,16 @@ def looks_like_kit(header: str) -> bool:
     return bool(_GEAR_WORDS.search(header) or _WEAPON_WORDS.search(header)) and not _NOT_KIT_WORDS.search(header)
 
 
-def lay_out(headers: Sequence[str], kind: type[Profile], worded: set[int]) -> Layout:
-    """`worded` are the columns that hold any letter, and so may be lists of names."""
+def lay_out(headers: Sequence[str], kind: type[Profile], worded: set[int], prose: set[int]) -> Layout:
+    """`worded` are the columns that hold any letter, and `prose` those with text too long for a name."""
     layout = Layout(places(headers, kind))
     for header, each in columns(kind).items():
         if isinstance(each.cell, IfKnown) and header in layout.places:
             del layout.places[header][1:]
     if not issubclass(kind, Fighter):
+        traits = layout.places.pop("traits", [])
+        if traits := [place for place in traits if place not in prose or headers[place].startswith("trait")]:
+            layout.places["traits"] = traits
         return layout
 
     def spare() -> list[int]:
@@ -123,18 +126,24 @@ def _find_weapon_stats(
 ) -> None:
     """Each belongs to the nearest column of weapons on its left. A second "S" is the weapon's, beside others."""
     stats = {place: found for place in spare if (found := _weapon_stat(headers[place], kind))}
-    figures = [found for found in stats.values() if found != "traits"]
-    if not figures:  # then "Traits" or "Special rules" may as well be the fighter's
-        stats = {place: found for place, found in stats.items() if re.match("wr$|weapon", headers[place])}
-    elif anchors:
-        for header, at in layout.places.items():
-            if header in columns(kind.weapon_type) and header != "name" and at[1:] and at[1] > anchors[0]:
-                stats |= dict.fromkeys(at[1:], header)
-                del at[1:]
+    first = anchors[0] if anchors else -1
+
+    def is_named_so(place: int) -> bool:
+        return bool(re.match("wr$|weapon|wpn", headers[place]))
+
+    figures = [place for place, found in stats.items() if found not in ("traits", "cost")]
+    if len(figures) == 1 and figures[0] < first:  # a "Weight" before the weapon may as well be the fighter's
+        figures = []
+    traits = [place for place, found in stats.items() if found == "traits" and figures]
+    plain_traits = [place for place in traits if "trait" in headers[place] or is_named_so(place)]
+    kept = {*figures, *(plain_traits or [place for place in traits if place > first]), *filter(is_named_so, stats)}
+    stats = {place: stats[place] for place in kept}
+    for header, at in layout.places.items():
+        if figures and header in columns(kind.weapon_type) and header != "name" and at[1:] and at[1] > first >= 0:
+            stats |= dict.fromkeys(at[1:], header)
+            del at[1:]
     for place, found in sorted(stats.items()):
         anchor = max((each for each in anchors if each < place), default=anchors[0] if anchors else None)
         group = layout.weapon_stats.setdefault(anchor, {})
-        if found == "traits" and found in group and not re.search("trait|wr$|weapon", headers[place]):
-            continue
         if found == "traits" or found not in group:
             group.setdefault(found, []).append(place)

@@ -7,7 +7,7 @@ from melee.engine.errors import MeleeError
 from melee.games.cells import excerpt, key, split, tidy
 from melee.games.notes import Rank
 from melee.games.profiles import Profile, columns
-from melee.games.reading import Cells, Reading
+from melee.games.reading import GEAR, Cells, Reading
 from melee.rosters.checking import saved_result
 from melee.rosters.tables import Row, Table
 
@@ -25,7 +25,11 @@ def weapon_rows(table: Table, reading: Reading) -> list[tuple[str, Cells]]:
 
 
 def fighter_rows(table: Table, reading: Reading) -> Iterator[tuple[str, Cells]]:
-    for row in table.rows(reading.findings, reading.worked_out(table.held)):
+    def is_hired(cells: Cells) -> bool:
+        typed = cells.get("type") or cells.get(GEAR) or (cells.get("name") if table.fit < 0.5 else None)
+        return reading.row_of_list(split(typed)[:1]) is not None
+
+    for row in table.rows(reading.findings, reading.worked_out(table.held), is_hired):
         cells = dict(row.cells)
         try:
             if reading.carried:
@@ -77,9 +81,15 @@ def _weapons(owner: str, cell: Any, stats: Cells, reading: Reading) -> list[Any]
         text = f"{owner}: the weapon's stats on its row are not used. {error}"
         reading.findings.note(text, Rank.LOST_WEAPON, owner)
         return names
-    if blades[1:]:
-        reading.findings.note(f"{owner}: the weapon's stats on its row are taken as its {name}'s.", Rank.ASSUMED, owner)
+    kind = reading.game.fighter.weapon_type
+    if blades[1:] or (names[place] != usual and not _is_whole(_unjoined(stats, kind), kind)):
+        text = f"{owner}: the {', '.join(stats)} on its row is taken as that of its {name}."
+        reading.findings.note(text, Rank.ASSUMED, owner)
     return names
+
+
+def _is_whole(stats: Cells, kind: type[Profile]) -> bool:
+    return all(header in stats for header, each in columns(kind).items() if each.required and header != "name")
 
 
 def _weapon(name: str, stats: Cells, usual: Any, reading: Reading) -> Any:
@@ -88,6 +98,6 @@ def _weapon(name: str, stats: Cells, usual: Any, reading: Reading) -> Any:
     own = columns(kind)
     (_, typed), *_ = reading.weapon_rows([("", _unjoined(stats, kind))])
     typed = {header: saved_result(value, own[header].cell) for header, value in typed.items()}
-    if not all(header in typed for header, each in own.items() if each.required and header != "name"):
+    if not _is_whole(typed, kind):
         typed = {header: value for header, value in typed.items() if split(value) or key(value) == "-"}
     return kind.typed((usual.as_row() if usual else {}) | typed | {"name": usual.name if usual else name})

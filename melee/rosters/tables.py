@@ -1,6 +1,6 @@
 """Finding a table of fighters or weapons among a sheet's rows."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -53,13 +53,14 @@ class Table:
     @cached_property
     def layout(self) -> headers.Layout:
         head = [heading(cell) for cell in self._head]
-        worded = {
-            place
-            for place, text in enumerate(head)
-            if headers.looks_like_kit(text)
-            and any(_is_worded(row[place], text) for row in self._below.values() if place < len(row))
+        texts = {
+            place: {item for row in self._below.values() if place < len(row) for item in split(row[place])}
+            for place, header in enumerate(head)
+            if headers.looks_like_kit(header) or header == "keywords"
         }
-        return headers.lay_out(head, self.kind, worded)
+        worded = {place for place, items in texts.items() if any(_is_worded(item, head[place]) for item in items)}
+        prose = {place for place, items in texts.items() if any(len(item) > 120 for item in items)}
+        return headers.lay_out(head, self.kind, worded, prose)
 
     @property
     def held(self) -> set[str]:
@@ -71,35 +72,55 @@ class Table:
     def _carried(self) -> str:
         return next((header for header, each in columns(self.kind).items() if isinstance(each.cell, Carried)), "")
 
-    def rows(self, findings: Findings, worked_out: Collection[str] = ()) -> Iterator[Row]:
-        """`worked_out` are the required columns that it may lack."""
+    def rows(
+        self, findings: Findings, worked_out: Collection[str] = (), is_hired: Callable[[Cells], bool] = lambda _: False
+    ) -> Iterator[Row]:
+        """`worked_out` are the required columns that it may lack. `is_hired` knows a row that is a type and kit."""
         if self.sheet.fault or len(self._below) > limits.ROWS:
             findings.problems.append(self.sheet.fault or TOO_LONG)
             return
         self._check_header(findings, worked_out)
+        by_type = self.fit < 0.5 and bool(worked_out)
+        ends_in_kit = by_type and len(self._head) - 1 in self.layout.places.get(GEAR, ())
         for number, row in self._below.items():
             cells = _cells(row, self.layout.places)
             filled = [text for text in map(tidy, row) if text]
-            if not any(map(tidy, cells.values())) or self._repeats_header(row):
+            beyond = [] if self.sheet.name else split(row[len(self._head) :])
+            hired = is_hired(cells) or (by_type and bool(tidy(cells.get("type"))))
+            if self._repeats_header(row):
                 continue
-            alone = len(filled) == 1 and not tidy(cells.get("type"))
-            if alone and self._is_heading(filled[0], cells):
-                text = f'Row {number} holds only "{excerpt(filled[0])}", so it is taken as a heading.'
-                findings.note(text, Rank.ASIDE)
-            elif alone and not (worked_out and tidy(cells.get(GEAR))):
+            if not hired and not any(tidy(cells[header]) for header in self._telling):
+                if items := split(cells.get(GEAR)):
+                    text = f"Row {number} names no fighter, so {quoted(map(excerpt, items[:5]))} is not read."
+                    findings.note(text, Rank.LEFT_OUT)
+            elif len(filled) == 1 and not hired:
+                self._lone_cell(number, filled[0], cells, findings)
+            elif beyond and ends_in_kit:
+                yield Row(f"row {number}", cells | {GEAR: [*split(cells[GEAR]), *beyond]}, self._arms(row))
+            elif beyond:
                 findings.problems.append(
-                    f'row {number}: it holds only "{excerpt(filled[0])}". Give each {self.kind.__name__.lower()} one '
-                    "row, with the same columns and separator as the header."
+                    f'row {number}: it has more cells than the header. Put a list in quotes: "Sword, Axe".'
                 )
-            elif (beyond := row[len(self._head) :]) and not self.sheet.name and any(map(tidy, beyond)):
-                if self.layout.places.get(GEAR, [None])[-1] == len(self._head) - 1 and "WS" in worked_out:
-                    yield Row(f"row {number}", cells | {GEAR: [*split(cells[GEAR]), *split(beyond)]}, self._arms(row))
-                else:
-                    findings.problems.append(
-                        f'row {number}: it has more cells than the header. Put a list in quotes: "Sword, Axe".'
-                    )
             else:
                 yield Row(f"row {number}", cells | self._run_on(row, cells, findings), self._arms(row))
+
+    @cached_property
+    def _telling(self) -> list[str]:
+        """The columns that make a row a fighter or a weapon. A cost alone is a total, and a type alone a heading."""
+        own = columns(self.kind)
+        return [header for header in self.layout.places if header in own and not isinstance(own[header].cell, IfKnown)]
+
+    def _lone_cell(self, number: int, text: str, cells: Cells, findings: Findings) -> None:
+        """It is a heading or a footnote, unless it is a whole row unsplit, or a list that runs on."""
+        unsplit = max(map(text.count, SEPARATORS)) >= max(len(self._telling) - 1, 1)
+        stats = [header for header in self._telling if self.layout.places[header][0] and header not in ("name", "role")]
+        if unsplit or any(tidy(cells[header]) for header in stats):
+            findings.problems.append(
+                f'row {number}: it holds only "{excerpt(text)}". Give each {self.kind.__name__.lower()} one '
+                "row, with the same columns and separator as the header."
+            )
+        else:
+            findings.note(f'Row {number} holds only "{excerpt(text)}", so it is taken as a heading.', Rank.ASIDE)
 
     def _arms(self, row: list[Any]) -> list[tuple[Any, Cells]]:
         stats = self.layout.weapon_stats
@@ -130,14 +151,6 @@ class Table:
 
     def _repeats_header(self, row: list[Any]) -> bool:
         return all(heading(_cell(row, at[:1])) == heading(self._head[at[0]]) for at in self.layout.places.values())
-
-    def _is_heading(self, text: str, cells: Cells) -> bool:
-        """A lone cell is a heading or a footnote, unless it is a whole row unsplit, or a list that runs on."""
-        places = self.layout.places
-        required = sum(each.required for each in columns(self.kind).values())
-        unsplit = max(map(text.count, SEPARATORS)) >= max(min(len(places), required + 1) - 1, 1)
-        stats = [header for header, at in places.items() if at[0] and header not in ("name", "role")]
-        return not unsplit and not any(tidy(cells[header]) for header in stats)
 
     def _check_header(self, findings: Findings, worked_out: Collection[str]) -> None:
         spare = [cell for place, cell in enumerate(self._head) if place not in self._used and self._is_lost(place)]
@@ -171,8 +184,8 @@ class Table:
         return any(split(row[place]) for row in self._below.values() if place < len(row))
 
 
-def _is_worded(cell: object, header: str) -> bool:
-    return any(letter.isalpha() for item in split(cell) for letter in item) and heading(cell) != header
+def _is_worded(item: str, header: str) -> bool:
+    return any(map(str.isalpha, item)) and heading(item) != header
 
 
 def _apart(named: Iterable[str], kind: type[Profile]) -> set[str]:

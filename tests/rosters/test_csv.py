@@ -198,6 +198,7 @@ def test_a_designers_folder_comes_between_the_shipped_weapons_and_a_files_own(lo
     data = tmp_path / "home" / "data" / "necromunda"
     data.mkdir(parents=True)
     (data / "weapons.csv").write_text(ARMS + "Stick,S,,2,,\nPole,S,,2,,\n", encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv(folders.HOME_VARIABLE, str(tmp_path / "home"))
     roster = load(HEAD + BO.replace(",,", ',"Sword, Stick, Pole",'), ARMS + "Pole,S,,3,,\n")
     assert [weapon.D for weapon in roster["Bo"].weapons] == [1, 2, 3]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from rosters import pages_rig as rig
 from strategies import seeded
 
 import melee
@@ -122,3 +123,56 @@ def test_a_damaged_gang_export(load, field, value):
     export["gang"]["gangers"][0][field] = value
     with contextlib.suppress(melee.MeleeError):
         assert "Mulch" in load(json.dumps(export), name="gang.json")
+
+
+KIT = rig.ganger("Ash", rig.weapon(rig.HOOK), rig.weapon(rig.PISTOL), rig.selection("Mesh armour"))
+LISTS = {"Gear": "Mesh armour (15¢), Axe", "Skills": "Dodge"}
+FILES = {
+    "gyrinx.html": rig.page(rig.gyrinx("Ash", rig.HOOK, rig.PISTOL, **LISTS)).encode(),
+    "munda.html": rig.page(rig.munda("Ash", rig.HOOK, rig.PISTOL, **LISTS)).encode(),
+    "gang.ros": rig.as_xml(KIT).encode(),
+    "gang.rosz": rig.zipped(rig.as_xml(KIT)),
+    "gang.json": rig.as_json(KIT).encode(),
+    "types.csv": b'name,type,weapons,Str,AP,D,kit\nAsh,Bruiser,Hook,S,-1,2,"2x axe (MC), mesh"\n,Road Sergeant,,,,,',
+}
+MARKUP = [*"<>/\"'&(),-*\n", "", "<tr>", "</td>", "<td></td>", "<th>", "<table>", "[]", "{}", "null", "9" * 30]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_damaged_file_of_a_gang_tool(load, name):
+    edit = st.tuples(st.integers(0, len(FILES[name])), st.integers(0, 12), st.sampled_from(MARKUP).map(str.encode))
+
+    @reuses_files
+    @given(st.lists(edit, min_size=1, max_size=3))
+    def check(edits):
+        data = FILES[name]
+        for at, length, new in edits:
+            data = data[:at] + new + data[at + length :]
+        with contextlib.suppress(melee.MeleeError):
+            assert all(2 <= fighter.WS <= 6 for fighter in load(data, name=name).values())
+
+    check()
+
+
+@reuses_files
+@given(
+    field=st.sampled_from(["name", "customName", "type", "number", "profiles", "selections", "costs", "rules"]),
+    on_weapon=st.booleans(),
+    value=JSON,
+)
+def test_a_damaged_new_recruit_roster(load, field, on_weapon, value):
+    damaged = KIT | ({"selections": [rig.weapon(rig.HOOK) | {field: value}]} if on_weapon else {field: value})
+    with contextlib.suppress(melee.MeleeError):
+        assert "Bo" in load(rig.as_json(damaged, rig.ganger("Bo")), name="gang.json")
+
+
+WORDS = ["Stub gun", "Axe", "Lasgun", "Dumdum rounds", "Mesh", "MC", "x2", " w/", " - ", "Harness", *"()'\"-/, 2"]
+
+
+@reuses_files
+@given(items=st.lists(st.lists(st.sampled_from(WORDS), max_size=5).map("".join), max_size=3))
+def test_any_item_on_a_fighter_is_read_or_reported(load, items):
+    export = {
+        "gang": {"gangers": [{"name": "Ash", **dict.fromkeys(["ws", "s", "t", "w", "i", "a"], 3), "equipment": items}]}
+    }
+    assert "Ash" in load(json.dumps(export), name="gang.json")

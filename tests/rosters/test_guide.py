@@ -6,9 +6,10 @@ import pytest
 from support import ROOT
 
 from melee.engine import limits
-from melee.games import registry
+from melee.games import best_weapons, cards, registry
+from melee.games.necromunda.gangs import pages
 from melee.games.profiles import columns
-from melee.rosters import sheets, workbooks
+from melee.rosters import battlescribe, sheets, workbooks
 
 PAGE = (ROOT / "docs" / "rosters.md").read_text(encoding="utf-8")
 
@@ -36,6 +37,11 @@ def test_the_limits():
         sheets.COLUMNS,
         workbooks.UNPACKED_BYTES,
         workbooks.CELLS,
+        workbooks.SPANNED_CELLS,
+        battlescribe.UNPACKED_BYTES,
+        pages.MOST_TAGS,
+        cards.MOST_ITEMS,
+        best_weapons.MOST_FIGHTS,
     ]
 
 

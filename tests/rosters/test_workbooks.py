@@ -124,3 +124,21 @@ def test_a_percentage_is_read_as_it_shows(read):
 @pytest.mark.parametrize("data", [b"", b"name,WS\n", saved(workbook(Gang=[HEAD, ASH]), ("<sheetData>", "<"))], ids=len)
 def test_a_damaged_workbook(refusal, data):
     assert "not an Excel workbook, or it is damaged" in refusal(data, name="gang.xlsx")
+
+
+@pytest.mark.parametrize("shown", ['0"%"', r"0\%"])
+def test_a_per_cent_sign_that_is_only_shown_does_not_scale(read, shown):
+    book = workbook(Gang=[HEAD, BO])
+    book["Gang"]["F2"].number_format = shown
+    assert read(book)["Bo"].W == 1
+
+
+def test_an_escaped_line_break_parts_a_list(read):
+    book = workbook(Gang=[[*HEAD, "skills"], [*BO, "Dodge_x000D_\nTrue Grit"]])
+    assert read(book)["Bo"].skills == ("Dodge", "True Grit")
+
+
+def test_a_cell_far_beyond_any_sheet_is_refused(refusal, monkeypatch):
+    monkeypatch.setattr("melee.rosters.workbooks.SPANNED_CELLS", 1000)
+    data = saved(workbook(Gang=[HEAD, BO]), ('<row r="2"', '<row r="999999999999"'))
+    assert "Too many cells" in refusal(data, name="gang.xlsx")

@@ -22,7 +22,7 @@ _CREDITS = IfKnown(Whole(0, 5000), ("c", "¢", "cr", "creds", "credits", "pts", 
 @dataclass(frozen=True, kw_only=True)
 class Weapon(profiles.Weapon):
     also_headed: ClassVar = {
-        "accuracy": ("acc", "to hit"),
+        "accuracy": ("acc",),
         "cost": ("credits", "price"),
         "rng s": ("range s", "short range", "sr"),
         "rng l": ("range l", "long range", "lr", "rng", "range"),
@@ -68,7 +68,7 @@ class Fighter(profiles.Fighter):
         "name": ("ganger", "model"),
         "M": ("move", "movement", "mv"),
         "Wil": ("willpower", "will", "wp"),
-        "cost": ("credits", "total cost", "value"),
+        "cost": ("credits", "total cost", "value", "price"),
         "type": ("fighter type", "ganger type"),
     }
     idle_headers = ("bs", "ld", "cl", "int", "ballistic skill", "leadership", "cool", "intelligence")

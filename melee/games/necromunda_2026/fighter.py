@@ -40,6 +40,10 @@ class Weapon(profiles.Weapon):
     L: int = column(Whole(1, 10))
     traits: tuple[str, ...] = column(Names((*TRAITS, *IDLE_TRAITS)), ())
 
+    @property
+    def shoots_only(self) -> bool:
+        return Fighter.is_gun(self.name) and not {"Melee", "Light"} & set(self.traits)
+
     def check(self) -> None:
         if not (self.S.added or self.S.amount or number_of(self.traits, "Toxin")):
             raise MeleeError(f'{self.name} has no S. Type S, S+1 or a number, or add a trait such as "Toxin 3+".')

@@ -50,7 +50,9 @@ class CardReading(Reading):
         for typed in (*card.skills, *(name for name, _ in card.gear), *card.injuries):
             name = self.catalogue.identify(typed)[0].name
             if name == "Mesh armour":
-                text = f"{card.name}: its Sv is taken as shown, with the Mesh armour in it."
+                text = (
+                    f"{card.name}: its Sv is taken as shown, with the Mesh armour in it. If it is not, edit its save."
+                )
                 self.findings.note(text, Rank.ASSUMED, card.name)
             elif name not in ARMOUR and name not in INJURIES and kind_of(name) in ("", "skill"):
                 kit.skills.append(typed)

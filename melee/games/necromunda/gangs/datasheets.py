@@ -19,11 +19,10 @@ _RISKY = ("Unstable", "Lance-bomb")
 def check_edition(cards: list[Card], wanted: str) -> None:
     """In 2026 a weapon has Lethality in place of Damage, and Initiative is no roll."""
     profiles = [profile for card in cards for weapon in card.weapons for profile in weapon.profiles]
-    stats = [card.stats for card in cards if "ws" in card.stats]
-    if cards and not stats:
+    if cards and not any("ws" in card.stats for card in cards):
         other = ' If it is a Kill Team roster, give the game "kill-team".'
         raise MeleeError(f"Its fighters have no WS, so they are not Necromunda's.{other}")
-    shown = [each for card, each in zip(cards, stats, strict=False) if not card.bare_stats]
+    shown = [card.stats for card in cards if "ws" in card.stats and not card.bare_stats]
     if any("ld" in each for each in shown) and not any("+" in tidy(each["ws"]) or "wil" in each for each in shown):
         raise MeleeError('It is of the 1995 edition or another game. For "necromunda-1995", use a CSV file.')
     rolls = any("+" in tidy(each.get("i")) for each in shown)

@@ -13,6 +13,7 @@ from melee.games.necromunda.fighter_types import TYPES
 from melee.games.profiles import Armoury
 
 UPGRADES = {row["name"]: row for row in names.table("upgrades")}
+_UPGRADED = {row["gives"]: row for row in UPGRADES.values() if row["on"]}
 INJURIES = {row["name"]: row for row in names.table("injuries")}
 SOME_GUN = "a gun"
 MOST_RESPELT = 100
@@ -53,7 +54,7 @@ def price_in(typed: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _words(name: str) -> tuple[str, ...]:
-    text = key(name).replace("'", "").replace("&", " and ").replace("iz", "is")
+    text = key(name).replace("'", "").replace("&", " and ").replace("iz", "is").replace("knives", "knife")
     text = re.sub(r"\b(?:2|double)[ -]?h(?:anded)?\b", "two handed", text)
     return tuple(
         word.removesuffix("s") for word in re.findall(r"\w+", text) if word not in ("armour", "pattern", "the")
@@ -118,18 +119,25 @@ class Catalogue:
     def identify(self, typed: str, owners: Iterable[str] = ()) -> list[Item]:
         """All that a name stands for. `owners` are the fighter's type and gang, which tell whose "Talons" these are."""
         typed = typed[:200]
-        for text in (*(f"{typed} ({owner})" for owner in owners if owner), typed):
-            if found := self.named(text):
+        for owner in filter(None, owners):
+            spelling = _spellings(f"{typed} {owner}")[0]
+            if found := self._weapons.get(spelling) or _usual_names().get(spelling):
                 return [Item(found)]
+        if (found := self.named(typed)) and found not in _UPGRADED:
+            return [Item(found)]
         text, count = plain_name(typed)
         text, crafted = _CRAFTED.subn("", key(text))
-        first, *rest = self._whole(text) or self._in_parts(text) or self._by_a_word(text) or [Item(typed, known=False)]
+        items = self._whole(text) or self._in_parts(text) or self._by_a_word(text)
+        first, *rest = items or [Item(typed, known=False)]
         traits = (*first.traits, "Master-crafted") if crafted else first.traits
         return [first._replace(quantity=count, traits=traits), *rest]
 
     def _whole(self, text: str) -> list[Item]:
         """The name itself, or what is left without a nickname or an owner in front."""
-        if found := self.named(text):
+        found = self.named(text)
+        if found in _UPGRADED and "-" in text and "(" not in text:  # so a tool lists ammunition, beside the pistol
+            return [Item(_UPGRADED[found]["on"], once=True), Item(_UPGRADED[found]["name"])]
+        if found:
             return [Item(found)]
         words = _NICKNAME.sub(" ", text).split()
         for start in range(min(len(words), 5)):
@@ -150,7 +158,7 @@ class Catalogue:
         found = [next(iter(self._whole(part)), None) for part in parts]
         head, others = found[0], [item for item in found[1:] if item]
         weapons = [item for item in others if item.name in self.armoury]
-        guns = [item for item in others if kind_of(item.name) == "gun"]
+        guns = [Item(SOME_GUN) for item in others if kind_of(item.name) == "gun"]
         is_ammo = any((word,) in _marks("ammo") for word in _words(text))
 
         if head and head.name in self.armoury:
@@ -159,7 +167,7 @@ class Catalogue:
             fits = all(item.name == UPGRADES[head.name]["on"] for item in weapons)
             return guns[:1] or ([head] if fits else [])
         if head and kind_of(head.name) == "gun":  # half of a combi-weapon may serve in melee
-            return [weapons[0]._replace(assumed=True)] if weapons else [head]
+            return [weapons[0]._replace(assumed=True)] if weapons else [Item(SOME_GUN)]
         if head:
             return [head._replace(assumed=not kind_of(head.name))]
         if weapons and self.armoury[weapons[0].name].sidearm and (is_ammo or "(" not in text):
@@ -184,11 +192,12 @@ class Catalogue:
         return [weapon._replace(once=once), *fittings]
 
     def _by_a_word(self, text: str) -> list[Item]:
-        """A weapon with a slip in its spelling, or a gun that we know only as some kind of rifle or grenade."""
+        """A misspelt weapon or suit of armour, or a gun that we know only as some kind of rifle or grenade."""
         self._respelt += 1
         spelling = _spellings(text)[0]
         if self._respelt <= MOST_RESPELT and len(spelling) >= 8:
-            alike = [each for each in self._weapons if abs(len(each) - len(spelling)) <= 1]
+            known = _index((name, name) for name in ARMOUR) | self._weapons
+            alike = [each for each in known if abs(len(each) - len(spelling)) <= 1]
             if len(close := get_close_matches(spelling, alike, cutoff=0.88)) == 1:
-                return [Item(self._weapons[close[0]], assumed=True)]
+                return [Item(known[close[0]], assumed=True)]
         return [Item(SOME_GUN)] if _words(text)[-1:] in _marks("gun") else []

@@ -25,6 +25,8 @@ _RANGES = {"WS": (2, 6), "I": (2, 6), "S": (1, 99), "T": (1, 99), "M": (0, 99), 
 
 
 class GangReading(Reading):
+    keeps_guns = True
+
     @cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.armoury)
@@ -265,7 +267,7 @@ class GangReading(Reading):
             self.findings.note(text, Rank.ASSUMED, cells["name"])
         if dataclasses.replace(fighter, weapons=(*hand, *spare)).in_hand != hand:
             spare = []
-        return [*hand, *packs, *spare][: self.most_weapons]
+        return [*hand, *packs, *spare][: self.slots.most]
 
 
 def _uses_both(fighter: Fighter) -> bool:

@@ -68,11 +68,11 @@ class Sorter:
         """Apply what waited for the whole list. Weapons that are `as_shown` on a card hold their upgrades already."""
         weapons = self.kit.weapons
         for weapon in self._once:
-            if weapon not in weapons:
+            if self.catalogue.named(weapon.name) not in self._carried():
                 weapons.append(weapon)
         for name in self._upgrades:
             on, gives = UPGRADES[name]["on"], self.armoury[UPGRADES[name]["gives"]]
-            carried = [self.catalogue.named(getattr(each, "name", each)) for each in weapons]
+            carried = self._carried()
             if not on and gives.name not in carried:
                 weapons.append(gives)
             elif on in carried and not as_shown:
@@ -82,6 +82,9 @@ class Sorter:
                 self.passed_over.append(name)
         if any("Unwieldy" in getattr(each, "traits", ()) for each in weapons) and "Suspensor" in self.kit.skills:
             self.note("its Suspensor is taken to make its Unwieldy weapon one-handed.")
+
+    def _carried(self) -> list[str | None]:
+        return [self.catalogue.named(getattr(each, "name", each)) for each in self.kit.weapons]
 
     def note(self, text: str) -> None:
         self.findings.note(f"{self.owner}: {text}", Rank.ASSUMED, self.owner)
