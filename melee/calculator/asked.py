@@ -10,7 +10,6 @@ from melee.calculator.fighters import read_fighter
 from melee.games import registry
 from melee.games.ruleset import Game, Ruleset
 
-
 _LONGEST_NOTE = 1_000
 
 

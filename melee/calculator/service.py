@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import melee
-from melee.analysis import choices
+from melee.analysis import card_example, choices
 from melee.calculator import advice, asked, failures, fields, fighters, questions
 from melee.calculator.answer import Answer
 from melee.calculator.fields import Field, Link
@@ -66,6 +66,7 @@ def answer(link: Link) -> Iterator[dict[str, Any]]:
 
 def open_gang(game: str, files: Mapping[str, bytes]) -> Iterator[dict[str, Any]]:
     """The fighters in some files, which may come with a table of weapons."""
+    found: dict[str, Any]
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         try:
             paths = [Path(Path(name).name) for name in files]
@@ -114,11 +115,11 @@ def catalogue() -> dict[str, Any]:
 
 def _describe(game: Game) -> dict[str, Any]:
     roster, rulesets = melee.load_fighters(game.name), registry.rulesets_of(game.name)
-    listed: list[Fighter] = list(roster.values())
     if all(name in roster for name in _FIRST_FIGHTERS):
         a, d = (roster[name] for name in _FIRST_FIGHTERS)
     else:
-        a, d = listed[0], listed[-1]
+        plain = card_example.plain_fighters(rulesets[0])[:2]
+        a, d = plain[0], plain[-1]
     link = {"game": game.name, "rules": rulesets[0].name}
     for side, fighter in (("a", a), ("d", d)):
         link |= {f"{side}.{name}": text for name, text in _with_notes(fighter, roster).items()}
@@ -132,7 +133,7 @@ def _describe(game: Game) -> dict[str, Any]:
         "starts": fighters.start_fields(game, a),
         "weaponStats": fighters.column_fields(game, game.fighter.weapon_type) if most_weapons else [],
         "mostWeapons": most_weapons,
-        "groups": [{"title": "Fighters", "fighters": [_with_notes(each, roster) for each in listed]}, *types],
+        "groups": [{"title": "Fighters", "fighters": [_with_notes(each, roster) for each in roster.values()]}, *types],
         "hasTypes": bool(types),
         "weapons": [fighters.cells_of(each) for each in weapons],
         "options": [{"name": rules.name, "fields": asked.option_fields(rules)} for rules in rulesets],

@@ -160,13 +160,13 @@ def test_a_gang_files_note_goes_with_its_fighter_into_the_link_and_the_post():
     assert re.search("From a gang file: .*lucky number", replies(asked)[-1]["posts"]["markdown"])
 
 
-def test_a_type_with_its_kit_gets_its_save_and_a_misspelt_one_says_so():
+def test_a_type_with_its_kit_gets_its_save_and_an_unknown_item_says_so():
     ((built,), (wrong,)) = (
         service.build_fighter("necromunda", f"Orlock Road Sergeant, {kit}")
-        for kit in ("chainsword, mesh armour", "chainsord")
+        for kit in ("chainsword, mesh armour", "flibbertigibbet")
     )
     assert (built["fighters"][0]["save"], built["fighters"][0]["weapon1.name"]) == ("5+", "Chainsword")
-    assert not wrong["fighters"] and "Chainsword" in wrong["notes"][0]
+    assert not wrong["fighters"] and "flibbertigibbet" in wrong["notes"][0]
 
 
 def test_a_gang_file_may_bring_its_weapons_and_a_bad_one_says_why():

@@ -179,8 +179,8 @@ def test_from_disk(browser, home):
     assert reader.figures() == {move.move: figures_of(move) for move in moves.itertuples()}
 
     reader["game"].select_option("opposed-d20")
-    first, *_, last = melee.load_fighters("opposed-d20").values()
-    assert reader.figures() == duels(first, last)
+    shown = [melee.load_fighters("opposed-d20")[reader[key].input_value()] for key in ("a.name", "d.name")]
+    assert reader.figures() == duels(*shown)
 
     reader.page.evaluate("link => { location.hash = link }", f"game={HOSTILE}&__proto__=1")
     reader["answer"].get_by_text("no game is called").wait_for()
