@@ -19,7 +19,7 @@ from melee.analysis.results import for_how_long, percent
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import TooBig, about
 from melee.engine.exact.solver import FIELDS
-from melee.games.cells import Cell, Target
+from melee.games.cells import Cell, Target, Whole
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.present import words
@@ -27,7 +27,7 @@ from melee.present.blocks import Block
 from melee.present.colours import OUTCOMES
 from melee.present.solved import Solved, titles
 
-__all__ = ["controls", "pairings", "size", "sliders"]
+__all__ = ["check_size", "controls", "pairings", "sliders", "solvable"]
 
 _SHOWN = [*OUTCOMES, "edge", "no_reply"]
 _SIDES = {"attacker": "Charger", "defender": "Defender"}
@@ -104,12 +104,47 @@ def sliders(attacker: Fighter, defender: Fighter, rulesets: Iterable[Rules], **v
     return vary
 
 
-def size(fighters: Sized, rulesets: Sized, lengths: Sized, vary: Mapping[str, Sized]) -> int:
-    """How many fights the pickers and the sliders cover. More than a page can hold are refused."""
+def check_size(fighters: Sized, rulesets: Sized, lengths: Sized, vary: Mapping[str, Sized]) -> None:
+    """Refuse pickers and sliders that cover more fights than a page can hold."""
     count = len(rulesets) * (len(fighters) ** 2 * len(lengths) + prod(map(len, vary.values())))
     advice = "Give it fewer fighters, lengths, rulesets or values."
     limits.check(count, limits.EXPLORED_FIGHTS, "fights for one page", advice)
-    return count
+
+
+def solvable(
+    attacker: Fighter, defender: Fighter, rulesets: Iterable[Rules], vary: Mapping[str, Sequence[Any]]
+) -> dict[str, list[Any]]:
+    """Sliders cut short until the fight at their far ends can be solved exactly. None, if even the pair's own can't.
+
+    To play each of their fights with dice would take hours.
+    """
+    pair, chosen = (attacker, defender), fights.listed(rulesets, attacker.game)
+    left = {key: list(values) for key, values in vary.items()}
+    while not _can_solve(pair, chosen, {key: values[-1] for key, values in left.items()}):
+        too_long = []
+        for key, values in left.items():
+            _, cell, own = _slider(key, pair, chosen)
+            if isinstance(cell, Whole) and values[-1] not in own:
+                too_long.append(values)
+        if not too_long:
+            return {}
+        for values in too_long:
+            values.pop()
+    return left
+
+
+def _can_solve(pair: tuple[Fighter, Fighter], rulesets: list[Ruleset], values: Mapping[str, Any]) -> bool:
+    attacker, defender = (
+        fighter.replace(**{key.partition(".")[2]: value for key, value in values.items() if key.startswith(f"{side}.")})
+        for side, fighter in zip(_SIDES, pair, strict=True)
+    )
+    try:
+        for rules in rulesets:
+            options = {key: value for key, value in values.items() if rules.has(key)}
+            fights.solve(rules.replace(**options), attacker, defender, 1)
+    except TooBig:
+        return False
+    return True
 
 
 def _slider(key: str, pair: tuple[Fighter, Fighter], rulesets: list[Ruleset]) -> tuple[str, Cell, list[Any]]:

@@ -71,8 +71,8 @@ class Workbench:
         self._button.observe(self._show_code, "value")
         self._odds, self._chart, self._code = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._fighters_box, self._rules_box = widgets.Box(layout=WRAPPING), widgets.VBox()
-        top = widgets.Box([self.game, self.length, self._button], layout=WRAPPING)
-        self.box = widgets.VBox([top, self._code, self._odds, self._fighters_box, self._rules_box, self._chart])
+        middle = [widgets.Box([self.length, self._button], layout=WRAPPING), self._code, self._odds]
+        self.box = widgets.VBox([self.game, self._fighters_box, *middle, self._rules_box, self._chart])
 
     def _panels_for(self, game: str, roster: Roster, attacker: Any, defender: Any, rulesets: Any) -> "_Panels":
         everyone = [*parameters.own_roster(game).values(), *roster.values()]

@@ -6,6 +6,7 @@ import pytest
 
 import melee
 from melee import explorer, studies
+from melee.analysis import fights
 from melee.engine import limits
 
 ROSTER = melee.load_fighters("necromunda")
@@ -114,9 +115,28 @@ def test_a_fight_that_is_too_big_is_an_estimate_that_says_so(tab, tmp_path, monk
     assert "An estimate from 20 fights" in tab.inner_text("table")
 
 
+def test_sliders_stop_short_of_fights_that_are_too_big(monkeypatch):
+    def solve(rules, attacker, defender, exchanges):
+        limits.check_solvable(attacker.A + defender.A, most, "dice")
+
+    monkeypatch.setattr(fights, "solve", solve)
+    vary = explorer.sliders(STIMMER, GREENHORN, RULES, A=[1, 2, 3, 4, 5], WS=[2, 5])
+    most = 6
+    assert explorer.solvable(STIMMER, GREENHORN, RULES, vary) == vary | {
+        "attacker.A": [1, 2, 3],
+        "defender.A": [1, 2, 3],
+    }
+    most = 3  # the Stimmer has 3 Attacks, and the Greenhorn 1
+    assert explorer.solvable(STIMMER, GREENHORN, RULES, vary) == {}
+
+
 def test_a_game_with_no_attacks_has_no_slider_for_them(folder):
     pupil = melee.load_fighters("stances")["Pupil"]
-    assert "Charger's skill" in studies.Explorer(game="stances", fighters=[pupil], attack_counts=[1, 2]).controls().html
+    few = {"attacker": pupil, "defender": pupil, "lengths": 1, "ws_values": [4], "charge_bonuses": [1]}
+    assert (
+        "Charger's skill"
+        in studies.Explorer(game="stances", fighters=[pupil], attack_counts=[1, 2], **few).controls().html
+    )
     assert explorer.sliders(pupil, pupil, ["stances"], A=[], WS=[2])["defender.WS"] == [5, 2]
 
 

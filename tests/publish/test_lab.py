@@ -58,3 +58,10 @@ def test_moving_a_slider_shows_the_new_odds_and_their_python(lab, browser):
     expect(batches).to_contain_text(f"{melee.duel(stimmer.replace(A=4), stimmer, 'batches').attacker_wins:.1%}")
     tab.get_by_role("button", name="Show the Python").click()
     expect(tab.locator(".widget-html pre")).to_contain_text("attacker = shipped['Goliath Stimmer'].replace(A=4)")
+
+    tab.get_by_role("tab", name="Kill Team port").click()
+    expect(tab.locator(".widget-dropdown:visible", has_text="attacker_play").locator("select")).to_have_value("as play")
+    tab.get_by_label("Game", exact=True).select_option("opposed-d20")
+    knight = melee.load_fighters("opposed-d20")["Knight"]
+    expect(tab.locator("table.odds")).to_contain_text(f"{melee.duel(knight, knight).attacker_wins:.1%}")
+    expect(tab.get_by_alt_text("Knight charges Knight")).to_be_visible()
