@@ -9,8 +9,6 @@ A study holds no page of its own. It runs the shipped notebook of its name, as f
 """
 
 import copy
-import importlib
-import importlib.util
 import inspect
 import json
 import re
@@ -107,8 +105,6 @@ def _member(name: str, tag: str) -> Any:
 @cache
 def _study(name: str) -> type:
     words = re.findall("[A-Z][a-z]+", name)
-    if importlib.util.find_spec(module := f"melee.present.studies.{'_'.join(words).lower()}"):
-        return getattr(importlib.import_module(module), name)
     path = folders.SHIPPED / "notebooks" / f"{'-'.join(words).lower()}.ipynb"
     document = json.loads(path.read_text(encoding="utf-8"))
     code = cells.code_cells(document)

@@ -10,7 +10,7 @@ import click
 import melee
 from melee.analysis import fights
 from melee.analysis.duel import exact_or_estimated
-from melee.commands.arguments import PATH, chosen_fight, fight_options
+from melee.commands.arguments import PATH, chosen_fight, data_option, fight_options
 from melee.engine.errors import MeleeError
 from melee.games import registry
 from melee.present import forum, parameters, terminal, words
@@ -77,8 +77,8 @@ def sweep(exchanges: Any, vary: Sequence[str], out: Path | None, style: str | No
 @click.command("list")
 @click.argument("what", required=False, type=click.Choice(terminal.LISTS, case_sensitive=False))
 @click.option("--game", help="Only this game.")
-@click.option("--data", type=PATH, help="Your own fighters: a file or a folder.")
-def list_(what: str | None, game: str | None, data: Path | None) -> None:
+@data_option
+def list_(what: str | None, game: str | None, data: tuple[Path, ...]) -> None:
     """Games, rulesets, fighters and reports."""
     from melee.publish import notebooks
 
@@ -86,7 +86,9 @@ def list_(what: str | None, game: str | None, data: Path | None) -> None:
     sections = {
         "games": lambda: terminal.games(games),
         "rulesets": lambda: terminal.rulesets([rules for each in games for rules in registry.rulesets_of(each.name)]),
-        "fighters": lambda: terminal.fighters({each.name: melee.load_fighters(each.name, data) for each in games}),
+        "fighters": lambda: terminal.fighters(
+            {each.name: melee.load_fighters(each.name, data or None) for each in games}
+        ),
         "reports": lambda: terminal.reports(map(notebooks.Notebook, notebooks.available().values())),
     }
     click.echo("\n\n".join(f"{name.title()}\n{sections[name]()}" for name in ([what] if what else terminal.LISTS)))

@@ -3,7 +3,7 @@
 import base64
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -88,34 +88,3 @@ def download(label: str, name: str, uri: str) -> Block:
 
 def csv_link(data: pd.DataFrame, name: str) -> Block:
     return download("CSV", f"{slug(name)}.csv", data_uri("text/csv", as_csv(data, digits=9)))
-
-
-def table(
-    data: pd.DataFrame,
-    caption: str,
-    formats: Mapping[str, Callable[[Any], str]] | None = None,
-    exact: pd.DataFrame | None = None,
-) -> Block:
-    """A table without its index. `formats` words some columns. The CSV holds `exact`, or else `data`, unrounded."""
-    formats = formats or {}
-    figures = [name in formats or pd.api.types.is_numeric_dtype(data[name]) for name in data.columns]
-
-    def row(cell: str, values: Iterable[Any]) -> Block:
-        cells = (
-            tag(f"<{cell}{' class=figure' * figure}>{{}}</{cell}>", value)
-            for figure, value in zip(figures, values, strict=True)
-        )
-        return tag("<tr>{}</tr>", stack(*cells))
-
-    def worded(name: str, value: Any) -> str:
-        return "n/a" if pd.isna(value) else formats.get(name, str)(value)
-
-    rows = (row("td", map(worded, data.columns, values)) for values in data.itertuples(index=False))
-    return tag(
-        '<figure class="table"><figcaption><strong>{}</strong></figcaption><div class="scroll" tabindex="0">'
-        '<table><thead>{}</thead><tbody>{}</tbody></table></div><p class="downloads">Save as {}</p></figure>',
-        caption,
-        row("th", data.columns),
-        stack(*rows),
-        csv_link(data if exact is None else exact, caption),
-    )

@@ -1,7 +1,7 @@
 """Reading a notebook's parameters. Each function refuses a bad value by name, and solves nothing."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sized
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -14,7 +14,7 @@ from melee.games import registry
 from melee.games.cells import OneOf, YesNo, tidy
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
-from melee.rosters.load import load_fighters
+from melee.rosters.load import build_fighter, load_fighters
 from melee.rosters.roster import Roster
 
 T = TypeVar("T")
@@ -49,6 +49,10 @@ def settings(pairs: Iterable[str], example: str) -> dict[str, str]:
     return found
 
 
+def _is_empty(given: Any) -> bool:
+    return given is None or (isinstance(given, Sized) and len(given) == 0)
+
+
 def several(parameter: str, given: Any, read: Callable[[Any], T], most: int = MOST_VALUES) -> list[T]:
     """A list, a lone value or text such as `1..8`, with each value read and none twice."""
     with about(parameter):
@@ -74,7 +78,7 @@ def usual_stats(parameter: str, given: Any, stat: str, *fighters: Fighter) -> li
     with about(parameter):
         for each in fighters:
             each.stat(stat)  # refused where it is a weapon's, and the fighter has none
-    return stats(parameter, usual if given in (None, "", [], ()) else given, fighters[0], stat)
+    return stats(parameter, usual if _is_empty(given) else given, fighters[0], stat)
 
 
 def option_values(parameter: str, given: Any, rulesets: Iterable[Ruleset], option: str) -> list[Any]:
@@ -83,24 +87,10 @@ def option_values(parameter: str, given: Any, rulesets: Iterable[Ruleset], optio
     return several(parameter, given, lambda value: [each.option(option).cell.read(value) for each in chosen].pop())
 
 
-def axes(
-    attacks: Any, skills: Any, bonuses: Any, fighters: Sequence[Fighter], rulesets: list[Ruleset]
-) -> dict[str, list[Any]]:
-    """The values of `A`, `WS` and `charge_bonus` to sweep. With no attacks or skills given, the game's usual ones."""
-    usual, fighter = rulesets[0].game, rulesets[0].game.fighter
-    for each in fighters:
-        each.stat("A")  # refused where A is a weapon's, and it has none
-    return {
-        "A": sorted(stats("attack_counts", usual.attacks if attacks in ([], ()) else attacks, fighter, "A")),
-        "WS": stats("ws_values", usual.skills if skills in ([], ()) else skills, fighter, "WS"),
-        "charge_bonus": sorted(option_values("charge_bonuses", bonuses, rulesets, "charge_bonus")),
-    }
-
-
 def vary(given: Any, attacker: Fighter, defender: Fighter, chosen: list[Ruleset]) -> dict[str, list[Any]]:
     """The `vary` of a sweep, whose values may be text such as `1..8`. With none given, the attacker's usual stat."""
     game = chosen[0].game
-    if not given:
+    if _is_empty(given):
         usual = {"attacker.A": game.attacks, "attacker.WS": game.skills, "charge_bonus": range(4)}
         given = next({name: values} for name, values in usual.items() if values)
     with about("vary"):
@@ -125,7 +115,7 @@ def ruleset(given: str | Ruleset) -> Ruleset:
 
 def rulesets(given: Any, game: str) -> list[Ruleset]:
     """Some rulesets of a game. With none given, all of them."""
-    chosen = None if given in (None, "", [], ()) else several("rulesets", given, ruleset, most=12)
+    chosen = None if _is_empty(given) else several("rulesets", given, ruleset, most=12)
     with about("rulesets"):
         return fights.listed(chosen, game)
 
@@ -157,7 +147,10 @@ def one_of(parameter: str, given: object, allowed: Iterable[str]) -> str:
 
 
 def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
-    """A fighter, or its name in a roster or else in the game's own. With none given, the first armed specialist."""
+    """A fighter, its name in a roster or else in the game's own, or a type and its kit with commas between them.
+
+    With none given, the first armed specialist.
+    """
     with about(parameter):
         if isinstance(given, Fighter):
             fights.rules_for(given, given, registry.rulesets_of(game)[0])
@@ -168,7 +161,10 @@ def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
         if name in among:
             return among[name]
         others = [each for each in own_roster(game).values() if each.name not in among]
-        return Roster([*among.values(), *others])[name]
+        known = Roster([*among.values(), *others])
+        if "," in name and name not in known and "type" in registry.game(game).fighter.also_headed:
+            return build_fighter(name, game=game)
+        return known[name]
 
 
 def _armed(fighter: Fighter) -> bool:
