@@ -9,6 +9,7 @@ from melee import pairing, steps, studies
 from melee.games import registry
 from melee.present import cells, style
 from melee.publish import notebooks
+from melee.publish.plan import choose
 
 JUVE, GANGER, STIMMER, HEADSMAN = few()
 TWO = ["necromunda-2023", "opposed"]
@@ -99,3 +100,11 @@ def test_the_general_pages_serve_a_designers_own_game(game, folder):
     assert ("one more attack" in text) == (game in ("hit-pool", "highest-die"))
     assert "unhurt" in shown("matchup", **own, exchanges=2, exchanges_shown=1)
     assert "the attacker's chance to win" in shown("sweep", **own, vary={})
+
+
+@pytest.mark.parametrize("game", list(registry.shipped_games())[1:])
+def test_the_general_pages_serve_every_game(game):
+    runs = choose([], ["charge", "matchup", "sweep", "explorer", "guidelines"], {"game": game})
+    assert runs[0].parameters["attacker"] == ""
+    small = {"attack_counts": [1, 2], "ws_values": registry.game(game).skills[:2], "charge_bonuses": [1]}
+    assert "edge" in studies.Charge(game=game, rulesets=registry.compared(game)[:1], **small).heatmaps().title

@@ -204,3 +204,8 @@ def test_words_never_make_a_difference_of_nothing():
         "−0.3",
         "0",
     ]
+
+
+def test_rounding_never_makes_a_certainty():
+    chances = {0: "0%", 1e-6: "<0.1%", 0.047: "4.7%", 0.5: "50%", 0.9999: ">99.9%", 1: "100%"}
+    assert {chance: words.chance(chance) for chance in chances} == chances

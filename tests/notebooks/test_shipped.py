@@ -12,24 +12,33 @@ from melee.present import cells
 
 SHIPPED = sorted((ROOT / "notebooks").glob("*.ipynb"))
 RELEASED = sorted((ROOT / "tests" / "released" / "notebooks").glob("*.ipynb"))
-JUVE, GANGER, STIMMER, HEADSMAN = few()
-SMALL = {
-    "rulesets": ["necromunda-2023", "opposed"],
-    "attack_counts": [1, 2],
-    "ws_values": [4, 3],
-    "charge_bonuses": [1],
-    "exchanges_shown": 2,
-    "games": ["space-hulk"],
-    "others": ["Technician"],
-    "changes": ["target_number=10"],
-    "top_bonus": 2,
-    "beside": [],
+JUVE, GANGER, _, HEADSMAN = few()
+PAIR = {"attacker": GANGER, "defender": JUVE, "roster": [JUVE, GANGER], "rulesets": ["necromunda-2023"]}
+AXES = {"attack_counts": [1, 2], "ws_values": [3], "charge_bonuses": [1]}
+QUICK = {
+    "charge": PAIR | AXES,
+    "claims": {"games": ["space-hulk"]},
+    "dominoes": {"roster": [JUVE, HEADSMAN], "rulesets": ["initiative"]},
+    "editions": {"editions": ["necromunda-1995"], "beside": [], "same_fighters": []},
+    "explorer": PAIR | AXES,
+    "guidelines": AXES | {"roster": [JUVE, HEADSMAN], "rulesets": ["necromunda-2023"]},
+    "house-rule": PAIR,
+    "matchup": PAIR | {"exchanges_shown": 2},
+    "mechwarrior": {"others": ["Technician"], "changes": ["target_number=10"], "exchanges": 1},
+    "rule-search": {"game": "space-hulk", "rulesets": ["space-hulk-1e"]},
+    "space-hulk": {"top_bonus": 2},
+    "strike-or-block": PAIR | {"rulesets": ["kill-team-port"]},
 }
-"""Parameters that make a page quick."""
+"""Parameters that make each released notebook quick."""
 
 
 def each_of(paths):
     return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+@each_of(SHIPPED)
+def test_notebooks_are_stored_without_outputs(path):
+    assert not any(cell.get("outputs") for cell in nbformat.read(path, 4).cells)
 
 
 @each_of(SHIPPED)
@@ -68,11 +77,7 @@ def test_a_notebook_uses_only_public_names(path):
 def test_a_copy_of_a_released_notebook_runs(path, monkeypatch):
     monkeypatch.chdir(ROOT)
     document = nbformat.read(path, 4)
-    names = cells.defaults(document)
-    small = SMALL | ({"rulesets": ["kill-team-port"]} if path.stem == "strike-or-block" else {})
-    if "roster" in names and path.stem not in ("space-hulk", "mechwarrior"):
-        small |= {"roster": [JUVE, GANGER, HEADSMAN], "attacker": GANGER, "defender": JUVE}
-    names |= {name: value for name, value in small.items() if name in names}
+    names = cells.defaults(document) | QUICK.get(path.stem, {})
     for cell in cells.code_cells(document):
         shown = [] if "parameters" in cells.tags(cell) else cells.run(cell, names)
         if cell.source.splitlines()[-1].startswith("study.") or cell.source.endswith("\nbench"):
