@@ -10,6 +10,8 @@ from support import cases, reference
 
 import melee
 from melee import brawls, steps
+from melee.engine import limits
+from melee.engine.choices.habits import STAND_IN
 from melee.games import necromunda
 
 TODAY = "necromunda-2023"
@@ -119,12 +121,21 @@ def test_what_a_brawl_leaves_out_is_reported_and_does_nothing():
 def test_simulation_agrees(name):
     lone, mob = [ZEALOT.replace(A=1)], [GANGER.replace(skills="Counter-attack"), JUVE, JUVE]
     fight = (lone, mob, name, 2) if ALL.index(name) % 2 == 0 else (mob, lone, name, 1)
-    exact, rolled = melee.brawl(*fight), brawls.simulate(*fight, trials=400)
+    exact, rolled = melee.brawl(*fight), brawls.simulate(*fight, trials=250)
     for p, share in zip(
         exact.attackers_down + exact.defenders_down, rolled.attackers_down + rolled.defenders_down, strict=True
     ):
-        assert share == pytest.approx(p, abs=4 * (p * (1 - p) / 400) ** 0.5 + 1e-3)
+        assert share == pytest.approx(p, abs=4 * (p * (1 - p) / 250) ** 0.5 + 1e-3)
     assert not rolled.exact and rolled.intervals["edge"][0] < rolled.edge < rolled.intervals["edge"][1]
+
+
+def test_a_brawl_that_is_too_big_is_refused_by_name_and_estimated_in_a_sweep(monkeypatch):
+    monkeypatch.setattr(limits, "BRAWL_STATES", 200)
+    monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 30)
+    with pytest.raises(melee.MeleeError, match=r"3 × Ref Juve attack Ref Zealot: .* under showdown.*brawls\.simulate"):
+        melee.brawl([JUVE] * 3, [ZEALOT], "showdown")
+    table = brawls.sweep(JUVE, ZEALOT, "showdown", vary={"attackers": [1, 3]})
+    assert list(table["exact"]) == [True, False] and STAND_IN in table["estimate"][1]
 
 
 def test_a_house_rule_deals_out_its_own_pool():

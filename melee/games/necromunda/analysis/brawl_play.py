@@ -13,8 +13,8 @@ from melee.games.necromunda.brawl import Activation, Brawl
 class Player:
     """Plays one brawl again and again. In its lines, `who` counts through the attackers and then the defenders."""
 
-    def __init__(self, brawl: Brawl, seed: int, tell: bool = False) -> None:
-        self.brawl, self.dice = brawl, Dice(seed, brawl.plays, tell)
+    def __init__(self, brawl: Brawl, dice: Dice) -> None:
+        self.brawl, self.dice = brawl, dice
         self.first = [brawl.start(fighter) for fighter in (brawl.lone, *brawl.mob)]
 
     def play(self, rounds: Exchanges) -> End:

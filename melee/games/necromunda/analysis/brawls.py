@@ -25,6 +25,7 @@ from melee.games.necromunda.analysis.brawl_results import (
     BrawlStory,
     Fought,
 )
+from melee.games.necromunda.analysis.rolling import Dice
 from melee.games.necromunda.brawl import RULINGS, SPLITS, Brawl
 from melee.games.necromunda.fighter import Fighter
 
@@ -49,12 +50,21 @@ def brawl(
     `sweeping`, an Unwieldy weapon has its whole pool against each.
     """
     asked, fight = _set_up(attackers, defenders, ruleset, rounds, split, sweeping)
-    try:
-        with fights.running(fight.rules, fight.lone, *fight.mob):
-            ends, fought = brawl_chain.solve(fight, asked.rounds)
-    except TooBig as error:
-        raise TooBig(f"{asked.heading}: too big to solve exactly. {error} Use melee.brawls.simulate.") from None
+    with fights.running(fight.rules, fight.lone, *fight.mob):
+        solved = _solved(fight, asked.rounds)
+    if isinstance(solved, TooBig):
+        advice = "For an estimate, use melee.brawls.simulate, or --trials in the command."
+        raise TooBig(f"{asked.title}: that is too big to solve exactly under {fight.rules.label}. {solved} {advice}")
+    ends, fought = solved
     return BrawlOdds(**vars(asked), **_figures(fight, ends), expected_rounds=fought)
+
+
+def _solved(fight: Brawl, rounds: Exchanges) -> tuple[dict[End, float], float] | TooBig:
+    """The exact result, or why there is none."""
+    try:
+        return brawl_chain.solve(fight, rounds)
+    except TooBig as error:
+        return error
 
 
 def simulate(
@@ -73,7 +83,9 @@ def simulate(
     ends: Counter[End] = Counter()
     fought = 0
     with fights.running(fight.rules, fight.lone, *fight.mob):
-        player = Player(fight, seed)
+        # Best play is worked out for each exchange from each pair of conditions, which is as big as an exact round.
+        too_big = fight.rules.has("play") and isinstance(_solved(fight, 1), TooBig)
+        player = Player(fight, Dice(seed, fight.plays, by_habit=too_big))
         for _ in progress(range(trials), trials, "Brawls"):
             ends[player.play(asked.rounds)] += 1
             fought += player.rounds
@@ -96,10 +108,16 @@ def narrate(
     seed = fights.whole("seed", seed, 0, 10**18)
     asked, fight = _set_up(attackers, defenders, ruleset, rounds, split, sweeping)
     with fights.running(fight.rules, fight.lone, *fight.mob):
-        player = Player(fight, seed, tell=True)
+        player = Player(fight, Dice(seed, fight.plays, tell=True))
         player.play(asked.rounds)
     attacking, defending = fight.by_side([player.lone], player.mob)
-    return BrawlStory(**vars(asked), seed=seed, lines=tuple(player.lines), conditions=(*attacking, *defending))
+    return BrawlStory(
+        **vars(asked),
+        seed=seed,
+        lines=tuple(player.lines),
+        conditions=(*attacking, *defending),
+        policy=player.dice.policy,
+    )
 
 
 def sweep(

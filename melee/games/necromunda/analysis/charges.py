@@ -120,11 +120,13 @@ def narrate(
     lines, conditions = _retold(told[0], ATTACKER, -1), opening.conditions
     if opening.arrival.at_reach:
         lines += _retold(told[1], opening.arrival.charger, 0)
+    policy = ""
     if opening.duel:
         story = play.narrate(*opening.duel, "finish", dice.random.getrandbits(32))
         lines += _retold(story.lines, opening.duel_charger, len(told) - 1)
         conditions = _seen_from(opening.duel_charger, story.conditions)
-    return ChargeStory(**vars(asked), seed=seed, lines=tuple(lines), conditions=conditions)
+        policy = story.policy
+    return ChargeStory(**vars(asked), seed=seed, lines=tuple(lines), conditions=conditions, policy=policy)
 
 
 def sweep(

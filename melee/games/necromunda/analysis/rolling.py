@@ -10,8 +10,12 @@ from melee.engine.sampler import Played, Sampler
 
 
 class Dice:
-    def __init__(self, seed: int, plays: tuple[Play, Play] = ("best", "best"), tell: bool = False) -> None:
-        self.random, self.plays, self.tell = Random(seed), plays, tell
+    """With `by_habit`, best play is known to be too big, and is never tried."""
+
+    def __init__(
+        self, seed: int, plays: tuple[Play, Play] = ("best", "best"), tell: bool = False, by_habit: bool = False
+    ) -> None:
+        self.random, self.plays, self.tell, self.by_habit = Random(seed), plays, tell, by_habit
         self._samplers: dict[Hashable, Sampler] = {}
         self._value: Any = None
 
@@ -20,8 +24,10 @@ class Dice:
         key = (start, build, arguments)
         if key not in self._samplers:
             fight = Fight(build(*arguments).then(self._keep), list, start, self.plays)
-            self._samplers[key] = Sampler(fight, 1, 0, self.tell)
-            self._samplers[key].random = self.random
+            sampler = self._samplers[key] = Sampler(fight, 1, 0, self.tell)
+            sampler.random = self.random
+            if self.by_habit:
+                sampler.solver = None
         played = self._samplers[key].play()
         return self._value, played
 
