@@ -28,7 +28,7 @@ def test_solving_in_small_pieces_changes_nothing(name, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "attacks", "exchanges"), [("showdown", 16, 1), ("showdown", 8, 1), ("kill-team-port", 16, 1)]
+    ("name", "attacks", "exchanges"), [("showdown", 6, 1), ("showdown", 4, "finish"), ("kill-team-port", 9, 1)]
 )
 def test_a_refusal_names_the_fighters_the_rule_and_the_way_on(name, attacks, exchanges):
     tyrant = melee.load_fighters("necromunda", BIG)["Tyrant6"].replace(A=attacks)

@@ -12,7 +12,7 @@ from melee.engine.language.steps import SIDES, Side
 from melee.engine.language.turns import Hand, Shift, Turns
 from melee.engine.memo import Memo
 
-_GRAPHS = Memo(megabytes=128)
+_GRAPHS = Memo(megabytes=256)
 _BOTH = "ways for the two sides to hold their hits"
 
 
@@ -68,6 +68,7 @@ class Plan:
     def __init__(self, turns: Turns, openings: tuple[tuple[Hand, ...], tuple[Hand, ...]], prune: bool) -> None:
         shapes = tuple(tuple((move.mine, move.theirs, prune and move.spare) for move in each) for each in turns.moves)
         self._key, self._shapes, self._first = (openings, shapes, turns.first), shapes, turns.first
+        limits.check_solvable(len(openings[0]) * len(openings[1]), limits.HAND_PAIRS, f"{_BOTH} (at least)")
         self._known, self._both = _GRAPHS.get(self._key), list[_Hands]()
         for side in SIDES if self._known is None else ():
             shifts = [mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]

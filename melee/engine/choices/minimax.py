@@ -36,21 +36,21 @@ class Minimax:
         self.turns, self.listed, self.plays, self.effort = turns, listed, plays, effort
         rolled = [fold(hand) for hand in turns.hands]
         self.openings = (tuple(sorted(rolled[0][0])), tuple(sorted(rolled[1][0])))
+        self.joint = listed[0].size * listed[1].size
+        self.standing = np.flatnonzero(np.outer(listed[0].up, listed[1].up))
+        self._check(len(self.openings[0]) * len(self.openings[1]), 1 if turns.settle else len(self.standing))
+        self._plan = Plan(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
         a, b = (weights(rolled[side][0][hand] for hand in self.openings[side]) for side in SIDES)
         self.lanes = np.broadcast_shapes(a.shape[:-1], b.shape[:-1])
         lanes.make_room(self.lanes, a.shape[-1] * b.shape[-1])
         self.weights = (a[..., :, None] * b[..., None, :]).reshape(-1, a.shape[-1] * b.shape[-1])
         """By lane, in one dimension, and pair of opening hands."""
         self.rolling = as_array(rolled[0][1]) + as_array(rolled[1][1])
-        self.joint = listed[0].size * listed[1].size
-        self.standing = np.flatnonzero(np.outer(listed[0].up, listed[1].up))
         self._holdings: dict[tuple[Side, int], Holding] = {}
-        self._check(self.weights.shape[1], len(self.standing) if not turns.settle else 1)  # before the hands are listed
-        self._plan = Plan(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
 
     def _check(self, hand_pairs: int, pairs: int) -> None:
         """Strikes that land at once take far more work and memory."""
-        limit = limits.WEIGHINGS if self.turns.settle else limits.WEIGHINGS // 10
+        limit = limits.WEIGHINGS if self.turns.settle else limits.WEIGHINGS // 5
         limits.check_solvable(hand_pairs * pairs, limit, "positions to weigh (at least)")
 
     @cached_property
