@@ -32,7 +32,6 @@ dependencies:
   - pytest-xdist>=3.6
   - pip>=24
   - pip:
-      - axe-playwright-python>=0.1.8
       - icepool>=2.0
       - playwright>=1.45
       - -e .

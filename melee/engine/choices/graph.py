@@ -1,5 +1,6 @@
 """The graph of the positions of a `Turns` step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -48,6 +49,17 @@ class Graph:
     @property
     def size(self) -> int:
         return len(self.open)
+
+    def in_slices(self, moves: int) -> Iterator[Layer]:
+        """The layers, cut so that none has many more than so many moves in all."""
+        for layer in self.layers:
+            if layer.children.size <= moves:
+                yield layer
+                continue
+            width, (start, stop) = max(moves // len(layer.children), 50), (layer.span.start, layer.span.stop)
+            for low in range(0, stop - start, width):
+                span = slice(start + low, min(start + low + width, stop))
+                yield Layer(span, layer.side, layer.children[:, low : low + width])
 
     @cached_property
     def last_hands(self) -> list[tuple[tuple[Hand, ...], Array]]:

@@ -22,6 +22,7 @@ from melee.engine.memo import Memo, never_stale
 _NEVER = 1e6  # the cost of a move that can't be made; real values lie in -1..1
 _CHUNK = 4_000_000  # positions times conditions that are held at once, where conditions can be taken apart
 _THREADS = 50_000  # openings times conditions that are played out at once
+_AT_ONCE = 60_000  # moves times conditions that stay in the processor's cache
 _FEW_LANES = 4
 _COUNTDOWN = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
 _SETTLED = Memo(megabytes=48)
@@ -137,7 +138,7 @@ class Minimax:
         values[size], values[size + 1] = -_NEVER, _NEVER
         values[: self.graph.ends] = self._end_values(pairs, worth)
         columns = np.zeros((size, len(pairs)), dtype=np.int8)
-        for layer in self.graph.layers:
+        for layer in self.graph.in_slices(_AT_ONCE // len(pairs)):
             options = self._options(layer, values, felled)
             values[layer.span] = best = options.min(axis=0) if layer.side else options.max(axis=0)
             good = options <= best + TIE if layer.side else options >= best - TIE

@@ -25,6 +25,7 @@ NOTHING: Tally = (0.0, 0.0, 0.0, 0.0)
 Folded = tuple[Mapping[Any, Any], Tally]
 """The chance of each value, and the tally. With lanes, any of these numbers may be an array."""
 
+_DICE = (Call, Note, Roll, Chance, Until, Pick)
 _CALLS = Memo(megabytes=64)
 
 
@@ -43,10 +44,10 @@ def fold(step: Any) -> Folded:
     if kind is Call:
         key = (step.rule, step.args)
         return _CALLS.get(key) or _call(step, key)
-    if kind is Then:
-        return _then(step)
     if not isinstance(step, Step):
         return {step: 1.0}, NOTHING
+    if kind is Then:
+        return _then(step)
     if isinstance(step, Roll):
         return step.chances(), (len(step.dice), float(bool(step.dice)), 0.0, 0.0)
     if isinstance(step, Note):
@@ -71,7 +72,7 @@ def try_fold(step: Any) -> Folded | None:
     first = step
     while type(first) is Then:
         first = first.first
-    if isinstance(first, Step) and not isinstance(first, Call | Roll | Note | Chance | Until | Pick):
+    if isinstance(first, Step) and not isinstance(first, _DICE):
         return None
     try:
         return fold(step)

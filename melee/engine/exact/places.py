@@ -15,7 +15,6 @@ from melee.engine.errors import StartOver
 from melee.engine.exact.dense import Rest
 from melee.engine.exact.fold import NO_REPLY, NOTHING, Tally, fold, try_fold
 from melee.engine.exact.matrices import Array, check_conditions
-from melee.engine.lanes import NeedsOneValue
 from melee.engine.language.conditions import changed
 from melee.engine.language.steps import (
     ATTACKER,
@@ -98,7 +97,7 @@ class Program:
     """Places are made as they are reached."""
 
     def __init__(self) -> None:
-        self.conditions = Numbers()
+        self.conditions, self._checked = Numbers(), 0
         self.choices: dict[int, tuple[Choice | Secret, list[int]]] = {}
         """By place: the choice, and the place that each option or pair of picks leads to."""
         # By place
@@ -137,7 +136,7 @@ class Program:
     def _place(self, step: Any, onward: Callable[[Any], int]) -> int:
         if not isinstance(step, Step):
             return onward(step)
-        if (rolled := try_fold(step)) is not None:
+        if type(step) not in (Change, Look) and (rolled := try_fold(step)) is not None:
             chances, tally = rolled
             if len(chances) == 1 and not any(tally):
                 return onward(*chances)
@@ -193,6 +192,8 @@ class Program:
         if number == len(self._operations):
             self._operations.append(operation)
             self._values.append(Numbers())
+            if kind == CHANGE:
+                self._values[number].of(None)
         self._kind.append(kind)
         self._side.append(side)
         self._operation.append(number)
@@ -224,20 +225,19 @@ class Program:
         return Outcomes(source, np.array(self._following).take(link), pair, np.array(self._chance).take(outcome), tally)
 
     def _work_out_new_rows(self) -> None:
+        conditions, tallies = self.conditions, list[float]()
         for code, condition in unpacked(self._rows.keys[len(self._ends) - 1 :]):
             operation, kind = divmod(code, 4)
-            chances, tally = self._operations[operation](self.conditions.values[condition])
-            if kind == CHANGE:
-                check_conditions(chances)
+            chances, tally = self._operations[operation](conditions.values[condition])
             for value, p in chances.items():
-                if type(p) is np.ndarray:
-                    raise NeedsOneValue(p.shape)
-                given = None if kind == CHANGE else value
-                self._value.append(self._values[operation].of(given))
-                self._after.append(self.conditions.of(value) if kind == CHANGE else -1)
+                self._value.append(0 if kind == CHANGE else self._values[operation].of(value))
+                self._after.append(conditions.of(value) if kind == CHANGE else -1)
                 self._chance.append(p)
             self._ends.append(len(self._chance))
-            self._tallies.extend(tally)
+            tallies += tally
+        self._tallies.extend(tallies)
+        check_conditions(conditions.values[self._checked :])
+        self._checked = len(conditions.values)
 
 
 def _no_reply(defender: Any) -> tuple[Mapping[Any, float], Tally]:

@@ -1,6 +1,7 @@
 """The exact result of a fight of one exchange, of several, or to the finish."""
 
 import dataclasses
+import gc
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
@@ -104,7 +105,13 @@ class Solver:
         """Whether the first exchange can hurt the attacker."""
 
     def solve(self) -> Solution:
-        return self.with_all_states(self._solve)
+        collecting = gc.isenabled()
+        gc.disable()  # a solve makes many small objects, and looking them over would take a fifth of its time
+        try:
+            return self.with_all_states(self._solve)
+        finally:
+            if collecting:
+                gc.enable()
 
     def with_all_states(self, job: Callable[[], T]) -> T:
         """Do a job that needs `space`, again and again until that holds all that the job meets."""

@@ -68,7 +68,7 @@ class _Graph:
             if not len(origin):
                 break
             source, place, pair, p, own = self.program.step(place, pair)
-            for counted in np.flatnonzero(own.any(axis=0)):
+            for counted in np.flatnonzero(np.ones(len(own)) @ own):
                 tally[:, counted] += np.bincount(origin, chance * own[:, counted], len(tally))
             if source is not None:
                 limits.check_solvable(len(source), limits.POSITIONS, "chances to track")

@@ -139,8 +139,8 @@ def _turn(setting: Setting, side: Side, picked: Picked) -> Step[None]:
         return None if now.down else Target(picked[side.other], now.armed, now.prone)
 
     @cache
-    def act(both: tuple[Striker | str, Target | None]) -> Step[tuple[Harm, Harm]] | None:
-        me, enemy = both
+    def act(both: tuple[Target | None, Striker | str]) -> Step[tuple[Harm, Harm]] | None:
+        enemy, me = both
         if me == _DOWN or enemy is None:
             return None
         harms = say(side, me, NOTHING_HAPPENS) if isinstance(me, str) else turn(setting, side, me, enemy)
@@ -155,7 +155,7 @@ def _turn(setting: Setting, side: Side, picked: Picked) -> Step[None]:
             return own
         return in_order(own, change(side.other, harmed, harms[side.other], enemy_WIL))
 
-    return together(look(side, striker), look(side.other, target)).then(act).then(suffer)
+    return together(look(side.other, target), look(side, striker)).then(act).then(suffer)
 
 
 def _choke_count(now: Condition, most: int) -> int:
