@@ -16,6 +16,21 @@ Steps = Sequence[Step[Any]]
 
 
 @dataclass(frozen=True, eq=False)
+class Shared:
+    """As `Fight.later`, it says that other fights have the same exchanges after their first."""
+
+    exchanges: Callable[[], Steps]
+    key: Hashable
+    swapped_key: Hashable
+    """The key of the fight in which the two change places."""
+    shift: int
+    """The phase of that fight at which this one's cycle begins."""
+
+    def __call__(self) -> Steps:
+        return self.exchanges()
+
+
+@dataclass(frozen=True, eq=False)
 class Fight:
     """Each pair holds the attacker's, then the defender's."""
 
@@ -32,6 +47,9 @@ class Fight:
     like: tuple[Hashable, Hashable] = (None, None)
     """For each fighter, something that is the same in other fights that lead it to much the same conditions."""
 
+    told: bool = False
+    """Whether to keep the lines of its story."""
+
     # What the engine has found that the fight needs. A `StartOver` sets them.
     counted: bool = False
     plain_races: bool = False
@@ -43,7 +61,7 @@ class Fight:
 
     @cached_property
     def tracker(self) -> Tracker:
-        return Tracker(self.plain_races)
+        return Tracker(self.plain_races, self.told)
 
     @cached_property
     def first(self) -> Step[None]:

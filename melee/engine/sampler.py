@@ -70,7 +70,7 @@ class Sampler:
     """Plays one fight again and again. The exact solver is asked only for choices, and for when to give up."""
 
     def __init__(self, fight: Fight, exchanges: Exchanges, seed: int, tell: bool = False) -> None:
-        self.fight, self.exchanges, self.tell = fight, exchanges, tell
+        self.fight, self.exchanges, self.tell = dataclasses.replace(fight, told=tell), exchanges, tell
         self.random = Random(seed)
         self.stood_in = False
         """Whether a habit has taken the place of best play, as `habits.STAND_IN` says."""
@@ -101,7 +101,7 @@ class Sampler:
     @cached_property
     def solver(self) -> Solver | None:
         """None if the fight is too big to solve."""
-        solver = Solver(self.fight, self.exchanges, effort=False)
+        solver = Solver(dataclasses.replace(self.fight, told=False), self.exchanges, effort=False)
         try:
             solver.solve()
         except TooBig:

@@ -1,8 +1,9 @@
 """Games and rulesets as values, and what a rule is told about one exchange."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -56,6 +57,11 @@ class Bout(Generic[F]):
     def parts(self) -> Values:
         """The named parts of the rule, which `derive` can replace."""
         return Values(dict(self.ruleset.parts), kind="part")
+
+    @cached_property
+    def worked_out(self) -> dict[Hashable, Any]:
+        """For a game's words, to keep what they need many times in one exchange."""
+        return {}
 
     def charging(self, side: Side) -> bool:
         return self.charge and side == ATTACKER

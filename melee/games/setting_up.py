@@ -1,15 +1,16 @@
 """From a ruleset and two fighters to a fight for the engine."""
 
 import dataclasses
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from melee.engine import Fight, MeleeError, Step, limits
+from melee.engine import ATTACKER, Fight, MeleeError, Side, Step, limits
 from melee.engine.errors import about, unknown
+from melee.engine.fight import Shared, Steps
 from melee.engine.language.conditions import WithStates, with_values
 from melee.engine.language.memory import one_step
 from melee.engine.language.slips import where
-from melee.games import house_traits
+from melee.games import house_traits, registry
 from melee.games.cells import Whole
 from melee.games.options import plays
 from melee.games.profiles import Fighter
@@ -36,12 +37,32 @@ def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
 
     return Fight(
         exchange(first),
-        lambda: [later(place) for place in range(len(actives))],
+        _shared(first, actives, lambda: [later(place) for place in range(len(actives))]),
         (start(rules, attacker), start(rules, defender)),
         plays(first.options),
         rules.game.hurt,
         numbered,
         (_like(rules, attacker, defender), _like(rules, defender, attacker)),
+    )
+
+
+def _shared(first: Bout[Any], actives: Sequence[Side], later: Callable[[], Steps]) -> Callable[[], Steps]:
+    """After the charge, a shipped ruleset in which both are active in turn treats them alike, and has no use for the
+    charge bonus. Not so a user's code. And a caller that notes which options are read must see them read."""
+    rules, fighters = first.ruleset, first.fighters
+    shipped = registry.shipped().get(rules.name)
+    if rules.house or not shipped or shipped.exchange is not rules.exchange or any(map(house_traits.any_on, fighters)):
+        return later
+    options = tuple(each for each in rules.changed if each[0] != "charge_bonus")
+    if (
+        rules.read is not None
+        or not first.charge
+        or len(set(actives)) < 2
+        or any(callable(value) for _, value in options)
+    ):
+        return later
+    return Shared(
+        later, (rules.name, options, fighters), (rules.name, options, fighters[::-1]), actives.count(ATTACKER)
     )
 
 

@@ -1,8 +1,11 @@
 """Caches stay within their budget."""
 
 import pytest
+from support import figures, reference
 
+import melee
 from melee.engine.memo import Memo, forget_everything
+from melee.games import registry
 
 MEGABYTE = 2**20
 
@@ -59,3 +62,17 @@ def test_forgetting_everything_frees_the_whole_budget(memo):
     for key in (1, 2):
         memo.put(key, "new", MEGABYTE // 3)
     assert kept(memo) == [1, 2]
+
+
+@pytest.mark.parametrize("name", registry.shipped())
+def test_a_fight_that_shares_the_work_of_its_twins_has_its_own_odds(name):
+    *_, a, b = reference(melee.ruleset(name).game.name).values()
+    if a.game == "necromunda":
+        a, b = a.replace(skills="Rain of Blows", A=1), b.replace(A=2)
+    forget_everything()
+    melee.duel(a, b, name, "finish")
+    shared = melee.duel(b, a, melee.ruleset(name, charge_bonus=2), "finish")
+    forget_everything()
+    alone = melee.duel(b, a, melee.ruleset(name, charge_bonus=2), "finish")
+    assert figures(shared) == pytest.approx(figures(alone), abs=1e-10)
+    assert shared.effort == pytest.approx(alone.effort)

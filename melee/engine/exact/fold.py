@@ -46,7 +46,7 @@ def fold(step: Any) -> Folded:
         return _CALLS.get(key) or _call(step, key)
     if not isinstance(step, Step):
         return {step: 1.0}, NOTHING
-    if kind is Then:
+    if isinstance(step, Then):
         return _then(step)
     if isinstance(step, Roll):
         return step.chances(), (len(step.dice), float(bool(step.dice)), 0.0, 0.0)

@@ -12,6 +12,7 @@ import numpy as np
 
 from melee.engine import lanes, limits
 from melee.engine.errors import MeleeError, StartOver, TooBig
+from melee.engine.exact import twins
 from melee.engine.exact.chains import AbsorbingChain, to_the_finish
 from melee.engine.exact.dense import Exchange
 from melee.engine.exact.fold import NO_REPLY
@@ -19,7 +20,7 @@ from melee.engine.exact.joint import dense
 from melee.engine.exact.matrices import Array, Conditions, Outgrown
 from melee.engine.exact.sparse import SparseSpace
 from melee.engine.exact.state_spaces import DenseSpace, StateSpace
-from melee.engine.fight import Exchanges, Fight, Play
+from melee.engine.fight import Exchanges, Fight, Play, Shared
 from melee.engine.language.conditions import base_of
 from melee.engine.language.memory import Tracker
 from melee.engine.language.turns import Turns
@@ -120,6 +121,7 @@ class Solver:
                 self.space = self._back_end()
                 self.payoff = self.space.down[1] - self.space.down[0]
                 self._worths: dict[int, Array] = {}
+                self._twin: twins.Later | None = None
                 return job()
             except Outgrown as outgrown:
                 self._found[outgrown.side].conditions = outgrown.conditions
@@ -140,7 +142,8 @@ class Solver:
         return DenseSpace(self.fight, (a, b), self.effort, self.rewrite)
 
     def _solve(self) -> Solution:
-        space = self.space
+        space, shared = self.space, self._shared()
+        self._twin = twins.find(*shared) if shared else None
         ends, tally = space.opening(partial(self.future, 1))
         self.attacker_hurt_at_once = bool((ends @ space.hurt[0]).any())
         no_reply, exchanges = tally[..., NO_REPLY], np.ones(1)
@@ -153,6 +156,8 @@ class Solver:
             ends = ends * space.down.max(axis=0) + moved
         if self.length is None:
             later = [self._after(phase + 1) for phase in self.fight.cycle]
+            if shared and not self._twin:
+                twins.keep(shared[0], twins.Later(shared[-1], later, [*self._worths.values()]))
             ends, fought = to_the_finish(
                 [matrices for matrices, _ in later], space.standing, space.hurt.max(axis=0), ends
             )
@@ -162,8 +167,17 @@ class Solver:
         fields = fields + no_reply[..., None] * _NO_REPLY
         return Solution(fields.clip(_LOWEST, 1), ends, exchanges, tally[..., :NO_REPLY])
 
+    def _shared(self) -> tuple[Hashable, Hashable, int, tuple[Conditions, Conditions]] | None:
+        """The arguments of `twins.find`, if this fight can have twins."""
+        later, plays, space = self.fight.later, self.fight.plays, self.space
+        if self.length or lanes.in_use() or not (isinstance(later, Shared) and isinstance(space, DenseSpace)):
+            return None
+        return (later.key, plays, self.effort), (later.swapped_key, plays[::-1], self.effort), later.shift, space.listed
+
     def _after(self, done: int) -> tuple[Any, Array]:
         """The exchange that follows `done` exchanges, as the sides play it."""
+        if self._twin:
+            return self._twin.exchanges[self.fight.phase(done)]
         found = self.space.later(self.fight.phase(done), self.fight.plays, partial(self.future, done + 1))
         self.after_each_exchange()
         return found
@@ -206,6 +220,8 @@ class Solver:
 
     def _endless(self) -> list[Array]:
         """Policy iteration: find the best moves for a guess at the worths, and solve the chain for better worths."""
+        if self._twin and self._twin.worths:
+            return self._twin.worths
         cycle = self.fight.cycle
         worth = [self.payoff] * len(cycle)
         for attempt in range(300):

@@ -19,6 +19,7 @@ from melee.engine.language.steps import (
     IfStanding,
     Loop,
     NoReply,
+    Note,
     Race,
     Recall,
     Remember,
@@ -46,10 +47,11 @@ class Memory(NamedTuple):
 
 
 class Tracker:
-    """With `plain_races`, a race is spelt out in ordinary steps, which is slower but forgets nothing."""
+    """With `plain_races`, a race is spelt out in ordinary steps, which is slower but forgets nothing.
+    Unless the fight is `told`, the lines of its story are left out."""
 
-    def __init__(self, plain_races: bool) -> None:
-        self.plain_races = plain_races
+    def __init__(self, plain_races: bool, told: bool = False) -> None:
+        self.plain_races, self.told = plain_races, told
         self.marked = False
         """Whether any branch of the first exchange so far has given the defender a turn."""
 
@@ -69,9 +71,13 @@ class Tracker:
         kind = type(step)
         if kind is Then:
             first, follow = step.first, step.follow
+            if type(first) is Note and not (self.told or first.decision):
+                return self._following(follow, first.value, memory)
             if type(first) in _REWRITTEN:
                 return _then(self._tracked(first, memory), lambda found: self._following(follow, *found))
             return Then(first, lambda value: self._following(follow, value, memory))
+        if kind is Note and not (self.told or step.decision):
+            return step.value, memory
         if kind not in _REWRITTEN:
             return Then(step, lambda value: (value, memory)) if isinstance(step, Step) else (step, memory)
         match step:

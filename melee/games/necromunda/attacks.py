@@ -1,7 +1,7 @@
 """Rolling a pool and landing its hits."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from melee.engine import Side, Step, acts, change, effect, if_standing, in_order, recall, remember, say
@@ -84,6 +84,7 @@ def using_guard(dice: Pool, left: Guard, value: Any) -> Any:
     return remember(("guard used", dice.side.other), _less(dice.guard, left)).before(value)
 
 
+@lru_cache(maxsize=1024)
 def _less(guard: Guard, other: Guard) -> Guard:
     return Guard(*(max(has - taken, 0) for has, taken in zip(guard, other, strict=True)))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import comb
 from numbers import Real
 from typing import Any
 
-from melee.engine import SIDES, MeleeError, Side, Step, acts, effect, in_order, limits, race
+from melee.engine import SIDES, MeleeError, Side, Step, acts, effect, in_order, limits, race, step
 from melee.engine.language.slips import word
 from melee.engine.language.steps import Rolls
 from melee.engine.language.words import expect, expect_whole
@@ -16,7 +16,7 @@ from melee.games.necromunda import arms, attacks, crowd, hit_roll, pools
 from melee.games.necromunda.arms import Arm
 from melee.games.necromunda.damage import Body
 from melee.games.necromunda.fighter import Fighter
-from melee.games.necromunda.hit_roll import Counts
+from melee.games.necromunda.hit_roll import Counts, Die, Guard
 from melee.games.necromunda.pools import Pool
 from melee.games.ruleset import Bout
 
@@ -28,7 +28,7 @@ class Hits:
     """What a pool rolled."""
 
     score: Any
-    _pool: Pool = field(repr=False)
+    _pool: Pool = field(repr=False, hash=False)
     _counts: Counts = field(repr=False)
     _final: Counts = field(default=(), repr=False)
     unused = "Some hits are rolled and never land. Add .then(land), or use attack(pool)."
@@ -129,9 +129,11 @@ def land_hits(bout: Bout[Fighter], side: Side, number: int) -> Step[None]:
     expect_whole(number, "land_hits")
     limits.check(number, limits.DICE, "hits at once", "Land fewer.")
     crowd.note_hits_without_a_roll(bout)
-    weapons = tuple(arms.arm(bout, side, weapon) for weapon in bout[side].in_play or (None,))
-    crushes = "Crushing Blow" in bout[side].skills
-    return acts(side).before(_alternate(side.other, arms.body(bout, side.other), weapons, crushes, max(number, 0)))
+    if (land_hits, side) not in bout.worked_out:
+        weapons = tuple(arms.arm(bout, side, weapon) for weapon in bout[side].in_play or (None,))
+        bout.worked_out[land_hits, side] = arms.body(bout, side.other), weapons, "Crushing Blow" in bout[side].skills
+    body, weapons, crushes = bout.worked_out[land_hits, side]
+    return acts(side).before(_alternate(side.other, body, weapons, crushes, max(number, 0)))
 
 
 @effect
@@ -159,3 +161,31 @@ def highest_first(attacker: Step[Hits], defender: Step[Hits]) -> Step[None]:
 
     first, second = map(scored, SIDES, (attacker, defender))
     return race((first, second), (_landing, _landing))
+
+
+@word
+def by_total(attacker: Pool, defender: Pool) -> Step[None]:
+    """`highest_first`, by the total of each pool's faces. It is a whole exchange, with all parries fresh."""
+    a, b = (
+        attacks.announce(dice).before(_total_and_hits(dice.dice, dice.numbers, dice.ws, dice.rerolls, dice.guard))
+        for dice in (attacker, defender)
+    )
+    on_defender, on_attacker = (
+        partial(attacks.land, dice.side.other, dice.body, dice.arms) for dice in (attacker, defender)
+    )
+    return race((a, b), (on_defender, on_attacker))
+
+
+@step
+def _total_and_hits(
+    dice: tuple[Die, ...], numbers: Counts, ws: int, rerolls: tuple[int, ...], guard: Guard
+) -> Step[tuple[int, Counts]]:
+    def defend(found: tuple[int, hit_roll.Rolled]) -> Any:
+        total, (hits, final, _) = found
+        return (
+            hit_roll.defend(dice, ws, hits, final, guard).then(lambda left: (total, left[0]))
+            if any(guard)
+            else (total, hits)
+        )
+
+    return hit_roll.roll(dice, numbers, ws, rerolls, True).then(defend)
