@@ -20,7 +20,7 @@ AXES = {
     "charge_bonus": range(4),
 }
 CELLS = list(product(*AXES.values()))
-AIM, REPEATS = 100, 5
+AIM, REPEATS = 300, 5
 
 
 def with_melee():
