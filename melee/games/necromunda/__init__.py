@@ -7,6 +7,7 @@ from melee.games.necromunda.crowd import assists
 from melee.games.necromunda.damage import INJURY_DICE, to_wound
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.game import ARTICLE
+from melee.games.necromunda.hits import by_total
 from melee.games.necromunda.order import active_first, by_initiative, in_turn
 from melee.games.necromunda.pools import Pool, dice_without_charge_bonus
 from melee.games.necromunda.turn_taking import DUEL_OPTIONS, critical_arm, critical_pools, strike_or_block
@@ -25,6 +26,7 @@ __all__ = [
     "active_first",
     "assists",
     "by_initiative",
+    "by_total",
     "cards",
     "critical_arm",
     "critical_pools",

@@ -48,4 +48,4 @@ def tied(bout: Bout[Fighter]) -> Step[None]:
         told = steps.say(None, "Initiative is equal, so both land their hits")
         return steps.in_order(told, *map(steps.attack, pools))
     told = steps.say(None, "Initiative is equal, so the higher total of the dice lands first")
-    return steps.in_order(told, steps.highest_first(*(steps.roll(dice, sum).then(steps.parry) for dice in pools)))
+    return steps.in_order(told, necromunda.by_total(*pools))
