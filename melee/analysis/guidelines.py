@@ -61,13 +61,20 @@ MEASURES = {
     "charge_edge": Measure(4, "Charger's edge", "The edge in a specialist mirror match, fought to the finish.", "edge"),
     "no_reply": Measure(4, "No reply", "In a specialist mirror match, the defender goes down before it can act."),
     "mutual": Measure(4, "Both down", "Both fighters go down in the first exchange, averaged over all mirror matches."),
-    "dice": Measure(4, "Dice", "Dice rolled in the first exchange of a specialist mirror match.", "average"),
-    "throws": Measure(4, "Throws", "Handfuls of dice in that exchange, each wound roll and save being one.", "average"),
-    "decisions": Measure(4, "Decisions", "Choices between two or more different options in that exchange.", "average"),
+    "dice": Measure(4, "Dice rolled", "In the first exchange of a specialist mirror match.", "average"),
+    "throws": Measure(
+        4,
+        "Throws",
+        "Handfuls of dice in a specialist mirror's first exchange. A wound roll or a save is one.",
+        "average",
+    ),
+    "decisions": Measure(
+        4, "Decisions", "Choices between different options in a specialist mirror's first exchange.", "average"
+    ),
     "decision_worth": Measure(
         4,
         "Worth of choices",
-        "The edge given up in that exchange by always striking, against best play.",
+        "The edge given up in a specialist mirror's first exchange by always striking, against best play.",
         "gap",
         True,
     ),

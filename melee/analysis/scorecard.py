@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from melee.analysis import fights
 from melee.analysis.fights import Rules
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Thresholds, read_thresholds, verdicts
-from melee.analysis.measures import AVERAGES, Measures, Scorer
+from melee.analysis.measures import AS_A_SKILL, AVERAGES, Measures, Scorer
 from melee.analysis.progress import progress
 from melee.engine import limits
 from melee.games import registry
@@ -44,7 +44,7 @@ def score(scorer: Scorer, rulesets: Sequence[Ruleset], thresholds: Thresholds) -
         met = {f"guideline_{number}": verdict for number, verdict in verdicts(figures, thresholds).items()}
         notes = {
             "not_modelled": ", ".join(fights.not_modelled(rules, *scorer.fighters)),
-            "caveat": rules.caveat,
+            "caveat": caveat(measures),
             "only_on_average": ", ".join(only_on_average(measures, thresholds)),
             "exact": measures.exact,
             "estimate": estimate(measures),
@@ -63,6 +63,16 @@ def only_on_average(measures: Measures, thresholds: Thresholds) -> list[str]:
             if 2 * sum(passes) < len(passes):
                 found.append(name)
     return found
+
+
+def caveat(measures: Measures) -> str:
+    """The ruleset's own, and what its count of dominoes leaves out."""
+    uncounted = [name for name in measures.left_out if not name.endswith(AS_A_SKILL)] if measures.baseline else []
+    if not uncounted:
+        return measures.rules.caveat
+    names = ", ".join(uncounted)
+    said = f"{measures.rules.title} may have {len(uncounted)} more dominoes than are counted, as it leaves out {names}."
+    return f"{measures.rules.caveat} {said}".strip()
 
 
 def estimate(measures: Measures) -> str:

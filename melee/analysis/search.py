@@ -13,6 +13,7 @@ from melee.analysis.fights import Rules
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Thresholds, read_thresholds
 from melee.analysis.measures import NOTHING, Scorer
 from melee.analysis.progress import progress
+from melee.analysis.scorecard import caveat
 from melee.engine import limits
 from melee.games import registry
 from melee.games.ruleset import Ruleset
@@ -142,7 +143,7 @@ def as_table(scorer: Scorer, front: Sequence[Candidate], searched: int) -> "pd.D
             **{f"shortfall_{number}": value for number, value in shortfalls.items()},
             **{name: each.figures[name] for name in MEASURES if name in each.figures},
             "not_modelled": ", ".join(fights.not_modelled(each.rules, *scorer.fighters)),
-            **({"caveat": each.rules.caveat} if each.rules.caveat else {}),
+            **({"caveat": said} if (said := caveat(scorer[each.rules])) else {}),
             "exact": scorer[each.rules].exact,
             "rule": each.rules,
         }

@@ -30,7 +30,7 @@ _SENTENCES = {
     "odds_shift": "the charger's edge in a typical fight moves by {}",
     "rank_agreement": "the fighters' pecking order scores {}, where 1 is unchanged",
     "dominoes": "the worth of {} of the traits and skills changes greatly",
-    "new_steps": "the new steps to learn come to {}",
+    "new_steps": "the number of new steps to learn is {}",
     "chance_charging": "a novice that charges a specialist hurts it {} of the time",
     "chance_charged": "a novice that is charged by a specialist hurts it {} of the time",
     "fear": "a regular that charges a specialist is down after one exchange {} of the time",
@@ -58,6 +58,8 @@ def figure(measure: str, value: float, finer: int = 0) -> str:
         return f"{100 * value:.{int(value < 0.0995) + finer}f} points"
     if kind in ("chance", "edge"):
         return percent(value, finer) if finer else words.chance(value)
+    if kind == "average" and not value:
+        return "0"
     digits = {"count": 0, "average": 1 + finer, "correlation": 2 + finer}[kind]
     return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
 
@@ -106,12 +108,6 @@ def meets(row: Row, thresholds: Any = None) -> str:
     return f"{sum(found)} of the {len(found)} guidelines{' that apply' if len(found) < len(GUIDELINES) else ''}"
 
 
-def only_on_average(row: Row, guideline: int | None = None) -> list[str]:
-    """The labels of a scorecard row's measures that pass on average while most pairings fail."""
-    names = filter(None, row["only_on_average"].split(", "))
-    return [label(name) for name in names if guideline in (None, MEASURES[name].guideline)]
-
-
 def laid_out(card: pd.DataFrame, thresholds: Any = None) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A scorecard's text and colours, for `report.grid`: a column a ruleset, and a row a guideline or a measure.
 
@@ -123,7 +119,8 @@ def laid_out(card: pd.DataFrame, thresholds: Any = None) -> tuple[pd.DataFrame, 
         cells[f"{number}. {guideline}".upper()] = [_verdict(row, number, passing) for row in rows]
         for name in (name for name, each in MEASURES.items() if name in card and each.guideline == number):
             details = ["points"] if MEASURES[name].kind == "gap" else []
-            details += [needs(name, passing[name])] if name in passing else []
+            if name in passing:
+                details.append(needs(name, passing[name]).replace("at least ", "≥").replace("at most ", "≤"))
             heading = f"{label(name)} ({', '.join(details)})" if details else label(name)
             cells[heading] = [_measure(row, name, passing) for row in rows]
     both = pd.DataFrame(list(cells.values()), index=list(cells), columns=list(card["ruleset"]))

@@ -15,6 +15,7 @@ from melee import guidelines, steps
 from melee.analysis import fights, groups
 from melee.analysis.guidelines import Threshold, read_thresholds
 from melee.analysis.measures import Scorer, dominoes, is_domino
+from melee.analysis.scorecard import caveat
 from melee.engine import limits
 from melee.engine.errors import TooBig
 from melee.games.necromunda.trials import PLAIN
@@ -104,6 +105,7 @@ def test_a_trait_is_left_out_or_a_domino_but_not_both(reactions):
     measures = Scorer(Roster(FEW))[at_once]
     assert ("Entangle" in measures.dominoes) == reactions
     assert math.isnan(measures.worths["Entangle"]) != reactions
+    assert ("4 more dominoes" in caveat(measures)) != reactions
 
 
 def test_an_average_that_passes_while_most_pairings_fail_is_flagged():

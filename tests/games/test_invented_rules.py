@@ -134,7 +134,7 @@ class Player(Table):
         return self.first()
 
     def turn_size(self, model, dice, opening):
-        if (opening and (found := self.says(r"opens with only (\d|as many|half)"))) or (
+        if (opening and (found := self.says(r"goes first rolls only (\d|as many|half)"))) or (
             found := self.says(r"take turns to roll (?:their dice, )?(\d|as many|half)")
         ):
             size = found[1]
@@ -172,7 +172,7 @@ class Player(Table):
                 theirs = self.pool(second, gained, disarmed)[: cap + gained]
             else:
                 theirs += [Die(next((each for each in second.fighter.weapons if not each.sidearm), None))] * gained
-            last_blow = self.number(r"a last blow, with the next (\d)")
+            last_blow = self.number(r"still rolls (\d) of them")
             size = self.turn_size(second, theirs, False)
             if second.down and not self.says("takes its turn even if it has just gone down"):
                 size = last_blow

@@ -32,7 +32,7 @@ def test_the_guidelines_page_turns_with_the_thresholds():
 def test_an_average_that_most_pairings_miss_is_flagged():
     """The Stimmer mirror's edge is 85% and the Headsman's 15%, so only their mean is in the band."""
     study = page(thresholds={"charge_edge": [0.4, 0.6]})
-    assert "Under 2023 rules, “Charger's edge” passes on average" in repr(study.section(4))
+    assert "under 2023 rules (0 of 2)" in repr(study.section(4))
     assert "%†" in repr(study.scorecard_chart())
 
 
@@ -117,7 +117,7 @@ def test_the_house_rule_page_follows_an_edited_rule_and_counts_nothing_that_it_l
     never = "is down after one exchange 0% of the time"
     answer = repr(study.answer(rule))
     assert never in answer
-    assert "Entangle" in answer.partition("It leaves out")[2] and "Entangle" not in answer.partition("It leaves out")[0]
+    assert "Entangle" in answer.partition("as it leaves out")[2] and "Entangle" not in answer.partition("may have")[0]
     setting["side"] = steps.DEFENDER
     assert never not in repr(study.answer(rule))
 

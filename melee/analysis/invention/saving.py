@@ -62,9 +62,7 @@ def source(rule: Ruleset, name: str | None = None) -> str:
 
 def save(rule: Ruleset, path: str | os.PathLike[str], name: str | None = None) -> Path:
     """Write `source(rule, name)` to a new file. One that is there already, and says something else, is left alone."""
-    if not isinstance(path, str | os.PathLike) or Path(path).suffix != ".py":
-        raise MeleeError('Give the file a name that ends in .py, such as "my_rule.py".')
-    text, file = source(rule, name).encode(), Path(path).expanduser()
+    file, text = checked_path(path), source(rule, name).encode()
     try:
         if not file.exists():
             file.write_bytes(text)
@@ -72,6 +70,15 @@ def save(rule: Ruleset, path: str | os.PathLike[str], name: str | None = None) -
             raise MeleeError(f"{file} is there already, and may hold your edits. Choose another name, or delete it.")
     except OSError as error:
         raise MeleeError(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
+    return file
+
+
+def checked_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or Path(path).suffix != ".py":
+        raise MeleeError('Give the file a name that ends in .py, such as "my_rule.py".')
+    file = Path(path).expanduser()
+    if not file.parent.is_dir():
+        raise MeleeError(f"There is no folder {file.parent}. Make it first, or choose another place.")
     return file
 
 

@@ -62,8 +62,8 @@ def seize(bout: Bout[Fighter]) -> Step[Side] | Side:
 _EARLY_REPLY = "the reply comes early"
 _OPENING_ONLY = {
     "Counter-attack": "Dice that it gains after its reply are rolled in a turn of their own, at the end.",
-    "Disarm": "Only a 6 in the opening comes in time for the reply.",
-    "Entangle": "Only a 6 in the opening comes in time for the reply.",
+    "Disarm": "A 6 rolled after the reply comes too late for it.",
+    "Entangle": "A 6 rolled after the reply comes too late for it.",
 }
 
 
@@ -75,19 +75,19 @@ _OPENING_ONLY = {
     keeps=_OPENING_ONLY,
 )
 def opening_of_a_few(bout: Bout[Fighter], dice: Pool) -> int:
-    """The fighter that goes first opens with only {opening_dice} of its dice."""
+    """The fighter that goes first rolls only {opening_dice} of its dice before the reply."""
     return bout.options.opening_dice
 
 
 @ingredient("opening", title="opening of Attacks", learn=_EARLY_REPLY, keeps=_OPENING_ONLY)
 def opening_of_attacks(bout: Bout[Fighter], dice: Pool) -> int:
-    """The fighter that goes first opens with only as many of its dice as it has Attacks."""
+    """The fighter that goes first rolls only as many dice as it has Attacks before the reply."""
     return bout[dice.side].A
 
 
 @ingredient("opening", title="opening of half", learn=_EARLY_REPLY, keeps=_OPENING_ONLY)
 def opening_of_half(bout: Bout[Fighter], dice: Pool) -> int:
-    """The fighter that goes first opens with only half of its dice, rounded up."""
+    """The fighter that goes first rolls only half of its dice, rounded up, before the reply."""
     return (dice.size + 1) // 2
 
 
@@ -143,7 +143,7 @@ def simultaneous_blows(bout: Bout[Fighter], dice: Pool, replying: bool) -> int:
     keeps=_AS_IT_FALLS,
 )
 def last_blow(bout: Bout[Fighter], dice: Pool, replying: bool) -> int:
-    """A fighter that goes down with dice left strikes a last blow, with the next {last_dice} of those dice."""
+    """A fighter that goes down with dice left still rolls {last_dice} of them, the next in order, as a last blow."""
     return bout.options.last_dice
 
 
