@@ -218,7 +218,7 @@ def test_a_variant_by_hand():
 
 def test_every_variant_of_showdown_is_named_and_changes_some_fight():
     few = Roster(GANGS[name] for name in ("Orlock Greenhorn", "Cawdor Redemptor Priest", "Goliath Bruiser"))
-    table = study(roster=few).variants
+    table = study(roster=few, rulesets="showdown").variants
     moved = (table["edge_after"] - table["edge_before"]).abs().groupby(table["variant"]).max()
     assert len(moved) == 12
     assert moved.min() > 1e-4
@@ -237,12 +237,12 @@ def test_variants_are_told_in_a_players_words():
 
 def test_the_variant_that_moves_most_turns_with_the_roster():
     ghost = Roster([GANGS["Delaque Ghost"]])
-    assert "Versatile" in study(roster=ghost, yardstick="Goliath Bruiser").variants_chart().title
-    assert "Versatile" not in study().variants_chart().title
+    assert "Versatile" in study(roster=ghost, yardstick="Goliath Bruiser", rulesets="showdown").variants_chart().title
+    assert "Versatile" not in study(rulesets="showdown").variants_chart().title
 
 
 def test_what_is_not_modelled_is_said_beside_the_answer_and_the_crib():
-    odd = study(BARE.replace(skills="Moonwalk"))
+    odd = study(BARE.replace(skills="Moonwalk"), rulesets="kill-team-port")
     assert "Not modelled: Moonwalk" in repr(odd.answer())
     assert "Not modelled: Moonwalk" in repr(odd.crib_tables())
 

@@ -117,10 +117,11 @@ def dominoes(judge: Judge) -> Claim:
     before, after = judge.scorer[TODAY].worths, judge.scorer[SHOWDOWN].worths
     fallen = judge.scorer[SHOWDOWN].dominoes
     dead = [name for name in fallen if abs(after[name]) < NOTHING]
+    changed = [name for name in fallen if name not in dead]
     groups = {
         "These lose all their worth": dead,
-        "These lose over half of it": [name for name in fallen if name not in dead and after[name] < before[name]],
-        "These gain": [name for name in fallen if name not in dead and after[name] > before[name]],
+        "These are worth much less": [name for name in changed if after[name] < before[name]],
+        "These are worth much more": [name for name in changed if after[name] > before[name]],
     }
 
     def judged(count: float) -> Verdict:
@@ -129,15 +130,14 @@ def dominoes(judge: Judge) -> Claim:
     return Claim(
         "Minowar and ComboBreaker",
         "Rule #1 has a domino effect on traits and skills.",
-        "More traits and skills lose their worth, or change greatly, than the scorecard allows "
-        f"({judge.bounds('dominoes')}).",
+        "In fights to the finish, more traits and skills lose their worth, or change greatly, than the scorecard "
+        f"allows ({judge.bounds('dominoes')}).",
         (
             f"Of the {len(before)} that we try on a plain specialist, {len(fallen)} do.",
             *(f"{what}: {', '.join(names)}." for what, names in groups.items() if names),
         ),
         judged(len(fallen)),
-        rests_on=f"{REBUILT} Where the description is silent on a skill, the ruling is ours. Blocks leave fewer hits "
-        "to land, which lowers the worth of anything that acts on a hit.",
+        rests_on=f"{REBUILT} Where the description is silent on a skill, the ruling is ours.",
         readings=(
             (NO_LATE_BLOCKS, judged(judge.scorer[UNSPENT]["dominoes"])),
             ("Only those that lose all their worth count.", judged(len(dead))),
