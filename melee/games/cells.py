@@ -69,6 +69,13 @@ class Cell:
         """The value that the user means, or a `MeleeError` that says what to type."""
         raise NotImplementedError
 
+    def or_none(self, value: object) -> Any:
+        """The same, or None if it can't be read."""
+        try:
+            return self.read(value)
+        except MeleeError:
+            return None
+
     def show(self, value: Any) -> str:
         return str(value)
 

@@ -12,7 +12,7 @@ from melee.games.profiles import Armoury, Carried, Column, Fighter, Profile, Wea
 from melee.rosters.sheets import Formula
 
 
-def saved_result(value: object, cell: Cell) -> object:
+def _saved_result(value: object, cell: Cell) -> object:
     """What a spreadsheet shows for a formula. A name that starts with `=` stays as typed."""
     if not isinstance(value, Formula) or isinstance(cell, Name | Carried):
         return value
@@ -82,7 +82,7 @@ class Checker:
 
     def _read(self, column: Column, value: object, owner: str) -> Any:
         cell = column.cell
-        read = read_cell(cell, saved_result(value, cell), self.armoury)
+        read = read_cell(cell, _saved_result(value, cell), self.armoury)
         if isinstance(cell, Names):
             for name in read:
                 if not cell.knows(name) and (owner, name) not in self.findings.explained and not self._is_own(name):

@@ -68,6 +68,8 @@ class Reader:
             cards = gang_files.cards(data, path.suffix.casefold(), reading)
             if cards is None:
                 return False
+            if self.errors:  # weapons can't be chosen until their table is put right
+                return True
             found = reading.card_rows(cards)
         except MeleeError as error:
             raise files.cannot_read(path, str(error)) from None

@@ -5,10 +5,10 @@ from typing import Any
 
 from melee.engine.errors import MeleeError
 from melee.games.cells import excerpt, key, split, tidy
-from melee.games.notes import Rank
+from melee.games.notes import Findings, Rank
 from melee.games.profiles import Profile, columns
 from melee.games.reading import GEAR, Cells, Reading
-from melee.rosters.checking import saved_result
+from melee.rosters.checking import Checker
 from melee.rosters.tables import Row, Table
 
 UNNAMED = "Weapon"
@@ -77,8 +77,8 @@ def _weapons(owner: str, cell: Any, stats: Cells, reading: Reading) -> list[Any]
         names[place : place + 1] = [_weapon(name, stats, usual, reading)]
     except MeleeError as error:
         if names and usual is None:
-            raise MeleeError(f"its {excerpt(name)}, {error}") from None
-        text = f"{owner}: the weapon's stats on its row are not used. {error}"
+            raise
+        text = f"{owner}: the weapon's stats on its row are not used. See {error}"
         reading.findings.note(text, Rank.LOST_WEAPON, owner)
         return names
     kind = reading.game.fighter.weapon_type
@@ -95,9 +95,14 @@ def _is_whole(stats: Cells, kind: type[Profile]) -> bool:
 def _weapon(name: str, stats: Cells, usual: Any, reading: Reading) -> Any:
     """A whole profile is read as typed. Part of one changes the usual weapon of that name."""
     kind = reading.game.fighter.weapon_type
-    own = columns(kind)
-    (_, typed), *_ = reading.weapon_rows([("", _unjoined(stats, kind))])
-    typed = {header: saved_result(value, own[header].cell) for header, value in typed.items()}
+    ((_, typed),) = reading.weapon_rows([("", _unjoined(stats, kind))])
     if not _is_whole(typed, kind):
         typed = {header: value for header, value in typed.items() if split(value) or key(value) == "-"}
-    return kind.typed((usual.as_row() if usual else {}) | typed | {"name": usual.name if usual else name})
+    needed = dict.fromkeys(header for header, each in columns(kind).items() if each.required)
+    cells = (usual.as_row() if usual else {}) | typed | {"name": usual.name if usual else name}
+    findings = Findings()
+    made = Checker(kind, reading.armoury, findings).profiles([("its weapon", needed | cells)])
+    if findings.problems:
+        raise MeleeError(" ".join(findings.problems))
+    reading.findings.notes += findings.notes
+    return made[0]

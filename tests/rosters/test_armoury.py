@@ -188,3 +188,9 @@ def test_other_kit_on_the_same_fighter():
     changed = kit.equip(melee.build_fighter(SERGEANT), ["Power axe"], ["light carapace", "Armoured undersuit"])
     assert (changed.save, changed.cost, changed.as_row()["weapons"]) == (3, 80 + 35 + 80 + 25, "Power axe")
     assert kit.equip(melee.load_fighters()["Escher Queen"]).cost is None  # her armour is not named
+
+
+def test_a_skill_with_a_remark_in_brackets(read):
+    roster = read({"skills": ["Dodge (from a charm)", "Hammerhand"]})
+    assert (roster["Ash"].skills, roster["Ash"].weapons) == (("Dodge", "Hammerhand"), ())
+    assert 'Ash: "Dodge (from a charm)" is read as a plain "Dodge".' in roster.notes

@@ -171,3 +171,21 @@ def test_several_files_are_all_read_and_a_duel_shows_only_its_own_notes(tmp_path
 def test_a_missing_value_is_no_roster():
     with pytest.raises(melee.MeleeError, match="is not a path"):
         melee.scorecard("necromunda", roster=pd.NA)
+
+
+def test_a_weapon_on_a_fighters_row_is_checked_as_one_in_a_table(load, refusal):
+    head = f"{HEAD},Str,AP,D,Traits\n{ASH},-,Hook,"
+    notes = "\n".join(load(f"{head}1,,1,Pary").notes)
+    assert "type S+1" in notes and 'Nearest: "Parry"' in notes
+    assert 'row 2 (Ash): its weapon (Hook), AP: "x" is not allowed' in refusal(f"{head}S,x,1,")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (f'{HEAD},kit\n{ASH},-,Hook (MC),"Rad-Hook, Hook w/dumdum"', "fighters.csv"),
+        ('{"gangers": [{"ws": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "equipment": ["Hook"]}]}', "gang.json"),
+    ],
+)
+def test_a_bad_weapon_is_blamed_and_not_those_who_carry_it(refusal, text, name):
+    assert refusal(text, "name,S,AP,D\nHook,S,x,1", name=name).splitlines()[2:] == []

@@ -108,6 +108,7 @@ class Catalogue:
         self._weapons = _index((name, name) for name in armoury)
         self._traits = _index((name, name) for name in (*names.TRAITS, *names.NOT_MODELLED))
         self._respelt = 0
+        self._found: dict[tuple[str, ...], list[Item]] = {}
 
     def named(self, typed: str) -> str | None:
         """Our name for the very same thing."""
@@ -118,7 +119,12 @@ class Catalogue:
 
     def identify(self, typed: str, owners: Iterable[str] = ()) -> list[Item]:
         """All that a name stands for. `owners` are the fighter's type and gang, which tell whose "Talons" these are."""
-        typed = typed[:200]
+        asked = (typed[:200], *owners)
+        if asked not in self._found:
+            self._found[asked] = self._identify(*asked)
+        return self._found[asked]
+
+    def _identify(self, typed: str, *owners: str) -> list[Item]:
         for owner in filter(None, owners):
             spelling = _spellings(f"{typed} {owner}")[0]
             if found := self._weapons.get(spelling) or _usual_names().get(spelling):
@@ -170,13 +176,16 @@ class Catalogue:
             return [weapons[0]._replace(assumed=True)] if weapons else [Item(SOME_GUN)]
         if head:
             return [head._replace(assumed=not kind_of(head.name))]
-        if weapons and self.armoury[weapons[0].name].sidearm and (is_ammo or "(" not in text):
+        if weapons and self._is_pistol(weapons[0].name) and (is_ammo or "(" not in text):
             return []  # ammunition that we don't know, and no second pistol
         return guns[:1] or [item._replace(assumed=True) for item in (weapons or others)[:1]]
 
     def _is_firearm(self, text: str) -> bool:
         name = self.named(text) or ""
-        return kind_of(name) == "gun" or (name in self.armoury and self.armoury[name].sidearm)
+        return kind_of(name) == "gun" or self._is_pistol(name)
+
+    def _is_pistol(self, name: str) -> bool:
+        return name in self.armoury and "Sidearm" in self.armoury[name].traits
 
     def _with_fittings(self, weapon: Item, parts: list[str], once: bool) -> list[Item]:
         """A weapon with the traits and accessories that follow its name. Anything else there is passed over."""

@@ -90,7 +90,7 @@ def _card(box: Any, layout: Layout) -> Card | None:
         return None
 
     top = _above_the_stats(box, title)
-    cost = re.search(r"([0-9]+) ?(?:¢|Credits)", " ".join(top))
+    cost = re.search(r"\b([0-9]{1,5}) ?(?:¢|Credits)", " ".join(top))
     fighter_type = _text(box.find(class_=layout.type)) if layout.type else next((t for t in top if t[-1] == ")"), "")
     card = Card(_text(title), stats | {"cost": cost and cost[1]}, fighter_type.partition("(")[0].strip())
     card.dead = bool({"dead", "killed"} & set(map(key, top)))

@@ -1,167 +1,33 @@
-"""How Necromunda reads a row, which may give only a type and its kit, and a gang tool's card."""
+"""How Necromunda reads a gang tool's card."""
 
 import dataclasses
 from collections import Counter
-from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
-from melee.engine.errors import MeleeError, either, unknown
+from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
 from melee.games.cards import Card, CardWeapon
-from melee.games.cells import Target, Whole, excerpt, key, split, tidy
-from melee.games.necromunda import armour, fighter_types, kit
+from melee.games.cells import Target, Whole, excerpt, key
+from melee.games.necromunda import armour
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.gangs import datasheets, pages, yaktribe
-from melee.games.necromunda.gangs.items import INJURIES, Catalogue, kind_of
+from melee.games.necromunda.gangs.items import INJURIES
 from melee.games.necromunda.gangs.sorting import Sorter
+from melee.games.necromunda.gangs.typed_rows import RowReading
 from melee.games.necromunda.trials import PLAIN
-from melee.games.notes import Rank, quoted
+from melee.games.notes import Rank
 from melee.games.profiles import columns
-from melee.games.reading import GEAR, Cells, Kit, Reading
+from melee.games.reading import Cells, Kit
 
 _QUANTITY, _SAVE = Whole(0, 99, none=1), Target(optional=True)
 _RANGES = {"WS": (2, 6), "I": (2, 6), "S": (1, 99), "T": (1, 99), "M": (0, 99), "Wil": (2, 12)}
 
 
-class GangReading(Reading):
-    keeps_guns = True
-
-    @cached_property
-    def catalogue(self) -> Catalogue:
-        return Catalogue(self.armoury)
-
+class GangReading(RowReading):
     @cached_property
     def chooser(self) -> Chooser:
         return Chooser(PLAIN)
-
-    @cached_property
-    def _hired(self) -> Counter[str]:
-        """How many of each type have had no name of their own."""
-        return Counter()
-
-    # Tables
-
-    def worked_out(self, headers: Collection[str]) -> Collection[str]:
-        if "type" in headers or (GEAR in headers and not set(datasheets.STATS) & set(headers)):
-            return columns(Fighter)
-        return ["weapons", "save"] if GEAR in headers else []
-
-    def weapon_rows(self, rows: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
-        """A row may give ranges, as the book does. Each gun is marked Ranged."""
-        read = []
-        for where, row in rows:
-            typed = {header: row[header] for header in row if header in columns(Weapon) and header != "traits"}
-            cells = datasheets.in_base_contact(row) | typed
-            if "traits" not in row and not cells["traits"]:
-                del cells["traits"]
-            read.append((where, cells))
-        for place in datasheets.guns([row for _, row in rows]):
-            read[place][1].setdefault("traits", []).append("Ranged")
-        return read
-
-    def weapon_named(self, name: str) -> Weapon | None:
-        return self.armoury.get(self.catalogue.named(name) or "")
-
-    def row_of_list(self, items: list[str]) -> Cells | None:
-        """The type is first, or follows the fighter's name."""
-        for place in (1, 0):
-            if items[place:] and fighter_types.matching(items[place]):
-                return {"name": items[0] if place else None, "type": items[place], GEAR: items[place + 1 :]}
-        return None
-
-    def row(self, cells: Cells) -> Cells:
-        cells = dict(cells)
-        gear, typed = split(cells.pop(GEAR, None)), ", ".join(split(cells.pop("type", None)))
-        blank = [stat for stat in datasheets.STATS if not tidy(cells.get(stat))]
-        if not typed and len(blank) == len(datasheets.STATS):
-            if gear and fighter_types.matching(gear[0]):
-                typed = gear.pop(0)
-            elif fighter_types.matching(next(iter(split(cells.get("name"))), "")):
-                typed = tidy(cells.pop("name"))
-        hired = self._hire(cells, typed, gear) if typed and blank else None
-
-        name = tidy(cells.get("name"))
-        sorter = self._sort(name, cells.get("weapons", []), gear, split(cells.get("skills")), hired)
-        carried = sorter.kit
-        self._put_save(cells, name, carried.skills)
-        if hired and not tidy(cells.get("cost")):
-            cells["cost"] = self._cost(name, int(hired["cost"]), sorter)
-        return dict.fromkeys(("name", *datasheets.STATS)) | cells | self.kit_cells(name, carried)
-
-    def _hire(self, cells: Cells, typed: str, gear: list[str]) -> dict[str, str]:
-        """Fill a row's empty stats from its type. Any kit that follows the type joins the gear."""
-        typed, *more = split(typed) or [typed]
-        gear[:0] = more
-        found = fighter_types.matching(typed)
-        if not found:
-            raise MeleeError(f"{unknown('fighter type', excerpt(typed), fighter_types.TYPES)} Or type all its stats.")
-        if found[1:]:
-            raise MeleeError(f'"{typed}" may be {either(found)}. Type one of these.')
-        hired = fighter_types.TYPES[found[0]]
-        cells |= {stat: hired[stat] for stat in fighter_types.STATS if stat != "cost" and not tidy(cells.get(stat))}
-        if not tidy(cells.get("name")):
-            self._hired[found[0]] += 1
-            cells["name"] = found[0] if self._hired[found[0]] == 1 else f"{found[0]} ({self._hired[found[0]]})"
-        return hired
-
-    def _sort(self, owner: str, listed: list[Any], gear: list[str], skills: list[str], hired: Any) -> Sorter:
-        sorter = Sorter(self.catalogue, self.findings, owner, [hired["type"], hired["house"]] if hired else [])
-        for each in listed:
-            if isinstance(each, str) and all(self._is_sure(item) for item in self.catalogue.identify(each)):
-                sorter.kit.weapons += sorter.weapons_in(each)
-            else:
-                sorter.kit.weapons.append(each)
-        more = [weapon for name in gear for weapon in sorter.weapons_in(name)]
-        for name in skills:
-            if self.is_house_skill(name) or self.skills.knows(name):
-                sorter.kit.skills.append(name)
-            elif name in self.armoury:
-                more.append(self.armoury[name])
-            else:
-                sorter.add_skill(name)
-        self.add_weapons(owner, sorter.kit, more)
-        return self._finished(sorter)
-
-    @staticmethod
-    def _is_sure(item: Any) -> bool:
-        """A table's weapon is never guessed at, as its owner can put the name right."""
-        return bool(item.known and not item.assumed)
-
-    def _finished(self, sorter: Sorter, as_shown: bool = False) -> Sorter:
-        sorter.finish(as_shown)
-        typed, sorter.kit.unknown = sorter.kit.unknown, []
-        for name in typed:
-            self.add_gear(sorter.kit, name)
-        return sorter
-
-    def _put_save(self, cells: Cells, name: str, items: list[str]) -> None:
-        """An empty save is that of the armour. A typed one stands."""
-        worn = armour.save_of(items)
-        if not tidy(cells.get("save")):
-            cells["save"] = worn
-        elif (typed := _read_or_none(_SAVE, cells["save"])) and worn < typed:
-            text = f"{name}'s save is {_SAVE.show(typed)} as typed, though its armour gives {_SAVE.show(worn)}."
-            self.findings.note(f"{text} Leave the save empty to have it worked out.", Rank.LEFT_OUT, name)
-
-    def _cost(self, name: str, base: int, sorter: Sorter) -> int | None:
-        items = [*sorter.kit.weapons, *sorter.kit.skills, *sorter.passed_over]
-        unknown_gear = [each for each in sorter.kit.unknown if not self.is_house_skill(each)]
-        unpriced = [getattr(each, "name", each) for each in items if each in unknown_gear or kit.price([each]) is None]
-        unpriced += [each for each in sorter.passed_over if kit.price([each]) == 0 and kind_of(each) != "rule"]
-        if unpriced:
-            text = f"{name} has no cost, as we have no price for {quoted(unpriced)}. Type it in a column called cost."
-            self.findings.note(text, Rank.ASIDE, name)
-            return None
-        return base + (kit.price(items) or 0)
-
-    def note_kit(self, fighter: Any, chosen: bool) -> None:
-        super().note_kit(fighter, chosen)
-        for gun in (each for each in fighter.weapons if each.shoots_only and not Fighter.is_gun(each.name)):
-            text = f'"{gun.name}" is passed over as a gun. If it serves in close combat, give it Melee or Sidearm.'
-            self.findings.note(text, Rank.ASSUMED, gun.name)
-
-    # Gang tools' files
 
     def cards_in_json(self, export: object) -> list[Card]:
         return yaktribe.read_export(export)
@@ -181,11 +47,11 @@ class GangReading(Reading):
             return None
         carried = sorter.kit
         for stat in ("M", "Wil"):
-            if value := _read_or_none(columns(Fighter)[stat].cell, card.stats.get(stat.lower())):
+            if value := columns(Fighter)[stat].cell.or_none(card.stats.get(stat.lower())):
                 stats[stat] = value
-        save = min(armour.save_of(carried.skills), _read_or_none(_SAVE, card.stats.get("sv")) or armour.NO_SAVE)
+        save = min(armour.save_of(carried.skills), _SAVE.or_none(card.stats.get("sv")) or armour.NO_SAVE)
         cells = {"name": card.name, "save": save, **self._profile(card, stats, sorter)}
-        cells["cost"] = _read_or_none(columns(Fighter)["cost"].cell, card.stats.get("cost"))
+        cells["cost"] = columns(Fighter)["cost"].cell.or_none(card.stats.get("cost"))
 
         has_a_rule = {"Armourweave", *(["Reflec shroud"] if armour.best_suit(carried.skills) == 5 else [])}
         carried.skills = [name for name in carried.skills if name not in armour.ARMOUR or name in has_a_rule]
@@ -198,7 +64,7 @@ class GangReading(Reading):
         sorter.kit.weapons += datasheets.named_apart(shown)
         on_card = {self.catalogue.identify(each.name)[0].name for each in card.weapons}
         for typed, quantity in card.gear:
-            count = _read_or_none(_QUANTITY, quantity)
+            count = _QUANTITY.or_none(quantity)
             weapons = sorter.weapons_in(typed, 1 if count is None else count)
             if weapons and count is None:
                 self.findings.problems.append(f"{where}, qty of {weapons[0].name}: {_QUANTITY.refuse(quantity)}")
@@ -212,7 +78,7 @@ class GangReading(Reading):
                 self.findings.note(
                     f'{card.name}: the injury "{excerpt(typed)}" is not applied.', Rank.LEFT_OUT, card.name
                 )
-        return self._finished(sorter, as_shown=bool(card.weapons))
+        return self.finished(sorter, as_shown=bool(card.weapons))
 
     def _shown(self, weapon: CardWeapon, sorter: Sorter) -> list[Any]:
         """A card's weapon by its own figures, as often as it is carried. A gun is passed over."""
@@ -224,7 +90,7 @@ class GangReading(Reading):
         cells: Cells = {"name": row["name"], "S": row.get("str"), "AP": row.get("ap"), "D": row.get("d")}
         cells |= datasheets.in_base_contact(row)
         ours = self.weapon_named(row["name"])
-        cells["cost"] = _read_or_none(columns(Weapon)["cost"].cell, weapon.cost or getattr(ours, "cost", None))
+        cells["cost"] = columns(Weapon)["cost"].cell.or_none(weapon.cost or getattr(ours, "cost", None))
         for fitted in (*weapon.fitted, weapon.name):
             item, *fittings = self.catalogue.identify(fitted)
             cells["traits"] += item.traits
@@ -273,10 +139,3 @@ class GangReading(Reading):
 def _uses_both(fighter: Fighter) -> bool:
     """Whether it has two weapons in hand, with any lone Sidearm second."""
     return len(fighter.in_hand) == 2 and fighter.in_hand[0].sidearm <= fighter.in_hand[1].sidearm
-
-
-def _read_or_none(cell: Any, value: object) -> Any:
-    try:
-        return cell.read(value)
-    except MeleeError:
-        return None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from melee.games.cells import excerpt
+from melee.games.necromunda.fighter import Weapon
 from melee.games.necromunda.gangs.items import INJURIES, UPGRADES, Catalogue, Item, kind_of
 from melee.games.notes import Findings, Rank
 from melee.games.reading import Kit
@@ -26,8 +27,7 @@ class Sorter:
         """The weapons that a piece of gear stands for. Whatever else it stands for goes into the kit."""
         weapons = []
         for item in self.catalogue.identify(typed, self.owners):
-            if item.assumed:
-                self.note(f'"{excerpt(typed)}" is read as a plain "{item.name}".')
+            self._note_reading(typed, item)
             if not item.known:
                 self.kit.unknown.append(typed)
             elif item.name not in self.armoury:
@@ -38,13 +38,18 @@ class Sorter:
                 weapons += [self._weapon(item)] * min(count * item.quantity, 2)
         return weapons
 
-    def add_skill(self, typed: str) -> None:
-        """A skill or a power is never a weapon, whatever its name."""
+    def add_skill(self, typed: str, exactly: bool = False) -> None:
+        """A skill or a power is never a weapon, whatever its name. `exactly` passes over no part of the name."""
         item = self.catalogue.identify(typed)[0]
-        if item.known and item.name not in self.armoury and not item.assumed:
+        if item.known and item.name not in self.armoury and not (exactly and item.assumed):
+            self._note_reading(typed, item)
             self._keep(item.name, 1)
         else:
             self.kit.skills.append(typed)
+
+    def _note_reading(self, typed: str, item: Item) -> None:
+        if item.assumed and not kind_of(item.name):
+            self.note(f'"{excerpt(typed)}" is read as a plain "{item.name}".')
 
     def _keep(self, name: str, count: int) -> None:
         if name in UPGRADES:
@@ -59,7 +64,7 @@ class Sorter:
     def _weapon(self, item: Item) -> Any:
         weapon = self.armoury[item.name]
         added = [trait for trait in dict.fromkeys(item.traits) if trait not in weapon.traits]
-        if not added:
+        if not added or not isinstance(weapon, Weapon):  # or its own row has a bad cell
             return weapon
         name = f"{weapon.name} ({'/'.join(added)})"
         return dataclasses.replace(weapon, name=name, traits=(*weapon.traits, *added), cost=None)
