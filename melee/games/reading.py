@@ -85,14 +85,10 @@ class Reading:
         return kit
 
     def add_gear(self, kit: Kit, name: str) -> None:
-        """Anything but a weapon. Text that can't be a name, such as a remark, is cut short."""
-        try:
-            (name,) = self.skills.read([Name().read(name)])
-        except (MeleeError, ValueError):
-            name = excerpt(name)
-        kit.skills.append(name)
-        if not self.skills.knows(name):
-            kit.unknown.append(name)
+        """Anything but a weapon."""
+        kit.skills.append(_as_name(name))
+        if not self.skills.knows_spelling(name):
+            kit.unknown.append(_as_name(name))
 
     def add_weapons(self, owner: str, kit: Kit, more: Iterable[Any]) -> None:
         """Weapons from another column. One that is listed in both columns is carried once."""
@@ -109,7 +105,7 @@ class Reading:
             self.note_unused(owner, spare)
 
     def kit_cells(self, owner: str, kit: Kit) -> Cells:
-        skills = list(dict.fromkeys(kit.skills))
+        skills = list(dict.fromkeys(map(_as_name, kit.skills)))
         if len(skills) > MOST_NAMES:
             skills.sort(key=lambda name: name not in self.game.built_in)
             left = quoted(map(excerpt, skills[MOST_NAMES : MOST_NAMES + 10]))
@@ -212,6 +208,11 @@ class Reading:
     def note_unused(self, owner: str, spare: Iterable[str]) -> None:
         text = f"{owner} has no hand for, and does not use: {', '.join(spare)}. List first the weapons to fight with."
         self.findings.note(text, Rank.LEFT_OUT, owner)
+
+
+def _as_name(text: str) -> str:
+    """Text that can't be a name, such as a long remark, is cut short."""
+    return Name().or_none(text) or excerpt(text)
 
 
 def _name(card: Card, place: int) -> str:

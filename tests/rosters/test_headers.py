@@ -189,3 +189,9 @@ def test_a_weapon_on_a_fighters_row_is_checked_as_one_in_a_table(load, refusal):
 )
 def test_a_bad_weapon_is_blamed_and_not_those_who_carry_it(refusal, text, name):
     assert refusal(text, "name,S,AP,D\nHook,S,x,1", name=name).splitlines()[2:] == []
+
+
+def test_an_injury_among_the_gear_and_a_shroud_under_a_better_suit(load):
+    roster = load(f'{HEAD},gear\n{ASH},,,"Hand injury, Reflec shroud, Light carapace"')
+    assert (roster["Ash"].WS, roster["Ash"].skills) == (3, ("Light carapace",))
+    assert roster.notes == ('Ash: its stats are taken as typed, with "Hand Injury" in them.',)

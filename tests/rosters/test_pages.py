@@ -121,6 +121,11 @@ def test_a_weapon_that_cannot_be_read_is_not_lost_in_silence(read):
     assert "so Ash fights without it" in roster.notes[0] and "so Bo uses our profile" in roster.notes[1]
 
 
+def test_a_rule_that_is_a_whole_paragraph_is_reported_by_its_start(read):
+    (rule,) = read(munda("Ash", Rules="It may do a thing " * 20))["Ash"].skills
+    assert rule.startswith("It may do a thing") and rule.endswith("…")
+
+
 def test_who_is_left_out(read):
     roster = read(gyrinx("Dead"), gyrinx("Bo", badge="Dead"), gyrinx("Rig", stats={"WS": "-"}), gyrinx("Dead"))
     assert list(roster) == ["Dead", "Dead 2"]
@@ -180,4 +185,4 @@ def test_from_a_saved_page_to_a_rendered_matchup(tmp_path, monkeypatch):
     text = made.read_text(encoding="utf-8")
     assert "Ash &amp; &lt;b&gt;Co&lt;/b&gt;" in text and "<b>Co</b>" not in text and "Rust hook" in text
     assert f"{40 / 81 * (1 - 1 / 3) + 25 / 81 * (1 - 1 / 27):.1%}" in text
-    assert "Bo fights unarmed" in text
+    assert "Bo fights unarmed" in text and "Odd sock" not in text

@@ -34,3 +34,8 @@ def save_of(items: Iterable[str]) -> int:
     """The best suit among some names, and one better with an undersuit."""
     worn = [name for name in items if name in ARMOUR]
     return best_suit(worn) - any(ARMOUR[name].undersuit for name in worn)
+
+
+def in_effect(items: list[str]) -> list[str]:
+    """Only one suit counts, so a Reflec shroud does nothing beside a better one."""
+    return [name for name in items if name != "Reflec shroud" or best_suit(items) == ARMOUR[name].save]

@@ -70,7 +70,7 @@ class CardReading(Reading):
 
     def _best(self, cells: Cells, skills: list[str], weapons: list[Any]) -> list[Any]:
         try:
-            fighter = _PLAIN.replace(**cells, skills=skills[:40])
+            fighter = _PLAIN.replace(**cells, skills={name for name in skills if self.skills.knows_spelling(name)})
         except MeleeError:  # the check of its cells reports this
             return []
         hand = self.chooser.pair(fighter, weapons, lambda trying: len(trying.in_use(active=True)) == 2)

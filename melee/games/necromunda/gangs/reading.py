@@ -9,7 +9,7 @@ from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
 from melee.games.cards import Card, CardWeapon
 from melee.games.cells import Target, Whole, excerpt, key
-from melee.games.necromunda import armour
+from melee.games.necromunda import armour, names
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.gangs import datasheets, pages, yaktribe
 from melee.games.necromunda.gangs.items import INJURIES
@@ -21,6 +21,8 @@ from melee.games.profiles import columns
 from melee.games.reading import Cells, Kit
 
 _QUANTITY, _SAVE = Whole(0, 99, none=1), Target(optional=True)
+_ACTING = (*names.SKILLS, *names.RARE_SKILLS)
+_ONLY_A_SAVE = set(armour.ARMOUR) - {"Armourweave", "Reflec shroud"}
 _RANGES = {"WS": (2, 6), "I": (2, 6), "S": (1, 99), "T": (1, 99), "M": (0, 99), "Wil": (2, 12)}
 
 
@@ -53,8 +55,7 @@ class GangReading(RowReading):
         cells = {"name": card.name, "save": save, **self._profile(card, stats, sorter)}
         cells["cost"] = columns(Fighter)["cost"].cell.or_none(card.stats.get("cost"))
 
-        has_a_rule = {"Armourweave", *(["Reflec shroud"] if armour.best_suit(carried.skills) == 5 else [])}
-        carried.skills = [name for name in carried.skills if name not in armour.ARMOUR or name in has_a_rule]
+        carried.skills = [name for name in armour.in_effect(carried.skills) if name not in _ONLY_A_SAVE]
         carried.weapons = self._best_first(cells, carried)
         return cells | self.kit_cells(card.name, carried)
 
@@ -94,9 +95,9 @@ class GangReading(RowReading):
         for fitted in (*weapon.fitted, weapon.name):
             item, *fittings = self.catalogue.identify(fitted)
             cells["traits"] += item.traits
-            if fitted != weapon.name and not item.known and not item.traits:
+            if fitted != weapon.name and not item.traits:
                 sorter.add_skill(fitted)
-            sorter.kit.skills += [each.name for each in (item, *fittings) if each.name == "Suspensor"]
+            sorter.kit.skills += [each.name for each in fittings if each.name == "Suspensor"]
         made = self.card_weapon(sorter.owner, cells)
         return [made] * min(weapon.count, 2) if made else []
 
@@ -104,8 +105,8 @@ class GangReading(RowReading):
         stats = shown | {"I": shown["I"] or 6}
         if card.bare_stats:
             stats["I"] += "Heavy carapace" in sorter.kit.skills
-            for injury in (INJURIES.get(self.catalogue.identify(typed)[0].name) for typed in card.injuries):
-                if injury and injury["stat"] in stats:
+            for injury in (INJURIES[name] for name in sorter.injuries):
+                if injury["stat"] in stats:
                     stats[injury["stat"]] += int(injury["change"])
         elif "Heavy carapace" in sorter.kit.skills:
             sorter.note("its I is taken as shown, with the heavy carapace's penalty in it.")
@@ -121,7 +122,7 @@ class GangReading(RowReading):
         weapons = [each for each in weapons if "Power Pack" not in each.traits]
         stats = {stat: cells[stat] for stat in (*datasheets.STATS, "save")}
         try:
-            fighter = PLAIN.replace(**stats, skills=[name for name in carried.skills if self.skills.knows(name)][:40])
+            fighter = PLAIN.replace(**stats, skills=[name for name in _ACTING if name in carried.skills])
         except MeleeError:  # the check of its cells reports this
             return []
         hand = self.chooser.pair(fighter, weapons, _uses_both)

@@ -20,6 +20,8 @@ class Sorter:
         self.kit = Kit()
         self.passed_over: list[str] = []
         """Guns and the like, which count only towards its cost."""
+        self.injuries: list[str] = []
+        """Those that change a stat."""
         self._once: list[Any] = []
         self._upgrades: list[str] = []
 
@@ -55,7 +57,10 @@ class Sorter:
         if name in UPGRADES:
             self._upgrades += [name] * min(count, 2)
         elif name in INJURIES:
-            self.kit.skills += filter(None, [INJURIES[name]["gives"]])
+            if INJURIES[name]["gives"]:
+                self.kit.skills.append(INJURIES[name]["gives"])
+            if INJURIES[name]["stat"]:
+                self.injuries.append(name)
         elif kind_of(name) in _NOT_KEPT:
             self.passed_over += [name] * count
         elif count:

@@ -76,6 +76,9 @@ class RowReading(Reading):
         self._put_save(cells, name, carried.skills)
         if hired and not tidy(cells.get("cost")):
             cells["cost"] = self._cost(name, int(hired["cost"]), sorter)
+        if sorter.injuries:
+            sorter.note(f"its stats are taken as typed, with {quoted(sorter.injuries)} in them.")
+        carried.skills = armour.in_effect(carried.skills)
         return dict.fromkeys(("name", *datasheets.STATS)) | cells | self.kit_cells(name, carried)
 
     def _hire(self, cells: Cells, typed: str, gear: list[str]) -> dict[str, str]:
