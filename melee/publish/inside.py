@@ -12,6 +12,7 @@ from IPython import get_ipython
 from IPython.display import JSON
 
 import melee
+from melee.analysis import batch
 
 _INSTALLED = tuple(
     f"{folder}{os.sep}"
@@ -43,7 +44,8 @@ class Watch:
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in _OUT_OF_SIGHT:
-            self.saw_everything = False
+            if arguments[:1] != (os.environ.get(batch.FILE_VARIABLE, ""),):
+                self.saw_everything = False
         elif event in ("open", "os.listdir", "os.scandir") and not isinstance(arguments[0], int):
             only_writes = event == "open" and arguments[2] & os.O_WRONLY
             by_an_import = sys._getframe(1).f_code.co_filename.startswith(("<frozen importlib", "<frozen zipimport"))

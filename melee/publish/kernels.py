@@ -5,6 +5,7 @@ import logging
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from jupyter_client.provisioning import LocalProvisioner
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from papermill.translators import PythonTranslator
 
+from melee.analysis.batch import FILE_VARIABLE
 from melee.analysis.progress import QUIET_VARIABLE
 from melee.engine import MeleeError, limits
 from melee.present.cells import tags
@@ -74,10 +76,12 @@ class Kernels:
         """With `shared_imports`, those modules are imported once for all the kernels, where the system can do that."""
         self._processes: list[Any] = []
         self._stopped = threading.Event()
+        self._scratch = tempfile.TemporaryDirectory(prefix="melee-", ignore_cleanup_errors=True)
+        self._environment = {**os.environ, **_ENVIRONMENT, FILE_VARIABLE: str(Path(self._scratch.name, "fights"))}
         self._original = None
         if shared_imports is not None and forks.AVAILABLE:
             inline = os.environ.get("MPLBACKEND") or "module://matplotlib_inline.backend_inline"
-            self._original = forks.Original(shared_imports, {**os.environ, **_ENVIRONMENT, "MPLBACKEND": inline})
+            self._original = forks.Original(shared_imports, {**self._environment, "MPLBACKEND": inline})
 
     def stop(self) -> None:
         """Kill every kernel, and start no more."""
@@ -86,6 +90,7 @@ class Kernels:
             process.kill()
         if self._original:
             self._original.close()
+        self._scratch.cleanup()
 
     def _manager(self, where: Workplace) -> type[AsyncKernelManager]:
         batch = self
@@ -108,7 +113,7 @@ class Kernels:
 
             async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
                 settings |= {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": str(where.folder)}
-                await super().start_kernel(**settings, env={**os.environ, **_ENVIRONMENT, **where.environment})
+                await super().start_kernel(**settings, env={**batch._environment, **where.environment})
                 batch._processes.append(self.provisioner.process)  # type: ignore[union-attr]
                 if batch._stopped.is_set():
                     batch.stop()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -24,6 +24,7 @@ from melee.publish.workplace import Workplace
 SITE = "Close combat, by the numbers"
 FINDINGS = 3
 """How many of the plan's first answers open the index."""
+_SEVERAL = "Several games"
 _ASKS = {
     1: "Few changes, easy to learn, and no knock-on effect on weapons' traits or fighters' skills.",
     2: "An unskilled fighter has a real chance of hurting a close combat specialist.",
@@ -117,16 +118,22 @@ def _family(title: str) -> str:
     return title.partition(" (")[0]
 
 
+def _shelf(card: Card) -> str:
+    """The game that the index lists a page under."""
+    families = set(map(_family, card.games))
+    return _SEVERAL if len(families) > 1 else "".join(families)
+
+
 def index(cards: Mapping[str, Card]) -> str:
     """From each page's file name and its card, in the plan's order."""
     pages = {file: card for file, card in cards.items() if card is not CALCULATOR}
     answered = [file for file, card in pages.items() if card.description]
-    groups: dict[str, dict[str, Any]] = {audience: {} for audience in [*AUDIENCES, ""]}
-    for file, card in pages.items():
-        families = list(dict.fromkeys(map(_family, card.games)))
-        game = "Several games" if len(families) > 1 else "".join(families)
-        groups.get(card.audience, groups[""]).setdefault(game, {})[file] = card
+    groups: dict[str, dict[str, list[str]]] = {audience: {} for audience in [*AUDIENCES, ""]}
     games = list(dict.fromkeys(_family(title) for card in pages.values() for title in card.games))
+    for game in [*games, _SEVERAL, ""]:
+        for file, card in pages.items():
+            if _shelf(card) == game:
+                groups.get(card.audience, groups[""]).setdefault(game, []).append(file)
     findings = answered[:FINDINGS] if len(answered) > 2 * FINDINGS else []
     return _TEMPLATES.get_template("index.html.j2").render(
         title=SITE,

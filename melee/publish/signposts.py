@@ -83,8 +83,8 @@ def explained(text: str, terms: Iterable[str], file: str) -> str:
 
 
 def _link_first(texts: Iterable[Any], term: str, meaning: str, address: str) -> None:
-    capitals = re.NOFLAG if term.isupper() else re.IGNORECASE
-    pattern = re.compile(rf"(?<![\w'’-]){re.escape(term)}s?(?![\w-])", capitals)
+    spellings = "|".join(map(re.escape, [term] if term.isupper() else [term, term[:1].lower() + term[1:]]))
+    pattern = re.compile(rf"(?<![\w'’-])(?:{spellings})s?(?![\w-])")
     for text in texts:
         if found := pattern.search(text):
             link = _tag("a", found[0], href=address, title=meaning, **{"class": "term"})

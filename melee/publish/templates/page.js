@@ -20,3 +20,11 @@ for (const button of document.querySelectorAll("button.print")) {
   });
   addEventListener("afterprint", () => sheet.classList.remove("printing"));
 }
+
+// A phone shows no scroll bar, so a table could seem to end where the screen does.
+const widths = new ResizeObserver((changes) => {
+  for (const { target } of changes) {
+    requestAnimationFrame(() => target.classList.toggle("too-wide", target.scrollWidth > target.clientWidth + 4));
+  }
+});
+for (const box of document.querySelectorAll(".scroll")) widths.observe(box);

@@ -1,0 +1,46 @@
+"""The kernels of a batch share the fights that they solve."""
+
+import dataclasses
+
+import pytest
+from support import few
+
+import melee
+from melee import steps
+from melee.analysis import batch, fights
+from melee.engine.exact.solver import FIELDS
+
+JUVE, _, STIMMER, _ = few()
+
+
+@pytest.fixture
+def solves(tmp_path, monkeypatch):
+    monkeypatch.setenv(batch.FILE_VARIABLE, str(tmp_path / "fights"))
+    calls, usual = [], fights.solve
+    monkeypatch.setattr(fights, "solve", lambda *fight: calls.append(fight) or usual(*fight))
+    return calls
+
+
+def test_the_same_fight_is_solved_once_and_any_other_afresh(solves):
+    batches = melee.ruleset("batches")
+    first, read = batch.solve(batches, STIMMER, STIMMER, 1), {}
+    again = batch.solve(dataclasses.replace(batches, read=read), STIMMER, STIMMER, 1)
+    assert (len(solves), again) == (1, first)
+    assert again.fields[FIELDS.index("edge")] == pytest.approx(0.582, abs=5e-4)
+    assert read["first_batch"] == "plus-charge"
+    batch.solve(batches.replace(charge_bonus=2), STIMMER, STIMMER, 1)
+    batch.solve(batches, STIMMER.replace(A=1), STIMMER, 1)
+    batch.solve(batches, STIMMER, STIMMER.replace(A=1), 1)
+    batch.solve(batches, STIMMER, STIMMER, 2)
+    batch.solve(batches, STIMMER, STIMMER, 1, effort=True)
+    assert len(solves) == 6
+
+
+def test_a_users_rule_is_never_shared_as_another_notebook_may_mean_another_by_its_name(solves):
+    @steps.house_rule("mine")
+    def exchange(bout):
+        return steps.strike_and_react(bout, bout.active)
+
+    for _ in range(2):
+        batch.solve(melee.ruleset("mine"), JUVE, JUVE, 1)
+    assert len(solves) == 2
