@@ -7,6 +7,7 @@ import pytest
 from support import cli, few, write_roster
 
 import melee
+from melee.engine import limits
 
 ROSTER = melee.load_fighters("necromunda")
 STIMMER, GUNNER = "Goliath Stimmer", "Orlock Gunner"
@@ -36,6 +37,12 @@ def test_the_commands_give_the_figures_of_the_functions():
 )
 def test_each_way_to_answer(arguments, words):
     assert words in cli(*arguments).stdout
+
+
+def test_a_brawl_that_is_too_big_is_estimated(monkeypatch):
+    monkeypatch.setattr(limits, "BRAWL_STATES", 10)
+    monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 20)
+    assert "~ batches: An estimate from 20 fights" in cli(*BRAWL).stdout
 
 
 def test_tables_are_written_as_csv(tmp_path):

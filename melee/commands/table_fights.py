@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,8 @@ from melee import brawls, charges
 from melee.analysis.cell_by_cell import as_table
 from melee.analysis.results import percent
 from melee.commands.arguments import PATH, chosen_fighters, chosen_roster, chosen_rulesets, rules_options
-from melee.engine.errors import MeleeError
+from melee.engine import limits
+from melee.engine.errors import MeleeError, TooBig
 from melee.games.necromunda.analysis import brawl_results, charge_results
 from melee.games.ruleset import Ruleset
 from melee.present import parameters, terminal
@@ -152,6 +153,13 @@ def _answer(
         if len(both := [flag for flag in clashing if given[flag]]) > 1:
             raise MeleeError(f"{both[0]} and {both[1]} don't go together. Keep one of them.")
     _check_name(out)
+
+    def solve(rules: Ruleset) -> Any:
+        if not trials:
+            with suppress(TooBig):  # then its row is an estimate
+                return exactly(*sides, rules, **arguments)
+        return module.simulate(*sides, rules, **arguments, trials=trials or limits.ESTIMATE_TRIALS, seed=seed)
+
     if tell:
         click.echo(repr(module.narrate(*sides, chosen[0], **arguments, seed=seed)))
     elif vary:
@@ -159,15 +167,15 @@ def _answer(
         axes = {name: parameters.split_values(text) for name, text in typed.items()}
         _show(module.sweep(*sides, chosen, **arguments, vary=axes), out)
     else:
-        solve = partial(module.simulate, trials=trials, seed=seed) if trials else exactly
-        results = [solve(*sides, rules, **arguments) for rules in chosen]
+        results = [solve(rules) for rules in chosen]
         if as_json:
             click.echo(json.dumps([odds.to_dict() for odds in results], indent=2))
         else:
             click.echo(f"{results[0].title}, {results[0].terms}")
             _show(as_table([({"ruleset": odds.ruleset.label}, odds) for odds in results], fields), out)
-            for odds in results if trials and not out else ():
-                click.echo(f"~ {odds.ruleset.label}: {odds.estimate}")
+            for odds in results:
+                if not odds.exact:
+                    click.echo(f"~ {odds.ruleset.label}: {odds.estimate}")
 
 
 def _check_name(out: Path | None) -> None:

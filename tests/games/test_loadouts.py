@@ -62,12 +62,13 @@ def test_the_edge_is_the_mean_of_charging_and_being_charged_with_the_new_kit_alo
 
 def test_items_together_are_worth_what_they_cost():
     table = prices.by_item(GUNNER, BULLY, "batches", ["Sword", "Mesh armour"]).set_index("item")
-    bare = GUNNER.replace(weapons=[], save="-")
+    bare = GUNNER.replace(weapons="Stub gun", save="-")
 
     def edge(one):
         return (melee.duel(one, BULLY, "batches", "finish").edge - melee.duel(BULLY, one, "batches", "finish").edge) / 2
 
     assert table.loc["Mesh armour", "gain"] == pytest.approx(edge(bare.replace(save=5)) - edge(bare))
+    assert table.loc["Sword", "gain"] == pytest.approx(edge(bare.replace(weapons="Sword, Stub gun")) - edge(bare))
     assert table["worth"].sum() == pytest.approx(20 + 15)
 
 

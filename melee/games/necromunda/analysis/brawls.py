@@ -53,7 +53,7 @@ def brawl(
     with fights.running(fight.rules, fight.lone, *fight.mob):
         solved = _solved(fight, asked.rounds)
     if isinstance(solved, TooBig):
-        advice = "For an estimate, use melee.brawls.simulate, or --trials in the command."
+        advice = "For an estimate, use melee.brawls.simulate."
         raise TooBig(f"{asked.title}: that is too big to solve exactly under {fight.rules.label}. {solved} {advice}")
     ends, fought = solved
     return BrawlOdds(**vars(asked), **_figures(fight, ends), expected_rounds=fought)

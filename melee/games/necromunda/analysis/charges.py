@@ -67,7 +67,10 @@ def charge(
     If it falls short the defender declares one, and so on. `charge_range` is `"plus-d3"`, `"one-and-a-half"` or
     `"double"`. With `at_reach`, the longer Versatile weapon strikes from its reach.
     """
-    return _exact(_declared(attacker, defender, ruleset, distance, charge_range, at_reach), duel)
+    try:
+        return _exact(_declared(attacker, defender, ruleset, distance, charge_range, at_reach), duel)
+    except TooBig as error:
+        raise TooBig(f"{error} An estimate of the whole charge comes from melee.charges.simulate.") from None
 
 
 def simulate(

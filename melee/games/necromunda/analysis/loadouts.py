@@ -98,11 +98,12 @@ def by_item(
     rulesets: Rules | Iterable[Rules] | None = None,
     allowed: Iterable[str | Weapon] | None = None,
     exchanges: Exchanges = "finish",
+    beside: str | Weapon | None = "Stub gun",
 ) -> "pd.DataFrame":
-    """A row for each ruleset and item, cheapest first, when the fighter has that and no other weapon or armour.
+    """A row for each ruleset and item, cheapest first, when the fighter has only that and the weapon `beside` it.
 
-    `gain` is the edge that it adds to having nothing. `worth` is that gain in credits, at the rate that makes all the
-    items together worth what they cost under that ruleset.
+    `gain` is the edge that the item adds. `worth` is that gain in credits, at the rate that makes all the items
+    together worth what they cost under that ruleset. The weapon beside it lets a second weapon's extra die count.
     """
     import pandas as pd
 
@@ -110,9 +111,14 @@ def by_item(
     enemies, exchanges = _enemies(against), fights.length(exchanges)
     with about("allowed"):
         items: list[Any] = sorted(allowed_items(fighter, allowed), key=lambda item: item.cost or 0)
-    equipped = [kit.equip(fighter)]
+    with about("beside"):
+        kept: list[Any] = allowed_items(fighter, [beside]) if beside else []
+        if not all(isinstance(each, Weapon) for each in kept):
+            raise MeleeError(f"{beside} is no weapon. Name one, or give None.")
+    equipped = [kit.equip(fighter, kept)]
     for item in items:
-        equipped.append(kit.equip(fighter, [item]) if isinstance(item, Weapon) else kit.equip(fighter, (), [item.name]))
+        weapons, armour = ([item, *kept], []) if isinstance(item, Weapon) else (kept, [item.name])
+        equipped.append(kit.equip(fighter, weapons, armour))
 
     rows, fought = [], []
     for name, rules in progress(zip(fights.row_names(chosen), chosen, strict=True), len(chosen), "Prices"):
