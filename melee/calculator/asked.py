@@ -1,5 +1,6 @@
 """Reading a link. It holds names and stats, and nothing in it is ever run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,10 +29,12 @@ class Asked:
     """Of the told fight."""
 
 
-def about_the_fighters(asked: Asked) -> list[str]:
-    """What the figures don't show: a gang file's notes, which travel in the link, and weapons that are not used."""
-    found = [f"From a gang file: {text[:_LONGEST_NOTE]}" for key, text in asked.link.items() if key.endswith(".notes")]
-    for fighter in (asked.attacker, asked.defender):
+def about_the_fighters(asked: Asked, mob: Mapping[str, Any] | None = None) -> list[str]:
+    """What the figures don't show, such as a gang file's notes. `mob` has any further fighters, by their keys."""
+    found = []
+    for prefix, fighter in {"a": asked.attacker, "d": asked.defender, **(mob or {})}.items():
+        if notes := asked.link.get(f"{prefix}.notes"):
+            found.append(f"From a gang file: {notes[:_LONGEST_NOTE]}")
         if unused := [weapon.name for weapon in fighter.weapons if weapon not in fighter.in_play]:
             found.append(f"{fighter.name} does not fight with: {', '.join(unused)}.")
         if fighter.starts_with:

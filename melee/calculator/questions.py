@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import melee
@@ -64,8 +64,9 @@ def charge(asked: Asked) -> Iterator[Answer]:
 
 def mob(asked: Asked) -> Iterator[Answer]:
     given = fields.values(MOB, asked.link)
-    attackers = _side(asked, "a", "Attacker", asked.attacker, given["a_count"])
-    defenders = _side(asked, "d", "Defender", asked.defender, given["d_count"])
+    ours = _side(asked, "a", "Attacker", asked.attacker, given["a_count"])
+    theirs = _side(asked, "d", "Defender", asked.defender, given["d_count"])
+    attackers, defenders = list(ours.values()), list(theirs.values())
     rounds, split, sweeping = fights.length(given["rounds"]), given["split"], YesNo().read(given["sweeping"])
     how = [_ROUNDS.get(str(rounds), f"{rounds} rounds")]
     if split == "focus":
@@ -78,15 +79,16 @@ def mob(asked: Asked) -> Iterator[Answer]:
         lambda rules: melee.brawl(attackers, defenders, rules, rounds, split, sweeping),
         lambda rules: brawls.narrate(attackers, defenders, rules, rounds, split, sweeping, asked.seed),
         brawls.RULINGS,
+        ours | theirs,
     )
 
 
-def _side(asked: Asked, letter: str, title: str, first: Fighter, count: str) -> list[Any]:
+def _side(asked: Asked, letter: str, title: str, first: Fighter, count: str) -> dict[str, Any]:
     """The further members of a mob are like its first, unless the link gives them."""
-    found = [first]
+    found = {letter: first}
     for number in range(2, fights.whole(f"{title}s", count, 1, limits.MOB) + 1):
         cells = fields.within(asked.link, f"{letter}{number}")
-        found.append(read_fighter(asked.game, cells, f"{title} {number}") if cells else first)
+        found[f"{letter}{number}"] = read_fighter(asked.game, cells, f"{title} {number}") if cells else first
     return found
 
 
@@ -101,6 +103,7 @@ def _each_ruleset(
     solve: Callable[[Ruleset], Any],
     tell: Callable[[Ruleset], Any],
     rulings: Sequence[str] = (),
+    mob: Mapping[str, Any] | None = None,
 ) -> Iterator[Answer]:
     """The answer as it grows: the chosen rule first, and a rule that fails costs only its own row."""
     rows = {rules: Row(rules.name, title_of(rules), rules is asked.chosen) for rules in asked.rulesets}
@@ -117,9 +120,9 @@ def _each_ruleset(
             for name in odds.not_modelled:
                 left_out.setdefault(name, []).append(rules)
             solved = [each for each in rows if rows[each].figures]
-            answer.notes = about_the_fighters(asked) + _notes(left_out, solved)
+            answer.notes = about_the_fighters(asked, mob) + _notes(left_out, solved)
             if rules is asked.chosen:
-                answer.headline = _headline(rules, odds)
+                answer.headline = _headline(asked, odds, bool(mob))
                 answer.folded[f"More figures under {rules.title}"] = bullets(_more_figures(odds))
         yield answer
 
@@ -131,11 +134,12 @@ def _each_ruleset(
     yield answer
 
 
-def _headline(rules: Ruleset, odds: Any) -> str:
-    return (
-        f"{title_of(rules)}: the attacking side wins {percent(odds.attacker_wins)} of the time, and the defending side "
-        f"{percent(odds.defender_wins)}."
-    )
+def _headline(asked: Asked, odds: Any, several: bool) -> str:
+    a, d = asked.attacker.name, asked.defender.name
+    if several or a == d:
+        a, d = "the attacking side", "the defending side"
+    wins, loses = percent(odds.attacker_wins), percent(odds.defender_wins)
+    return f"{title_of(asked.chosen)}: {a} wins {wins} of the time, and {d} {loses}."
 
 
 def _notes(left_out: dict[str, list[Ruleset]], solved: list[Ruleset]) -> list[str]:

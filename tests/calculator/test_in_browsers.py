@@ -27,7 +27,7 @@ GANG = f"""name,WS,S,T,W,I,A,save,weapons,skills
 """
 ENDLESS = """
 
-@steps.house_rule("endless", compared=False)
+@steps.ruleset("endless", compared=False)
 def endless(bout):
     while True:
         pass
@@ -166,7 +166,7 @@ def test_from_disk(browser, home):
 
     reader["a.pick"].select_option(label="Orlock Road Sergeant")
     reader["kit"].fill("Orlock Road Sergeant, chainsword, mesh armour")
-    reader.page.get_by_role("button", name="The defender").click()
+    reader.page.get_by_role("button", name="As defender").click()
     reader["defenders"].get_by_text("Orlock Road Sergeant (your own)").wait_for(state="attached")
     bare, armed = map(melee.build_fighter, ["Orlock Road Sergeant", "Orlock Road Sergeant, chainsword, mesh armour"])
     reader["ask"].select_option("charge")

@@ -6,6 +6,8 @@ class Engine {
   /** @type {Worker | undefined} */
   #worker;
   #calls = 0;
+  /** The last call that the worker has taken up. */
+  #heard = 0;
   #impatience = 0;
   /** How long the worker took to load, in milliseconds, or 0 until it has. */
   loadTime = 0;
@@ -27,11 +29,13 @@ class Engine {
       if ("failed" in data) return this.#fail(data.failed);
       if ("id" in data) return this.#pass(data);
       this.loadTime = performance.now() - began;
+      this.#watch();
       this.onReady();
     };
     const files = [...document.querySelectorAll("script[data-file]")];
     worker.postMessage(Object.fromEntries(files.map((file) => [file.getAttribute("data-file"), file.textContent])));
     for (const { call } of this.#waiting.values()) worker.postMessage(call);
+    this.#heard = this.#calls;
     this.#worker = worker;
   }
 
@@ -44,8 +48,12 @@ class Engine {
     this.#waiting.set(name, { call, onReply, onDone });
     if (!this.#worker) return this.start();
     this.#worker.postMessage(call);
-    // A worker that is deep in an earlier fight gets as long as a new one would take to load.
-    if (this.loadTime) this.#impatience ||= setTimeout(() => this.start(), this.loadTime);
+    this.#watch();
+  }
+
+  /** A worker that is deep in an earlier fight gets as long to take up a call as a new one would take to load. */
+  #watch() {
+    if (this.loadTime && this.#heard < this.#calls) this.#impatience ||= setTimeout(() => this.start(), this.loadTime);
   }
 
   /** No more replies will come from the call of this name. @param {string} name */
@@ -55,7 +63,8 @@ class Engine {
 
   /** @param {{id: number, reply?: string, done?: boolean}} message */
   #pass({ id, reply, done }) {
-    this.#bePatient();
+    this.#heard = Math.max(this.#heard, id);
+    if (this.#heard === this.#calls) this.#bePatient();
     const found = [...this.#waiting.values()].find(({ call }) => call.id === id);
     if (reply) found?.onReply(JSON.parse(reply));
     if (found && done) {

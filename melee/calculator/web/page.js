@@ -223,7 +223,7 @@ part("resume").onclick = () => ask(0);
 part("stop").onclick = () => {
   clearTimeout(pause);
   engine.forget("answer");
-  if (engine.loadTime) engine.start();
+  engine.start();
   rest("Cancelled.", true);
 };
 part("answer").onclick = (event) => {

@@ -46,11 +46,14 @@ async function run({ id, name, args }) {
   newest.set(name, id);
   send({ id });
   const { pyodide, service } = await python;
-  if (newest.get(name) !== id) return;
+  const superseded = async () => {
+    await new Promise((resume) => setTimeout(resume)); // lets newer messages in
+    return newest.get(name) !== id;
+  };
+  if (await superseded()) return;
   for (const reply of service.call(name, pyodide.toPy(args))) {
     send({ id, reply });
-    await new Promise((resume) => setTimeout(resume));
-    if (newest.get(name) !== id) return;
+    if (await superseded()) return;
   }
   send({ id, done: true });
 }
