@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHEAPEST_FIRST = (
-    *("new_steps", "no_reply", "charge_edge", "mutual", "chance_charged", "chance_charging", "fear"),
-    *("dominoes", "specialist_wins", "rank_agreement"),
+    *("new_steps", "no_reply", "charge_edge", "mutual", "chance_charged", "chance_charging", "dominoes"),
+    *("fear", "specialist_wins", "rank_agreement"),
 )
 
 

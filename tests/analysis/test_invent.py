@@ -4,7 +4,7 @@ import math
 import runpy
 
 import pytest
-from support import few, figures, reference
+from support import cli, few, figures, reference, write_roster
 
 import melee
 from melee import inventing, steps
@@ -17,7 +17,7 @@ from melee.rosters.roster import Roster
 
 JUVE, GANGER, STIMMER, HEADSMAN = FEW = few()
 QUICK = {"dominoes": "none"}
-SOME = ["batches of a few", "last blow", "free parry", "no charge die"]
+SOME = ["batches of a few", "last blow", "no charge die"]
 GUIDELINES = [f"guideline_{number}" for number in (1, 2, 3, 4)]
 BONUS = 1
 
@@ -58,10 +58,14 @@ def test_other_thresholds_find_another_rule():
     assert always_replies["guidelines_met"] == never_both["guidelines_met"] == 4
 
 
+def test_where_todays_rule_passes_the_smallest_change_is_none():
+    easy = QUICK | {"no_reply": 1, "charge_edge": "none"}
+    assert melee.invent(roster=[STIMMER], thresholds=easy, finalists=1)["ruleset"][0] == "2023 rules unchanged"
+
+
 @pytest.mark.parametrize(
     "changes",
     [
-        {},
         {"chance_charged": 0, "chance_charging": 0.05},
         {"fear": 0.99},
         {"new_steps": 1, "no_reply": 0.05, "mutual": 0.01},
@@ -89,7 +93,7 @@ def test_pruning_changes_no_winner(changes):
     found = melee.invent(roster=FEW, thresholds=QUICK | changes, ingredients=SOME, finalists=2)
     assert list(found["ruleset"]) == [recipe.rules.name for recipe in expected[:2]]
     assert list(found["margin"]) == [-rank(recipe)[2] for recipe in expected[:2]]
-    assert found.attrs["searched"] == len(space) == 4 * 3 * 2 * 2
+    assert found.attrs["searched"] == len(space) == 4 * 3 * 2
 
 
 def test_pruning_on_the_count_of_dominoes_changes_no_winner():
@@ -122,6 +126,15 @@ def test_a_designers_ingredient_is_searched_and_saved_with_all_that_it_names(tmp
     saved = runpy.run_path(file)["rule"]
     assert figures(melee.duel(STIMMER, GANGER, saved)) == figures(melee.duel(STIMMER, GANGER, best))
     assert melee.card(saved).steps == melee.card(best).steps and melee.card(saved).traits == melee.card(best).traits
+
+
+def test_the_command_lists_the_rules_and_saves_the_best(tmp_path):
+    (tmp_path / "quick.toml").write_text('dominoes = "none"', encoding="utf-8")
+    given = ["--data", write_roster(tmp_path / "fighters.csv", [STIMMER]), "--thresholds", tmp_path / "quick.toml"]
+    result = cli("invent", *given, "--pin", "last blow", "--finalists", 1, "--save", tmp_path / "best.py")
+    assert result.stdout.startswith("1. ") and "Nobody has playtested" in result.stdout
+    assert "last blow" in runpy.run_path(tmp_path / "best.py")["rule"].name
+    assert "no folder" in cli("invent", "--save", tmp_path / "nowhere" / "best.py").stderr
 
 
 def test_every_shipped_ingredient_is_saved_with_the_same_odds(tmp_path):

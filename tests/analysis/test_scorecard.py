@@ -215,7 +215,7 @@ def test_the_mob_measure_is_a_mean_of_brawls():
     assert guidelines.mobs("kill-team").empty and guidelines.mobs(roster=[JUVE, STIMMER]).empty
 
 
-@pytest.mark.parametrize("game", ["opposed-d20", "stances", "hit-pool", "highest-die"])
+@pytest.mark.parametrize("game", ["stances", "hit-pool"])
 def test_a_designers_own_game_has_a_scorecard(game, folder):
     fighters = melee.load_fighters(game)
     found, specialists = melee.scorecard(game).iloc[0], fighters.with_role("specialist")

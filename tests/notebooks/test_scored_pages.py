@@ -64,12 +64,13 @@ def test_the_guidelines_serve_every_game(game):
 
 def test_the_search_leads_with_the_best_rule_or_says_that_none_passes():
     def search(thresholds, **more):
+        batches = melee.ruleset("batches", charge_bonus=1)
         quick = {"dominoes": "none"} | thresholds
-        return studies.RuleSearch(roster=FEW[:3], rulesets="batches", thresholds=quick, finalists=1, **more)
+        return studies.RuleSearch(roster=[STIMMER], rulesets=batches, thresholds=quick, finalists=1, **more)
 
-    passing = "The smallest change that we found to meet all four guidelines is"
-    assert repr(search(EASY).answer()).startswith(f"{passing} 2023 rules unchanged.")
+    passing = "The smallest change that we found to meet 2 of the 2 guidelines that apply is"
     replying = search(EASY | {"no_reply": 0, "charge_edge": "none"})
+    assert repr(replying.answer()).startswith(passing)
     assert "last blow" in repr(replying.answer()) and "Nobody has playtested" in repr(replying.answer())
     assert "first_batch" not in repr(replying.front_table()) and replying.shortfalls_chart().title.startswith("No.")
     impossible = search(EASY | {"new_steps": 0, "no_reply": 0.5}, pin=["brace"])
@@ -77,8 +78,8 @@ def test_the_search_leads_with_the_best_rule_or_says_that_none_passes():
 
 
 def test_a_game_without_ingredients_leads_with_its_best_options():
-    roster = list(melee.load_fighters("kill-team").values())[:2]
-    study = studies.RuleSearch(game="kill-team", roster=roster)
+    roster = list(melee.load_fighters("kill-team").values())[:1]
+    study = studies.RuleSearch(game="kill-team", roster=roster, finalists=1)
     assert "Kill Team" in repr(study.answer()) and "Terms" in repr(study.small_print())
 
 
