@@ -4,7 +4,7 @@ import math
 import runpy
 
 import pytest
-from support import cli, few, figures, reference, write_roster
+from support import ROOT, cli, few, figures, reference, write_roster
 
 import melee
 from melee import inventing, steps
@@ -143,6 +143,18 @@ def test_every_shipped_ingredient_is_saved_with_the_same_odds(tmp_path):
         rules = recipes("necromunda", [name], pin=[name])[-1].rules
         saved = runpy.run_path(inventing.save(rules, tmp_path / f"rule{number}.py"))["rule"]
         assert figures(melee.duel(*fighters, saved)) == figures(melee.duel(*fighters, rules))
+
+
+def test_a_file_that_was_saved_earlier_still_opens():
+    """Two dice at a time are the batches of a fighter with 2 Attacks."""
+    saved, plain = (
+        runpy.run_path(ROOT / "tests" / "released" / "invented_rule.py")["rule"],
+        melee.ruleset("batches", first_batch="plain"),
+    )
+    assert figures(melee.duel(HEADSMAN, HEADSMAN, saved)) == pytest.approx(
+        figures(melee.duel(HEADSMAN, HEADSMAN, plain))
+    )
+    assert "2 at a time" in str(melee.card(saved))
 
 
 def test_saving_never_overwrites_an_edited_file(tmp_path):

@@ -20,7 +20,7 @@ def page(**more):
 
 def test_the_guidelines_page_turns_with_the_thresholds():
     usual, easy = page(), page(thresholds=EASY | {"charge_edge": [0.4, 1]})
-    assert repr(usual.answer()).startswith("No rule here meets every guideline.")
+    assert repr(usual.answer()).startswith("None of these 2 rules meets every guideline.")
     assert repr(easy.answer()).startswith("2023 rules meets all four guidelines.")
     assert "Met by Opposed roll." in repr(usual.section(4)) and "Met by 2023 rules." in repr(easy.section(4))
     assert usual.chance_against_fear().title.startswith("No rule")
@@ -68,7 +68,7 @@ def test_the_search_leads_with_the_best_rule_or_says_that_none_passes():
         quick = {"dominoes": "none"} | thresholds
         return studies.RuleSearch(roster=[STIMMER], rulesets=batches, thresholds=quick, finalists=1, **more)
 
-    passing = "The smallest change that we found to meet 2 of the 2 guidelines that apply is"
+    passing = "The smallest change to Necromunda that we found to meet 2 of the 2 guidelines that apply is"
     replying = search(EASY | {"no_reply": 0, "charge_edge": "none"})
     assert repr(replying.answer()).startswith(passing)
     assert "last blow" in repr(replying.answer()) and "Nobody has playtested" in repr(replying.answer())
@@ -100,7 +100,7 @@ def test_dominoes_names_what_a_rule_kills_and_what_it_inflates():
     study = studies.Dominoes(roster=FEW, rulesets=["batches", "opposed"])
     assert "Does nothing any more Scrap Shield" in repr(study.by_rule())
     assert "Parry (26 to 48)" in repr(study.by_rule()).partition("Matters much more")[2]
-    assert "under Opposed roll, and of 2 under Batches" in repr(study.answer())
+    assert repr(study.answer()).startswith("Under Opposed roll, ") and "Under Batches, 2 do." in repr(study.answer())
 
 
 def test_a_game_without_traits_is_refused_by_dominoes():
