@@ -13,6 +13,7 @@ def biggest_set(faces):
     author="Damon Johnson (the idea) and melee-notebooks (the details)",
     learn=["roll together", "the biggest set strikes first"],
     options={"most": [4, 2, 3]},
+    leaves_out=[],  # there is no reaction, so Counter-attack and the like are meant to do nothing
 )
 def doubles(bout):
     """Both roll their attacks at once. The biggest set of matching dice strikes first, and equal sets both strike."""

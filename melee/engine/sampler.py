@@ -64,6 +64,8 @@ class Played(NamedTuple):
     exchanges: int
     tally: list[float]
     lines: list[Line]
+    value: Any
+    """What the first exchange gave."""
 
 
 class Sampler:
@@ -127,7 +129,7 @@ class Sampler:
         self.now: list[Any] = list(self.fight.start)
         self.done, self.tally = 0, [0.0] * 4
         self.lines: list[Line] = []
-        self._take(self.fight.first, None)
+        value = self._take(self.fight.first, None)
         self.done, no_reply = 1, self.tally[NO_REPLY]
         while self._both_standing and self.done != self.exchanges:
             if self._stuck:
@@ -139,7 +141,7 @@ class Sampler:
             self._take(self.fight.phases[self.fight.phase(self.done)], None)
             self.done += 1
         self.tally[NO_REPLY] = no_reply
-        return Played((self.now[0], self.now[1]), self.done, self.tally, self.lines)
+        return Played((self.now[0], self.now[1]), self.done, self.tally, self.lines, value)
 
     @property
     def _both_standing(self) -> bool:

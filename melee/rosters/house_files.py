@@ -4,8 +4,9 @@ import linecache
 import sys
 import traceback
 from functools import lru_cache
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from melee.engine.errors import MeleeError
@@ -58,8 +59,9 @@ def forget() -> None:
 
 
 def _run(path: Path, text: str, name: str) -> None:
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(path.resolve())
+    spec = ModuleSpec(name, SourceFileLoader(name, str(path)), origin=str(path.resolve()))
+    module = sys.modules[name] = module_from_spec(spec)
+    module.__file__ = spec.origin
     linecache.checkcache(str(path))
     try:
         exec(compile(text, str(path), "exec"), module.__dict__)

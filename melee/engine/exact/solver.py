@@ -255,7 +255,7 @@ def transitions(
         limits.check_solvable(a.size * b.size, limits.CONDITION_PAIRS, "pairs of conditions")
         exchange = Exchange((a, b), plays, partial(np.subtract, b.down, a.down[:, None]))
         try:
-            tracked = Tracker(plain_races).keeping_values(step)
+            tracked = Tracker(plain_races).track(step, first=False)
             ends = exchange.forward(tracked, exchange.starting_from((np.arange(a.size), np.arange(b.size))), None)
             return listed, {value: dense(joint).reshape(2 * (a.size, b.size)) for value, joint in ends.items()}
         except Outgrown as outgrown:

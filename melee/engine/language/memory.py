@@ -55,16 +55,15 @@ class Tracker:
         self.marked = False
         """Whether any branch of the first exchange so far has given the defender a turn."""
 
-    def track(self, exchange: Any, first: bool) -> Step[None]:
-        def finish(found: tuple[Any, Memory]) -> Step[None] | None:
-            check_used(found[0])
-            return NoReply() if found[1].reply is Reply.WAITING else None
+    def track(self, exchange: Any, first: bool) -> Step[Any]:
+        """The same exchange, with the same value. Only the `first` counts `no_reply`."""
+
+        def finish(found: tuple[Any, Memory]) -> Any:
+            value, memory = found
+            check_used(value)
+            return NoReply().before(value) if memory.reply is Reply.WAITING else value
 
         return in_order(_then(self._tracked(exchange, Memory(Reply.WAITING if first else Reply.MADE)), finish))
-
-    def keeping_values(self, step: Any) -> Step[Any]:
-        """Like `track`, for a step that is solved alone: it gives its own value, and counts no `no_reply`."""
-        return in_order(_then(self._tracked(step, Memory(Reply.MADE)), lambda found: found[0]))
 
     def _tracked(self, step: Any, memory: Memory) -> Any:
         """A step that gives the value of this one and the memory after it; or those two, if nothing has to happen."""

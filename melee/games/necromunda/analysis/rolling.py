@@ -1,7 +1,6 @@
 """Playing the parts of a longer fight one after another, from one seed."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
 from random import Random
 from typing import Any
 
@@ -18,25 +17,20 @@ class Dice:
     ) -> None:
         self.random, self.plays, self.tell, self.by_habit = Random(seed), plays, tell, by_habit
         self._samplers: dict[Hashable, Sampler] = {}
-        self._values: dict[Hashable, Any] = {}
 
     def play(self, start: tuple[Any, Any], build: Callable[..., Step[Any]], *arguments: Hashable) -> tuple[Any, Played]:
         """Play the step `build(*arguments)` from two conditions. Gives its value, and how it went."""
         key = (start, build, arguments)
         if key not in self._samplers:
-            fight = Fight(build(*arguments).then(partial(self._keep, key)), list, start, self.plays)
+            fight = Fight(build(*arguments), list, start, self.plays)
             sampler = self._samplers[key] = Sampler(fight, 1, 0, self.tell)
             sampler.random = self.random
             if self.by_habit:
                 sampler.solver = None
         played = self._samplers[key].play()
-        return self._values[key], played
+        return played.value, played
 
     @property
     def policy(self) -> str:
         """How choices were made, if best play was ever too big to work out."""
         return STAND_IN if any(sampler.stood_in for sampler in self._samplers.values()) else ""
-
-    def _keep(self, key: Hashable, value: Any) -> None:
-        """A sampler drops the value of what it plays. It calls this last, or only once if the step rolls no dice."""
-        self._values[key] = value
