@@ -82,7 +82,7 @@ class Lanes:
         raise NeedsOneValue(self.values.shape)
 
     def _refuse_users(self) -> None:
-        """`WS in {2, 3}` and `isinstance(WS, int)` would be false in every lane."""
+        """`stat in {2, 3}` and `isinstance(stat, int)` would be false in every lane."""
         if not is_ours(sys._getframe(2).f_globals.get("__name__")):
             self._refuse()
 

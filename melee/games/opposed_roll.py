@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, acts, dice, die, say, step
 from melee.engine.language.slips import word
+from melee.games.wording import counted
 
 
 class Terms(NamedTuple):
@@ -74,7 +75,7 @@ def _remark(rolled: _Dice) -> Step[_Dice] | _Dice:
     """Point out what a reader can't see from the highest die alone."""
     whole = rolled.plus(*rolled.open)
     found = {"critical hit": whole.sixes - 1, "fumble": whole.ones}
-    remarks = [f"{number} {name}{'s' * (number > 1)}" for name, number in found.items() if number > 0]
+    remarks = [counted(number, name) for name, number in found.items() if number > 0]
     return say(None, f"That is {' and '.join(remarks)}", rolled) if remarks else rolled
 
 
@@ -94,4 +95,4 @@ def _parry(me: Side, score: int, theirs: _Dice, terms: Terms) -> Step[int] | int
 def _announce(hits: int) -> Step[int]:
     if not hits:
         return say(None, "The scores are level, and nobody lands a hit", 0)
-    return say(SIDES[hits < 0], f"wins the roll and lands {abs(hits)} hit{'s' * (abs(hits) > 1)}", hits)
+    return say(SIDES[hits < 0], f"wins the roll and lands {counted(abs(hits), 'hit')}", hits)

@@ -198,7 +198,7 @@ def recall(name: Hashable, otherwise: Hashable = None) -> Step[Any]:
 
 @word
 def spend(side: Side, name: str, has: int = 1) -> Step[bool]:
-    """Use up one of something that a fighter `has` each exchange, such as a parry. Gives whether one was left."""
+    """Use up one of something that a fighter `has` so many of each exchange. Gives whether one was left."""
     _expect_side(side, "spend")
     expect_whole(has, "spend")
     key = ("spent", side, name)

@@ -1,9 +1,10 @@
 """Rolling a weapon's dice, and keeping its successes."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from melee.engine import Side, Step, count, in_order, say, step
 from melee.games.cells import number_of
+from melee.games.wording import counted
 
 Traits = tuple[str, ...]
 
@@ -13,21 +14,19 @@ class Kept(NamedTuple):
     normals: int
 
 
-def _dice(number: int) -> str:
-    return f"{number} {'die' if number == 1 else 'dice'}"
-
-
 def roll(side: Side, dice: int, hit: int, injured: bool, traits: Traits) -> Step[Kept]:
     """A fighter's successes, with every optional trait used in full."""
     accurate = min(number_of(traits, "Accurate"), dice)
     need = min(hit + injured, 6)
     lines = [say(side, "is injured, so its Hit stat is 1 worse")] if injured else []
     if accurate:
-        lines.append(say(side, f"keeps {_dice(accurate)} unrolled", detail="Accurate, a normal success each"))
+        lines.append(
+            say(side, f"keeps {counted(accurate, 'die', 'dice')} unrolled", detail="Accurate, a normal success each")
+        )
     if accurate == dice:
         return in_order(*lines, _retain(side, Kept(0, 0), accurate, 0, traits))
     rolled = _roll_and_reroll(dice - accurate, need, traits)
-    return in_order(*lines, say(side, f"rolls {_dice(dice - accurate)}"), rolled).then(
+    return in_order(*lines, say(side, f"rolls {counted(dice - accurate, 'die', 'dice')}"), rolled).then(
         lambda kept: _retain(side, kept, accurate, dice - accurate - sum(kept), traits)
     )
 
@@ -37,7 +36,8 @@ def _throw(label: str, dice: int, need: int, lethal: int, by_face: bool = False)
     fails = need - 1 if by_face else 1
     places = [2 + (face - 1) * by_face if face < need else int(face < lethal) for face in range(1, 7)]
     die = tuple(tuple(int(place == each) for each in range(2 + fails)) for place in places)
-    return count(f"{label} ({need}+{f', Lethal {lethal}+' * (lethal < 6)})", [die] * dice, _tell)
+    needs = f"{need}+, Lethal {lethal}+" if lethal < 6 else f"{need}+"
+    return count(f"{label} ({needs})", [die] * dice, _tell)
 
 
 def _tell(counts: tuple[int, ...]) -> str:
@@ -52,10 +52,11 @@ def _roll_and_reroll(dice: int, need: int, traits: Traits) -> Step[Kept]:
 
     def sort_out(counts: tuple[int, ...]) -> tuple[Kept, int]:
         criticals, normals, *fails = counts
-        again = sum(fails) if "Relentless" in used else max(fails) * ("Ceaseless" in used) + ("Balanced" in used)
+        allowed = {"Relentless": sum(fails), "Ceaseless": max(fails), "Balanced": 1}
+        again = sum(allowed[name] for name in used)
         return Kept(criticals, normals), min(again, sum(fails))
 
-    def reroll(first: tuple[Kept, int]) -> Any:
+    def reroll(first: tuple[Kept, int]) -> Step[Kept] | Kept:
         kept, again = first
         if not again:
             return kept

@@ -1,9 +1,9 @@
 """Tests, and one blow: armour, location, damage, the wound and what follows from it."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from melee.engine import Side, Step, die, say, step, total
-from melee.games.mechwarrior.condition import UNHARMED, Harm
+from melee.games.mechwarrior.condition import UNHARMED, Harm, Harms
 
 WOUNDS = ("Grazing", "Minor", "Serious", "Critical", "Deadly")
 FATIGUE = (0, 1, 2, 4, 8, 16)
@@ -46,7 +46,7 @@ class Blow(NamedTuple):
 
 
 @step
-def passes_test(name: str, attribute: int, test_number: int) -> Any:
+def passes_test(name: str, attribute: int, test_number: int) -> Step[bool]:
     need = test_number - attribute
     return total(f"{name} test (needs {need})", 2, 10).then(lambda rolled: rolled >= need)
 
@@ -57,10 +57,10 @@ def knockdown(target: Body, test_number: int, harm: Harm) -> Step[Harm]:
 
 
 @step
-def land(blow: Blow, target: Body, rules: Wounding) -> Any:
+def land(blow: Blow, target: Body, rules: Wounding) -> Step[Harms]:
     """Gives the harm to the striker and to the target."""
 
-    def strikes(AV: int) -> Any:
+    def strikes(AV: int) -> Step[Harms]:
         sore = blow.fist_armour is not None and AV - blow.fist_armour >= SORE_FIST_AV
         wounded = _location(rules.critical_on).then(lambda critical: _damage(blow, target, rules, AV, critical))
         if not sore:
@@ -74,13 +74,13 @@ def land(blow: Blow, target: Body, rules: Wounding) -> Any:
 
 
 @step
-def _cover(armour: int, cover: int) -> Any:
+def _cover(armour: int, cover: int) -> Step[int]:
     faces = [armour] * cover + [0] * (100 - cover)
     return die(f"Armour covers {cover}% (d100)", faces, lambda AV: f"strikes AV {AV}" if AV else "misses the armour")
 
 
 @step
-def _location(critical_on: int) -> Any:
+def _location(critical_on: int) -> Step[bool]:
     """Gives whether the hit is critical."""
     return total("Location", 2, 10).then(lambda rolled: rolled <= critical_on and say(None, "A critical hit", True))
 
@@ -95,8 +95,9 @@ def _damage(blow: Blow, target: Body, rules: Wounding, AV: int, critical: bool) 
 
 
 @step
-def _level(dice: int, STR: int, stopped: int, blocked: bool, wound_step: int) -> Any:
-    sums = [f"+{STR} for STR"] * bool(STR) + [f"−{stopped} for armour"] * bool(stopped) + ["÷4 for Block"] * blocked
+def _level(dice: int, STR: int, stopped: int, blocked: bool, wound_step: int) -> Step[int]:
+    parts = {f"+{STR} for STR": STR, f"−{stopped} for armour": stopped, "÷4 for Block": blocked}
+    sums = [text for text, applies in parts.items() if applies]
 
     def level(rolled: int) -> int:
         damage = max(rolled + STR - stopped, 0) // (4 if blocked else 1)
@@ -106,12 +107,14 @@ def _level(dice: int, STR: int, stopped: int, blocked: bool, wound_step: int) ->
 
 
 @step
-def _wound(level: int, target: Body, test_number: int, floors: bool, gouges: bool, chokes: int, least: int) -> Any:
+def _wound(
+    level: int, target: Body, test_number: int, floors: bool, gouges: bool, chokes: int, least: int
+) -> Step[Harm]:
     harm = Harm(max(FATIGUE[level], least))
     text = f"takes a {WOUNDS[level - 1]} wound" if level else "takes no wound"
     told = say(target.side, text, harm, f"{harm.fatigue} Fatigue" if harm.fatigue else "")
 
-    def still_conscious() -> Any:
+    def still_conscious() -> Step[Harm]:
         eyes = die("Blinded", range(1, 7), "for its next {} turn(s)".format) if gouges and level else say(None, "", 0)
         hurt = eyes.then(lambda turns: harm._replace(blinded=turns))
         return hurt.then(lambda harm: knockdown(target, test_number, harm)) if floors or level >= SERIOUS else hurt

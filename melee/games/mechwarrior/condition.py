@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from melee.games.wording import counted
+
 
 class Condition(NamedTuple):
     fatigue: int = 0
@@ -22,7 +24,7 @@ class Condition(NamedTuple):
         if self.held:
             parts.append("held")
         if self.blind:
-            parts.append(f"blind for {self.blind} turn{'s' * (self.blind != 1)}")
+            parts.append(f"blind for {counted(self.blind, 'turn')}")
         if self.chokes:
             parts.append(f"Choke count {self.chokes}")
         return ", ".join(parts)
@@ -42,6 +44,7 @@ class Harm(NamedTuple):
     held: bool = False
 
 
+Harms = tuple[Harm, Harm]
 UNHARMED = Harm()
 NOTHING_HAPPENS = (UNHARMED, UNHARMED)
 

@@ -1,8 +1,8 @@
 """The article's fumble tables."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from melee.engine import die, say, step
+from melee.engine import Step, die, say, step
 from melee.games.mechwarrior.arms import Arms
 from melee.games.mechwarrior.blow import Blow, Body, Wounding, land
 from melee.games.mechwarrior.condition import UNHARMED, Harm
@@ -28,7 +28,7 @@ def breaks(mine: Arms | None, theirs: Arms | None) -> bool:
 
 
 @step
-def fumble(fighter: Fumbler, rules: Wounding) -> Any:
+def fumble(fighter: Fumbler, rules: Wounding) -> Step[Harm]:
     """Gives the harm to the fighter that fumbled."""
     side, arms = fighter.body.side, fighter.arms
     if arms and arms.fired:

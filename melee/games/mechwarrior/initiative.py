@@ -1,8 +1,6 @@
 """Who takes the first turn of a round."""
 
-from typing import Any
-
-from melee.engine import SIDES, say, step, together, total
+from melee.engine import SIDES, Side, Step, say, step, together, total
 from melee.games.mechwarrior.arms import Arms
 
 REACH_BONUS = 2
@@ -28,7 +26,7 @@ def _line(mine: Arms | None, theirs: Arms | None, confined: bool) -> int:
 
 
 @step
-def initiative(attacker_adds: int, defender_adds: int) -> Any:
+def initiative(attacker_adds: int, defender_adds: int) -> Step[Side]:
     """Each rolls 2d10, and ties are rolled again. Gives the side that goes first."""
     rolls = together(
         total(f"Attacker's initiative (adds {attacker_adds})", 2, 10),

@@ -25,7 +25,7 @@ from melee.engine.errors import unknown
 from melee.engine.language.slips import word
 from melee.games.mechwarrior.arms import in_hand
 from melee.games.mechwarrior.blow import Body, Wounding
-from melee.games.mechwarrior.condition import NOTHING_HAPPENS, UNHARMED, Condition, Harm, harmed
+from melee.games.mechwarrior.condition import NOTHING_HAPPENS, UNHARMED, Condition, Harm, Harms, harmed
 from melee.games.mechwarrior.fighter import Fighter
 from melee.games.mechwarrior.initiative import initiative, reach_bonus
 from melee.games.mechwarrior.manoeuvres import BLIND_TN, CHOKE, GRAPPLE, TACTICS, Manoeuvre, Outlook, Tactic, pick
@@ -139,7 +139,7 @@ def _turn(setting: Setting, side: Side, picked: Picked) -> Step[None]:
         return None if now.down else Target(picked[side.other], now.armed, now.prone)
 
     @cache
-    def act(both: tuple[Target | None, Striker | str]) -> Step[tuple[Harm, Harm]] | None:
+    def act(both: tuple[Target | None, Striker | str]) -> Step[Harms] | None:
         enemy, me = both
         if me == _DOWN or enemy is None:
             return None
@@ -147,7 +147,7 @@ def _turn(setting: Setting, side: Side, picked: Picked) -> Step[None]:
         return in_order(acts(side), harms)
 
     @cache
-    def suffer(harms: tuple[Harm, Harm] | None) -> Step[None] | None:
+    def suffer(harms: Harms | None) -> Step[None] | None:
         if harms is None:
             return None
         own = change(side, _after_its_turn, harms[side], own_WIL, most_chokes)

@@ -1,12 +1,12 @@
 """One fighter's turn: it stands up, defends or attacks."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from melee.engine import ATTACKER, Side, Step, say, step, total
 from melee.games.mechwarrior import manoeuvres
 from melee.games.mechwarrior.arms import in_hand
 from melee.games.mechwarrior.blow import Blow, Body, Wounding, knockdown, land, passes_test
-from melee.games.mechwarrior.condition import NOTHING_HAPPENS, UNHARMED, Harm
+from melee.games.mechwarrior.condition import NOTHING_HAPPENS, UNHARMED, Harm, Harms
 from melee.games.mechwarrior.fighter import Fighter
 from melee.games.mechwarrior.fumbles import Fumbler, breaks, fumble
 from melee.games.mechwarrior.manoeuvres import BLOCK, DISARM, EYE_GOUGE, GRAPPLE, TACKLE, Manoeuvre
@@ -46,7 +46,7 @@ class Target(NamedTuple):
     prone: bool
 
 
-def turn(setting: Setting, side: Side, me: Striker, enemy: Target) -> Any:
+def turn(setting: Setting, side: Side, me: Striker, enemy: Target) -> Step[Harms] | Harms:
     """Gives the harm to the attacker and to the defender."""
     fighter, manoeuvre = setting.fighters[side], me.manoeuvre
     arms = in_hand(fighter, me.armed, manoeuvre)
@@ -79,16 +79,16 @@ def turn(setting: Setting, side: Side, me: Striker, enemy: Target) -> Any:
     return _attack(verb, TN - adds, blow, setting.bodies[side.other], fumbler, setting.wounding)
 
 
-def _by_side(side: Side, mine: Harm, theirs: Harm) -> tuple[Harm, Harm]:
+def _by_side(side: Side, mine: Harm, theirs: Harm) -> Harms:
     return (mine, theirs) if side == ATTACKER else (theirs, mine)
 
 
-def _fumbled(fumbler: Fumbler, rules: Wounding) -> Step[tuple[Harm, Harm]]:
+def _fumbled(fumbler: Fumbler, rules: Wounding) -> Step[Harms]:
     return fumble(fumbler, rules).then(lambda harm: _by_side(fumbler.body.side, harm, UNHARMED))
 
 
 @step
-def _defend(fumbler: Fumbler, rules: Wounding) -> Any:
+def _defend(fumbler: Fumbler, rules: Wounding) -> Step[Harms]:
     """A defending fighter rolls only to see if it fumbles."""
     side = fumbler.body.side
     fumbles = say(side, FUMBLE).before(_fumbled(fumbler, rules))
@@ -97,7 +97,7 @@ def _defend(fumbler: Fumbler, rules: Wounding) -> Any:
 
 
 @step
-def _attack_roll(need: int) -> Any:
+def _attack_roll(need: int) -> Step[str]:
     """A natural 2 is a fumble, and a natural 20 hits."""
     need = min(max(need, 3), 20)
     rolled = total(f"To hit (needs {need})", 2, 10)
@@ -107,10 +107,10 @@ def _attack_roll(need: int) -> Any:
 @step
 def _attack(
     verb: str, need: int, blow: Blow | Manoeuvre, target: Body, fumbler: Fumbler | None, rules: Wounding
-) -> Any:
+) -> Step[Harms]:
     side = target.side.other
 
-    def follow(result: str) -> Any:
+    def follow(result: str) -> Step[Harms]:
         if result == HIT:
             return say(side, HIT).before(_hit(blow, target, rules))
         if result == FUMBLE and fumbler:
@@ -121,7 +121,7 @@ def _attack(
 
 
 @step
-def _hit(blow: Blow | Manoeuvre, target: Body, rules: Wounding) -> Any:
+def _hit(blow: Blow | Manoeuvre, target: Body, rules: Wounding) -> Step[Harms]:
     """A Grapple or a Disarm lands no blow."""
     side = target.side.other
     if isinstance(blow, Blow):

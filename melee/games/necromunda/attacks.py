@@ -13,6 +13,7 @@ from melee.games.necromunda.fighter import Fighter
 from melee.games.necromunda.hit_roll import GRADES, HIT, SIX, Counts, Guard
 from melee.games.necromunda.pools import Pool, pool
 from melee.games.ruleset import Bout
+from melee.games.wording import counted
 
 
 class Aftermath(NamedTuple):
@@ -23,7 +24,7 @@ class Aftermath(NamedTuple):
     entangled: bool = False
 
     def __str__(self) -> str:
-        dice = f"{self.counter_attacks} {'die' if self.counter_attacks == 1 else 'dice'}"
+        dice = counted(self.counter_attacks, "die", "dice")
         texts = (f"gains {dice} from Counter-attack", "is disarmed", "is entangled (−2 to hit)")
         return " and ".join(text for text, happens in zip(texts, self, strict=True) if happens)
 

@@ -5,12 +5,9 @@ from typing import NamedTuple
 
 from melee.engine import MeleeError, Step, count, die, passes, say, step
 from melee.engine.errors import either
+from melee.games.wording import counted
 
 STANDING, SERIOUS, OUT = range(3)
-
-
-def counted(number: int, thing: str) -> str:
-    return f"1 {thing}" if number == 1 else f"{number} {thing}s"
 
 
 class Condition(NamedTuple):

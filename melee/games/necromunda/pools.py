@@ -13,6 +13,7 @@ from melee.games.necromunda.damage import Body
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import Die, Guard
 from melee.games.ruleset import Bout
+from melee.games.wording import counted
 
 Arming = Callable[[Side, Weapon | None], Arm]
 EXTRA_ARMS = ("Third Arm", "Extra Arm")
@@ -37,7 +38,7 @@ class Pool(NamedTuple):
         return "A pool is never rolled. Write steps.attack(pool)."
 
     def __str__(self) -> str:
-        return f"{self.size} {'die' if self.size == 1 else 'dice'}"
+        return counted(self.size, "die", "dice")
 
     @property
     def empty(self) -> bool:

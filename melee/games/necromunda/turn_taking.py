@@ -14,6 +14,7 @@ from melee.games.necromunda.hit_roll import GRADES, HIT, SIX, Counts, Die, Guard
 from melee.games.necromunda.pools import Arming, Pool, pool
 from melee.games.options import option
 from melee.games.ruleset import Bout
+from melee.games.wording import counted
 
 DUEL_OPTIONS = {
     "empty_hands": option([False, True], "+1 die with no weapon or a lone Sidearm", learn="empty hands"),
@@ -87,7 +88,7 @@ def _hand(
         return Hand(hits, (0,) * len(hits) if delayed else ())
 
     rolled = hit_roll.roll_and_defend(dice, numbers, ws, rerolls, guard)
-    return say(side, f"rolls {sum(numbers)} {'die' if sum(numbers) == 1 else 'dice'}").before(rolled).then(as_hand)
+    return say(side, f"rolls {counted(sum(numbers), 'die', 'dice')}").before(rolled).then(as_hand)
 
 
 @lru_cache(maxsize=1024)

@@ -1,10 +1,11 @@
 """The hits that the winner lands: Step Aside, the wound roll, the save, Dodge and the injury."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from melee.engine import Side, Step, change, die, effect, in_order, passes, say, step
 from melee.games.necromunda_1995.fighter import BY_STRENGTH, Fighter, Weapon
 from melee.games.ruleset import Bout
+from melee.games.wording import counted
 
 
 class Condition(NamedTuple):
@@ -20,8 +21,8 @@ class Condition(NamedTuple):
     def __str__(self) -> str:
         if self.down:
             return "down"
-        flesh = f", {self.flesh_wounds} Flesh Wound{'s' * (self.flesh_wounds != 1)}" if self.flesh_wounds else ""
-        return f"standing, {self.wounds} Wound{'s' * (self.wounds != 1)} left{flesh}"
+        flesh = f", {counted(self.flesh_wounds, 'Flesh Wound')}" if self.flesh_wounds else ""
+        return f"standing, {counted(self.wounds, 'Wound')} left{flesh}"
 
 
 DOWN = Condition(0, 0, True)
@@ -88,13 +89,13 @@ def _gets_through(step_aside: bool, wound_on: int, save: int, dodge: bool) -> St
     """Whether a hit takes a Wound. The rolls are written last first, as each leads on to the one after it."""
     if wound_on > 6:
         return say(None, "The hit is too weak to wound", False)
-    rest: Any = _unless(passes("Dodge", 6, "dodged", "not dodged"), True) if dodge else True
+    rest: Step[bool] | bool = _unless(passes("Dodge", 6, "dodged", "not dodged"), True) if dodge else True
     saved = _unless(passes("Save", save, "saved", "not saved"), rest) if save <= 6 else rest
     wounds = passes("To wound", wound_on, "wounds", "no wound").then(lambda wounded: saved if wounded else False)
     return _unless(passes("Step Aside", 4, "the hit is cancelled", "no effect"), wounds) if step_aside else wounds
 
 
-def _unless(defence: Step[bool], otherwise: Any) -> Step[bool]:
+def _unless(defence: Step[bool], otherwise: Step[bool] | bool) -> Step[bool]:
     return defence.then(lambda stopped: False if stopped else otherwise)
 
 

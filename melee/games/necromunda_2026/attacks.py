@@ -9,6 +9,7 @@ from melee.engine.memo import never_stale
 from melee.games.necromunda_2026.damage import Blow, Body, attack_dice, blow_of, body_of
 from melee.games.necromunda_2026.fighter import Fighter
 from melee.games.ruleset import Bout
+from melee.games.wording import counted
 
 
 @word
@@ -31,6 +32,6 @@ def attack(bout: Bout[Fighter], side: Side, dice: Sequence[int]) -> Step[None]:
 def _attacks(target: Side, ws: int, arms: tuple[tuple[str, Blow, int], ...], body: Body) -> Step[None]:
     taken: list[Step[None]] = []
     for name, blow, number in arms:
-        taken.append(say(target.other, f"attacks with {number} {'die' if number == 1 else 'dice'}", detail=name))
+        taken.append(say(target.other, f"attacks with {counted(number, 'die', 'dice')}", detail=name))
         taken.append(attack_dice(target, ws, blow, body, number))
     return in_order(*taken)

@@ -1,11 +1,12 @@
 """One attack die, from the roll to hit to the Injury dice."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from melee.engine import Side, Step, change, count, die, effect, passes, step
 from melee.games.cells import number_of
 from melee.games.necromunda_2026.fighter import Fighter, Weapon
+from melee.games.wording import counted
 
 STANDING, SERIOUS, OUT = range(3)
 NEVER = 7
@@ -32,7 +33,7 @@ class Condition(NamedTuple):
     def __str__(self) -> str:
         if self.down:
             return self.injury
-        return f"standing, {self.wounds} Wound{'s' * (self.wounds != 1)} left" if self.wounds else "standing, Injured"
+        return f"standing, {counted(self.wounds, 'Wound')} left" if self.wounds else "standing, Injured"
 
 
 class Blow(NamedTuple):
@@ -146,13 +147,14 @@ def _lethality(blow: Blow, body: Body, shocked: bool) -> Step[int] | int:
     if shocked:
         return _defend(blow, body, Wound.on(6, blow))
     toxin = blow.toxin != NEVER
-    need = blow.toxin if toxin else body.wound_table(blow.S, body.T + 2 * (body.iron_jaw and blow.AP == 0))
-    results: list[Any] = [Wound.on(face, blow) if face >= need else _FAILS for face in range(1, 7)]
+    toughness = body.T + 2 if body.iron_jaw and blow.AP == 0 else body.T
+    need = blow.toxin if toxin else body.wound_table(blow.S, toughness)
+    results: list[Wound | str] = [Wound.on(face, blow) if face >= need else _FAILS for face in range(1, 7)]
     label = f"{'Toxin' if toxin else 'To wound'} ({need}+)"
     roll = die(label, results)
     if toxin and blow.poison_blood:
         roll = die(label, [_AGAIN, *results[1:]]).then(lambda first: die(label, results) if first == _AGAIN else first)
-    return roll.then(lambda wound: 0 if wound == _FAILS else _defend(blow, body, wound))
+    return roll.then(lambda wound: _defend(blow, body, wound) if isinstance(wound, Wound) else 0)
 
 
 def _defend(blow: Blow, body: Body, wound: Wound) -> Step[int] | int:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
+from melee.games.wording import counted
+
 BASE = -2
 RANKS = ("trooper", "sergeant", "character", "unique")
 
@@ -67,8 +69,8 @@ def add_up(fighter: Model[W], worth: Callable[[W], Dice]) -> Build:
     for weapon in fighter.weapons:
         more = worth(weapon)
         dice = dice.plus(*more)
-        extra = [f"{more.number} {'die' if more.number == 1 else 'dice'}"] * bool(more.number)
-        gains = " and ".join(extra + [signed(more.bonus)] * bool(more.bonus))
+        parts = {counted(more.number, "die", "dice"): more.number, signed(more.bonus): more.bonus}
+        gains = " and ".join(text for text, amount in parts.items() if amount)
         stages.append(BuildStep(weapon.name, f"It gives {gains or 'nothing'}.", dice))
     return tuple(stages)
 

@@ -56,7 +56,8 @@ def explain(fighter: Any, ruleset: str | Ruleset) -> Explanation:
     # The first edition's optional Parry can come from Block.
     house = [name for name in fighter.traits if house_traits.gives_a_meaning(rules, fighter, name)]
     spoken_for = {*used, *house, *unknown, "Front", *(["Block"] if "Parry" in used else [])}
-    idle = [name for name in (*fighter.traits, *["psi"] * bool(fighter.psi)) if name not in spoken_for]
+    has = (*fighter.traits, "psi") if fighter.psi else fighter.traits
+    idle = [name for name in has if name not in spoken_for]
     lists = {"It also has": used, "These rules have no use for": idle, "Not modelled": unknown}
     notes = [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
     if "Front" in fighter.traits:

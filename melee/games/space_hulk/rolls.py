@@ -113,8 +113,11 @@ def _compare(hands: Hands, stances: Stances) -> Step[Side | None]:
 
 def _score(hand: Hand, stance: Stance) -> tuple[int, str]:
     """The score, and its sum in words."""
-    mighty = stance.mighty_blow and len(hand) > 1
-    score = hand[0] + hand[-1] * mighty + stance.bonus
-    added = f" + {hand[-1]} for Mighty Blow" * mighty
-    added += f" {'+' if stance.bonus > 0 else '−'} {abs(stance.bonus)}" * bool(stance.bonus)
-    return score, str(score).replace("-", "−") + f" ({hand[0]}{added})" * bool(added)
+    score, added = hand[0] + stance.bonus, ""
+    if stance.mighty_blow and len(hand) > 1:
+        score += hand[-1]
+        added += f" + {hand[-1]} for Mighty Blow"
+    if stance.bonus:
+        added += f" {'+' if stance.bonus > 0 else '−'} {abs(stance.bonus)}"
+    shown = str(score).replace("-", "−")
+    return score, f"{shown} ({hand[0]}{added})" if added else shown
