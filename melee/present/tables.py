@@ -226,7 +226,7 @@ def _grid_head(rows_are: str, columns_are: str, across: Sequence[str]) -> Block:
     upright = sum(max(map(len, label.split()), default=0) + 2 for label in across) > 48
     turned = '<span style="writing-mode:vertical-rl;rotate:180deg;white-space:nowrap">{}</span>'
     column = f'<th scope="col" style="text-align:center">{turned if upright else "{}"}</th>'
-    corner = tag('<td style="vertical-align:bottom">{}</td>', rows_are)
+    corner = tag('<td style="vertical-align:bottom"><div style="max-width:5.5em">{}</div></td>', rows_are)
     above = tag('<tr><td></td><td colspan="{}" style="text-align:center">{}</td></tr>', len(across), columns_are)
     return stack(above if columns_are else None, _row([corner, *(tag(column, label) for label in across)]))
 

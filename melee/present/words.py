@@ -143,7 +143,7 @@ def change(values: Mapping[str, float], wording: Wording = chance) -> str:
     if start == end:
         return f"is {shown[start]}"
     if wording(ends[0]) == wording(ends[1]):
-        text = f"is {wording(ends[0])} both {start} and {end}"
+        text = f"is {wording(ends[0])} {start}, and the same {end}"
     else:
         text = f"{'rises' if ends[1] > ends[0] else 'falls'} from {shown[start]} to {shown[end]}"
     turns = [place for place in between if wording(values[place]) not in map(wording, ends)]
