@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from melee.analysis import fights
+from melee.analysis import batch, fights
 from melee.analysis.fights import Rules
 from melee.analysis.play import simulate
 from melee.analysis.progress import progress
@@ -82,7 +82,7 @@ def _both_ways(names: Iterable[str]) -> Iterator[tuple[str, str]]:
 def _figures(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> tuple[Any, ...]:
     """Quicker than `duel`, which also counts the dice and decisions."""
     try:
-        return *fights.solve(rules, attacker, defender, exchanges)[1].fields[0].tolist(), True, ""
+        return *batch.solve(rules, attacker, defender, exchanges).fields, True, ""
     except TooBig:
         played = simulate(attacker, defender, rules, exchanges, limits.ESTIMATE_TRIALS)
         return *(getattr(played, field) for field in FIELDS), False, played.estimate

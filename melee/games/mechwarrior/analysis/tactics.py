@@ -41,7 +41,7 @@ _NUMBERS = {
     "test_number": ("Tests need {}", 2),
     "wound_step": ("{} damage a wound level", 1),
     "armour_step": ("Armour stops {} a point", 1),
-    "prone_bonus": ("Prone: {} easier to hit", 2),
+    "prone_bonus": ("A bonus of {} to hit the prone", 2),
     "critical_on": ("Criticals on {} or less", 4),
 }
 """For each number that we assume: how to say it, and a step by which it might well be wrong."""
