@@ -9,7 +9,8 @@ from melee.engine.errors import about, unknown
 from melee.engine.fight import Shared, Steps
 from melee.engine.language.conditions import WithStates, with_values
 from melee.engine.language.memory import one_step
-from melee.engine.language.slips import where
+from melee.engine.language.slips import is_ours, where
+from melee.engine.memo import never_stale
 from melee.games import house_traits, registry
 from melee.games.cells import Whole
 from melee.games.options import plays
@@ -69,7 +70,8 @@ def _shared(first: Bout[Any], actives: Sequence[Side], later: Callable[[], Steps
 def _like(rules: Ruleset, fighter: Fighter, enemy: Fighter) -> Hashable:
     """Mostly, a fighter's conditions follow from the rule, the stats that they rest on, and the enemy's weapons."""
     fixed = tuple(getattr(fighter, stat) for stat in rules.game.fixed)
-    return getattr(rules.exchange, "__code__", None), fixed, enemy.weapons
+    rule = rules.exchange.__code__ if is_ours(rules.exchange.__module__) else never_stale(rules.exchange)
+    return rule, fixed, enemy.weapons
 
 
 def start(rules: Ruleset, fighter: Fighter) -> Any:

@@ -13,6 +13,7 @@ from support import ROOT, cli, figures, reference
 
 import melee
 from melee import steps
+from melee.engine import limits
 from melee.games import mechwarrior, necromunda, necromunda_2026, registry
 from melee.steps import ATTACKER, DEFENDER, SIDES
 
@@ -512,3 +513,19 @@ def test_two_master_crafted_weapons_of_one_name_each_roll_only_their_own_die():
 def test_a_name_is_no_axis():
     with pytest.raises(melee.MeleeError, match="changes no odds"):
         melee.sweep(fighter(), fighter(), vary={"attacker.name": ["Escher Queen"]})
+
+
+def test_a_state_with_no_limit_is_refused_until_it_is_given_one(monkeypatch):
+    monkeypatch.setattr(limits, "CONDITIONS", 20)
+    most = {"rage": 10**6}
+
+    def angrier(now):
+        return steps.become(DEFENDER, rage=min(now.rage + 1, most["rage"]))
+
+    rule = steps.house_rule("mine", states={"rage": 0})(
+        lambda bout: strike(bout, ATTACKER).before(steps.look(DEFENDER).then(angrier))
+    )
+    with pytest.raises(melee.MeleeError, match="give it a limit"):
+        melee.duel(fighter(), dummy(T=1), rule, "finish")
+    most["rage"] = 2
+    assert melee.duel(fighter(), dummy(T=1), rule, "finish").attacker_wins > 0

@@ -116,6 +116,7 @@ class Solver:
 
     def with_all_states(self, job: Callable[[], T]) -> T:
         """Do a job that needs `space`, again and again until that holds all that the job meets."""
+        inherited = any(found.conditions.size > 1 for found in self._found)
         while True:
             try:
                 self.space = self._back_end()
@@ -126,6 +127,12 @@ class Solver:
             except Outgrown as outgrown:
                 self._found[outgrown.side].conditions = outgrown.conditions
                 self._found[outgrown.side].dense_only |= outgrown.in_effect
+            except TooBig:
+                for found, start in zip(self._found, self.fight.start, strict=True):
+                    found.conditions, found.dense_only = Conditions.of([start]), False
+                if not inherited:
+                    raise
+                inherited = False  # other fights may have found more conditions than this one has
             except StartOver as again:
                 self.fight = dataclasses.replace(self.fight, **again.needs)  # type: ignore[arg-type]
 
