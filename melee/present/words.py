@@ -7,6 +7,7 @@ from melee.analysis.results import LABELS, percent
 from melee.analysis.results import for_how_long as for_how_long
 from melee.engine.errors import MeleeError, unknown
 from melee.games.profiles import Fighter, Profile
+from melee.games.wording import counted as counted
 
 Wording = Callable[[float], str]
 CHANCES = tuple(LABELS)
@@ -79,10 +80,6 @@ def points(gap: float) -> str:
     """The size of a gap between two chances."""
     size = 100 * abs(gap)
     return "under 0.1 points" if 1e-9 < size < 0.05 else f"{size:.{int(size < 9.95)}f} points"
-
-
-def counted(number: int, one: str, several: str = "") -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:
