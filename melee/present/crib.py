@@ -5,7 +5,6 @@ from math import ceil
 from typing import Any
 
 import pandas as pd
-from markupsafe import Markup
 
 from melee.analysis.cribs import CLOSE, FIRST_MOVE, LAST_HIT
 from melee.analysis.rules_of_thumb import HOW_TO_FOLLOW
@@ -20,22 +19,6 @@ _COLUMNS, _ROWS_ALONE, _ROWS_WITH_OTHERS = 6, 20, 12
 """Of the table of first moves, alone on its sheet or with others. More would not fit."""
 _COSTLY = 0.05
 _YOURS = ["yours", "yours_by_weapon"]
-_STYLE = """
-.crib :is(th, td) { white-space: nowrap; vertical-align: top; }
-.crib :is(th, td) small { display: block; white-space: normal; font-weight: normal; }
-.crib .scroll { overflow-x: auto; }
-@media print {
-  section.crib { font-size: 8.5pt; line-height: 1.2; }
-  .crib :is(p, figure, h3) { margin: .3em 0; }
-  .crib h3 { font-size: 11pt; }
-  .crib :is(table, small) { font-size: 7.5pt; line-height: 1.1; }
-  .crib :is(th, td) { padding: .5pt 2pt; }
-  .crib :is(th, td) small { display: inline; font-size: 7pt; }
-  .crib .scroll { overflow: visible; }
-  .crib .abreast { display: flex; flex-wrap: wrap; column-gap: 1em; }
-  .crib .abreast figure { flex: 1 1 min-content; }
-}
-"""
 _KEY = (
     "C is a critical and N a normal hit, counted after any re-rolls and parries. Yours are on the left, and the "
     "enemy's on top. Strike C or N: strike with that kind. Block C or N: cancel that kind with one of the same. C on "
@@ -80,7 +63,7 @@ def sheets(
             tag('<p class="downloads">Save every roll as {}</p>', blocks.csv_link(rows, f"crib {title}")),
         )
         made.append(tag('<section class="sheet crib">{}</section>', sheet))
-    return stack(tag("<style>{}</style>", Markup(_STYLE)), *made)
+    return stack(*made)
 
 
 def _horizon(exchanges: Exchanges) -> str:

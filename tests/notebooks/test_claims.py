@@ -26,7 +26,7 @@ def test_only_a_rule_of_ours_counts_as_our_reconstruction(monkeypatch):
         Claim("a", "b", "c", (), Verdict.HOLDS, given="Our roster."),
         Claim("a", "b", "c", (), Verdict.HOLDS),
     )
-    assert "reconstructed or assumed: 1." in repr(study.answer())
+    assert "reconstructed or assumed lies behind 1 of the verdicts" in repr(study.answer())
     assert list(study.ledger["rests_on"]) == ["Our guess at a rule. Our thresholds.", "Our roster.", ""]
 
 
