@@ -25,6 +25,8 @@ class Shared:
     """The key of the fight in which the two change places."""
     shift: int
     """The phase of that fight at which this one's cycle begins."""
+    on_reuse: Callable[[], object]
+    """Called when another fight's exchanges are taken in the place of these."""
 
     def __call__(self) -> Steps:
         return self.exchanges()

@@ -49,22 +49,16 @@ def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
 
 def _shared(first: Bout[Any], actives: Sequence[Side], later: Callable[[], Steps]) -> Callable[[], Steps]:
     """After the charge, a shipped ruleset in which both are active in turn treats them alike, and has no use for the
-    charge bonus. Not so a user's code. And a caller that notes which options are read must see them read."""
+    charge bonus. A user's code may do otherwise."""
     rules, fighters = first.ruleset, first.fighters
     shipped = registry.shipped().get(rules.name)
-    if rules.house or not shipped or shipped.exchange is not rules.exchange or any(map(house_traits.any_on, fighters)):
-        return later
     options = tuple(each for each in rules.changed if each[0] != "charge_bonus")
-    if (
-        rules.read is not None
-        or not first.charge
-        or len(set(actives)) < 2
-        or any(callable(value) for _, value in options)
-    ):
+    by_user = rules.house or any(map(house_traits.any_on, fighters)) or any(callable(value) for _, value in options)
+    if by_user or not shipped or shipped.exchange is not rules.exchange or not first.charge or len(set(actives)) < 2:
         return later
-    return Shared(
-        later, (rules.name, options, fighters), (rules.name, options, fighters[::-1]), actives.count(ATTACKER)
-    )
+    keys = (rules.name, options, fighters), (rules.name, options, fighters[::-1])
+    # Exchanges that are not built read no option, so a caller that notes which are read must take it as all of them.
+    return Shared(later, *keys, actives.count(ATTACKER), on_reuse=lambda: dict(first.options))
 
 
 def _like(rules: Ruleset, fighter: Fighter, enemy: Fighter) -> Hashable:

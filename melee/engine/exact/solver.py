@@ -151,6 +151,8 @@ class Solver:
     def _solve(self) -> Solution:
         space, shared = self.space, self._shared()
         self._twin = twins.find(*shared) if shared else None
+        if self._twin and isinstance(self.fight.later, Shared):
+            self.fight.later.on_reuse()
         ends, tally = space.opening(partial(self.future, 1))
         self.attacker_hurt_at_once = bool((ends @ space.hurt[0]).any())
         no_reply, exchanges = tally[..., NO_REPLY], np.ones(1)
