@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -15,10 +16,11 @@ from melee.engine import MeleeError
 from melee.games import registry
 from melee.games.card_words import described
 from melee.games.options import Policy
-from melee.games.profiles import Fighter
+from melee.games.profiles import Fighter, Profile
 from melee.games.ruleset import Ruleset
 
 _WIDTH = 88
+_NOT_STATS = ("name", "role", "weapon", "weapons", "cost")
 _STYLE = """
 .rule-card{border:1px solid #767676;border-top-width:6px;border-radius:6px;padding:.6em 1em;margin:1em 0;
   line-height:1.35;overflow-wrap:anywhere}
@@ -56,8 +58,10 @@ class RuleCard:
     @property
     def credit(self) -> str:
         rules = self.ruleset
-        found = f"{rules.game.title}. By {rules.author}. Source: {rules.source}. Evidence: {rules.evidence}."
-        return found if rules.house else f"{found} The wording is ours, with our rulings where the source is silent."
+        found = f"{rules.game.title}. By {rules.author}. Source: {rules.source}."
+        if rules.house:
+            return found
+        return f"{found} Evidence: {rules.evidence}. The wording is ours, with our rulings where the source is silent."
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a page with the card alone, which prints on one sheet."""
@@ -115,16 +119,20 @@ def _heading(text: str) -> str:
     return f'<p class="card-heading">{text}</p>'
 
 
-def _profiles(story: Story) -> list[str]:
-    def stats(row: dict[str, str]) -> str:
-        return ", ".join(
-            f"{header} {text}" for header, text in row.items() if text.strip("-") and header not in left_out
-        )
+def _stats(profile: Profile) -> str:
+    found = []
+    for header, text in profile.as_row().items():
+        if text.strip("-") and header not in _NOT_STATS:
+            shown = re.sub(r"-(?=[0-9])", "−", text)
+            found.append(f"its user's {shown}" if text.startswith(header) else f"{header} {shown}")  # as in S+1
+    return ", ".join(found)
 
-    left_out, found = ("name", "role", "weapon", "weapons", "cost", "source"), []
+
+def _profiles(story: Story) -> list[str]:
+    found = []
     for fighter in dict.fromkeys([story.attacker, story.defender]):
-        weapons = "".join(f" {each.name}: {stats(each.as_row())}." for each in dict.fromkeys(fighter.in_hand))
-        found.append(f"{fighter.name}: {stats(fighter.as_row())}.{weapons}")
+        weapons = "".join(f" {each.name}: {_stats(each)}." for each in dict.fromkeys(fighter.in_hand))
+        found.append(f"{fighter.name}: {_stats(fighter)}.{weapons}")
     return found + [note for note in story.notes if note != story.caveat]
 
 

@@ -72,7 +72,8 @@ def each_hit(rules: Ruleset) -> list[str]:
         "Each point of Damage takes a Wound. For the last Wound, and for each point after it, roll an Injury die"
         f"{_sides(parts['injury_dice'])}: {by_face(parts['injury_dice'], _INJURIES)}.",
         "Each Flesh Wound lowers Toughness by 1, and at 0 the fighter is Out of Action. A second Serious Injury counts "
-        "as a Flesh Wound. A fighter that is Seriously Injured or Out of Action is down.",
+        "as a Flesh Wound. A fighter that is Seriously Injured or Out of Action is down; any other fights on, even "
+        "with no Wounds left.",
         "At the end, an active fighter that is standing takes a Seriously Injured enemy Out of Action. If both are "
         "standing, the other fighter is active in the next exchange, and nobody charges.",
     ]
