@@ -91,9 +91,16 @@ class Notebook:
         return found
 
     def tagged(self, kind: str) -> list[str]:
-        """What follows the colon in its cells' tags, such as `for:player`, `game:space-hulk` and `next:charge`."""
+        """What follows the colon in its cells' tags, such as `for:player`, `game:space-hulk` and `next:charge`.
+
+        A notebook with none of a kind has those of the shipped one that it replaces.
+        """
         parts = (tag.partition(":") for cell in self.document.cells for tag in cells.tags(cell))
-        return [value.strip() for name, _, value in parts if key(name) == kind and value.strip()]
+        found = [value.strip() for name, _, value in parts if key(name) == kind and value.strip()]
+        shipped = SHIPPED / f"{self.name}.ipynb"
+        if not found and shipped != self.path and shipped.is_file():
+            return Notebook(shipped).tagged(kind)
+        return found
 
     def parameter(self, typed: str) -> str | None:
         """The name of one of its parameters, however that is typed."""

@@ -83,8 +83,6 @@ def _parameters(run: Run, executed: Executed, warnings: list[str]) -> dict[str, 
     shown = {}
     for name, value in {**run.notebook.defaults, **run.parameters}.items():
         history, remark = executed.values[name], ""
-        if history and value is ...:
-            value = history[0][1]
         for cell, later in history[1:]:
             if "number" in cell.metadata and "checks" not in tags(cell):  # else it is as given, or tidied
                 value, remark = later, f" (set in cell {cell.metadata.number})"
