@@ -3,13 +3,14 @@
 import base64
 import contextlib
 import functools
-import html
+import io
 import re
 from urllib.parse import unquote
 
+import pandas as pd
 import pytest
 import support
-from support import ODD_NAMES, ROOT, chart_tables, cli, few, write_roster
+from support import ODD_NAMES, ROOT, cli, few, write_roster
 
 import melee
 from melee.publish import workspace
@@ -93,6 +94,7 @@ def test_a_page_stands_alone_and_fits_a_phone(site, phone, name):
     assert phone.evaluate("[...document.images].every(each => each.naturalWidth && each.alt)")
     assert phone.evaluate("window.ran") is None
     assert path.stat().st_size < 2_000_000
+    phone.evaluate("document.querySelectorAll('details pre').forEach(each => each.remove())")  # a rule's file to keep
     text = phone.inner_text("body")
     assert not re.search(r"study\.|import |Warning|Traceback|\bnan\b", text)
     assert str(site.parent) not in path.read_text(encoding="utf-8")
@@ -115,9 +117,13 @@ def test_a_page_has_its_answer_downloads_terms_and_making(site, name):
     assert soup.h1.text in card.text and soup.select_one(".headline").text in card.text
 
 
+def csv_under(figure):
+    return pd.read_csv(io.BytesIO(base64.b64decode(figure.select_one('a[download$=".csv"]')["href"].partition(",")[2])))
+
+
 def test_an_own_roster_and_a_house_rule_reach_the_scorecard(site, monkeypatch):
     monkeypatch.chdir(site)
-    shown = chart_tables(page(site / "guidelines.html"))[0].set_index("ruleset")
+    shown = csv_under(page(site / "guidelines.html").select_one("figure.grid")).set_index("ruleset")
     assert list(shown.index) == RULES
     assert shown.loc["necromunda-2023", "no_reply"] == pytest.approx(
         (0.918 + melee.duel(HEADSMAN, HEADSMAN).no_reply) / 2, abs=5e-4
@@ -128,10 +134,9 @@ def test_an_own_roster_and_a_house_rule_reach_the_scorecard(site, monkeypatch):
 
 
 def test_awkward_names_show_as_typed_and_stay_text_in_csv(site):
-    soup = page(site / "dominoes.html")
-    drawn = html.unescape(base64.b64decode(soup.select("figure.chart img")[-1]["src"].partition(",")[2]).decode())
-    assert all(f">{name}</text>" in drawn for name in ODD_NAMES)
-    assert set(chart_tables(soup)[-1]["fighter"]) == {*ODD_NAMES, "'=SUM(A1)"} - {"=SUM(A1)"}
+    fighters = page(site / "dominoes.html").select("figure.grid")[-1]
+    assert {each.text for each in fighters.select("tbody th")} == set(ODD_NAMES)
+    assert set(csv_under(fighters)["fighter"]) == {*ODD_NAMES, "'=SUM(A1)"} - {"=SUM(A1)"}
     assert f"{ODD_NAMES[0]} charges {ODD_NAMES[1]}" in page(site / "matchup.html").select_one(".headline").text
 
 
