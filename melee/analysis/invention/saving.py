@@ -56,7 +56,8 @@ def source(rule: Ruleset, name: str | None = None) -> str:
     if traits:
         arguments.append(f"card_traits=IN_PARTS.card_traits | {_dictionary(traits)}")
     call = "rule = steps.derive(\n" + "".join(f"    {each},\n" for each in arguments) + ")"
-    top = "\n\n".join(filter(None, [_HEADING, "\n".join(sorted(file.imports)), "\n".join(file.constants)]))
+    imports = sorted(file.imports, key=lambda line: (line.startswith("from"), line))
+    top = "\n\n".join(filter(None, [_HEADING, "\n".join(imports), "\n".join(file.constants)]))
     return "\n\n\n".join([top, *file.functions, call]) + "\n"
 
 
