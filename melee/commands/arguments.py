@@ -72,7 +72,12 @@ def chosen_fight(
     attacker: str, defender: str, rules: Sequence[str], changes: Sequence[str], data: Sequence[Path], game: str | None
 ) -> tuple[Fighter, Fighter, list[Ruleset]]:
     chosen = chosen_rulesets(rules, changes, game)
-    first, second = chosen_fighters(chosen[0].game.name, data, ("attacker", attacker), ("defender", defender))
+    try:
+        first, second = chosen_fighters(chosen[0].game.name, data, ("attacker", attacker), ("defender", defender))
+    except MeleeError as error:
+        if game or rules or data or "," in attacker + defender:
+            raise
+        raise MeleeError(f"{error} For another game's fighters, add --game NAME.") from None
     return first, second, chosen
 
 

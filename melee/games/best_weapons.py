@@ -11,19 +11,20 @@ from melee.games.cells import pattern
 MOST_TRIED = 5
 """Of more weapons than this, only those that do best alone are tried in pairs."""
 MOST_FIGHTS = 3_000
-"""For one file. Past that, fighters keep their weapons in the file's order."""
+"""For one file, each counted once for every Attack. Past that, fighters keep their weapons in the file's order."""
 
 
 class Chooser:
     """Tries weapons against one enemy under the game's first ruleset: for one exchange charging, and one charged."""
 
-    def __init__(self, enemy: Any) -> None:
-        self.enemy = enemy
+    def __init__(self, enemy: Any, also_modelled: Sequence[str] = ()) -> None:
+        self.enemy, self.also_modelled = enemy, also_modelled
+        self._fights = 0
         self._edges: dict[Any, float] = {}
 
     @property
     def spent(self) -> bool:
-        return 2 * len(self._edges) >= MOST_FIGHTS
+        return self._fights >= MOST_FIGHTS
 
     def single(self, fighter: Any, weapons: Sequence[Any]) -> Any:
         return self._best(fighter, [(weapon,) for weapon in dict.fromkeys(weapons)])[0]
@@ -52,8 +53,9 @@ class Chooser:
         from melee.games import registry, setting_up  # they need each game, which needs this
 
         rules = registry.rulesets_of(fighter.game)[0]
-        plain = _plain(dataclasses.replace(fighter, weapons=hand), rules.game.built_in)
+        plain = _plain(dataclasses.replace(fighter, weapons=hand), {*rules.game.built_in, *self.also_modelled})
         if plain not in self._edges and not self.spent:
+            self._fights += 2 * getattr(fighter, "A", 1)
             try:
                 charging, charged = (
                     Solver(setting_up.set_up(rules, *pair), 1).solve().fields[0][FIELDS.index("edge")]

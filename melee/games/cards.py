@@ -40,6 +40,8 @@ class Card:
     """Each item's name, and how many there are."""
     skills: list[str] = field(default_factory=list)
     injuries: list[str] = field(default_factory=list)
+    team_rules: tuple[str, ...] = ()
+    """The rules and equipment of its whole team."""
     dead: bool = False
     bare_stats: bool = False
     """Whether injuries and armour have yet to be applied to its stats."""

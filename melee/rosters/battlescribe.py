@@ -15,6 +15,9 @@ from melee.games.cells import key, tidy
 
 UNPACKED_BYTES = 2 * limits.FILE_BYTES
 DEEPEST = 40
+MOST_TAGS = 150_000
+MOST_ITEMS = 20_000
+"""On all fighters together, as one entry may stand for many fighters."""
 Node = Mapping[str, Any]
 _SAVE_AGAIN = "Save the roster again from BattleScribe or New Recruit, as .rosz."
 
@@ -42,6 +45,7 @@ def from_xml(text: str) -> Node:
     """The roster as New Recruit's JSON has it."""
     from defusedxml import DefusedXmlException, ElementTree
 
+    limits.check(text.count("<"), MOST_TAGS, "tags", "Split the roster.")
     try:
         root = ElementTree.fromstring(text.lstrip(), forbid_dtd=True)
     except DefusedXmlException:
@@ -71,10 +75,15 @@ def _check_depth(depth: int) -> None:
 
 def cards(roster: object) -> list[Card]:
     found: list[Card] = []
-    for card, number in _fighters(roster if isinstance(roster, Mapping) else {}, None, 0):
+    roster = roster if isinstance(roster, Mapping) else {}
+    team_rules = tuple(dict.fromkeys(filter(None, _team_rules(roster, 0))))
+    for card, number in _fighters(roster, None, 0):
+        card.team_rules = team_rules
         limits.check(len(found) + number, limits.ROWS, "fighters", "Split the roster.")
         card.check_size()
         found += [copy.copy(card) for _ in range(number)]
+    items = sum(len(card.weapons) + len(card.gear) + len(card.skills) for card in found)
+    limits.check(items, MOST_ITEMS, "items and skills", "Split the roster.")
     if not found:
         raise MeleeError(
             "It is a BattleScribe or New Recruit roster with no fighter's profile in it. Add the fighters there, and "
@@ -124,6 +133,15 @@ def _fighters(node: Node, above: dict[str, str] | None, depth: int) -> Iterator[
     for each in inside:
         if not stats or _is_a_fighter(each):  # a pet is bought inside its owner
             yield from _fighters(each, own or above, depth + 1)
+
+
+def _team_rules(node: Node, depth: int) -> Iterator[str]:
+    """The names of the rules and profiles that belong to no fighter."""
+    _check_depth(depth)
+    if node.get("type") != "model" and not _stat_line(node):
+        yield from (tidy(each.get("name")) for each in _each(node, "rules", "profiles"))
+        for each in _each(node, "forces", "selections"):
+            yield from _team_rules(each, depth + 1)
 
 
 def _is_a_fighter(node: Node) -> bool:

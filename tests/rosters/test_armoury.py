@@ -47,7 +47,16 @@ def test_every_name_in_the_data_means_what_it_says():
         ("Enforcer Shock Baton", "Shock baton"),
         ("Old Faithful (Chainsword)", "Chainsword"),
         ("Chainsowrd", "Chainsword"),
-        ("Reclaimed Autogun w/Polearm", "Polearm"),
+        ("Reclaimed Autogun w/Polearm", "Cawdor polearm/autogun"),
+        ("Polearm & Blunderbuss", "Cawdor polearm/blunderbuss"),
+        ("Heavy Chain Cleaver (Pair)", "Paired heavy chain cleavers"),
+        ("Combi-Pistol (Bolter/Hand Flamer)", "Combi-pistol (bolt pistol/hand flamer)"),
+        ("Free Stub Gun", "Stub gun"),
+        ("Stub Gun; Stub Gun w/Dum-Dum", "Stub gun, Stub gun (dumdum)"),
+        ("Laspistol w/Hotshot Pack", "Laspistol (hotshot)"),
+        ("Stub Gun; Two-handed Axe", "Two-handed axe, Stub gun"),
+        ("Plasma Pistol; Two-handed Axe", "Two-handed axe, Plasma pistol"),
+        ("Stub Gun; Polearm/Autogun", "Cawdor polearm/autogun, Stub gun"),
         ("Stub Gun w/Dumdum", "Stub gun (dumdum)"),
         ("Stub Gun; Dum-Dum Rounds", "Stub gun (dumdum)"),
         ("Stub Gun; Warp Rounds-Stub Gun", "Stub gun (warp rounds)"),
@@ -93,6 +102,22 @@ def test_harmless_items_get_no_note(read):
     items = ["Frag Grenade", "Shotgun - Solid/Scatter", "Grenade Launcher w/Frag+Smoke", "Suspensor", "Hex Grenades"]
     roster = read({"equipment": items, "injuries": ["Out Cold", "Grievous Injury", "Eye Injury"]})
     assert roster.notes == melee.duel(roster["Ash"], roster["Ash"]).not_modelled == ()
+
+
+def test_pets_and_guns_under_other_names_are_not_taken_for_lost_weapons(read):
+    items = ["Enforcer Hardcase", "Psychoteric Worm", "Holy Bolter", "Grenade Launcher Krak", "Hex Grenades (Ambot)"]
+    assert read({"equipment": [*items, "Gas Shell-Heavy Bolter"]}).notes == ()
+
+
+@pytest.mark.parametrize("item", ["Sump Hook w/Exterminator", "Combi-Pistol (Dart/Hand Flamer)", "Sump Pike (Frag)"])
+def test_an_unknown_weapon_is_not_passed_over_for_the_gun_on_it(read, item):
+    assert f'fights unarmed, as we don\'t know "{item}"' in read({"equipment": [item]}).notes[0]
+
+
+def test_ammunition_that_we_lack_is_reported_and_is_no_second_pistol(read):
+    roster = read({"equipment": ["Stub Gun", "Static Rounds-Stub Gun"]})
+    assert (roster["Ash"].as_row()["weapons"], roster.notes) == ("Stub gun", ())
+    assert melee.duel(roster["Ash"], roster["Ash"]).not_modelled == ("Static Rounds",)
 
 
 def test_the_best_pair_is_used_in_any_order_of_the_file(read):

@@ -67,6 +67,19 @@ def test_a_kill_team(read):
     assert "fights with Big klaw" in roster.notes[0] and "Drone has no melee weapon" in roster.notes[1]
 
 
+def test_a_team_s_own_rules_are_named_as_not_applied(read):
+    tactic = selection("Tactics", selection("Keen", profiles=[profile("Keen", "Tactics", {"Text": "Words."})]))
+    roster = read(tactic, operative("Boy", "10", arm("⚔ Choppa", "4", "3+", "4/5")), game="kill-team")
+    assert len(roster.notes) == 1 and 'are not applied: "Keen".' in roster.notes_on(roster["Boy"])[0]
+
+
+def test_empty_groups_are_no_gear_and_of_two_saves_the_better_counts(read):
+    cells = {"WS": "4+", "S": "4", "T": "4", "W": "1", "I": "4+", "A": "1", "Wil": "9+", "Sv": "6+ / 5+"}
+    groups = [selection("Character"), selection("Weapons", selection("Trading Post")), selection("Wargear")]
+    roster = read(selection("Champion", *groups, profiles=[profile("Champion", "Model", cells)]))
+    assert (roster["Champion"].save, roster["Champion"].skills, roster.notes) == (5, (), ())
+
+
 def test_names_load_as_typed(read, odd_name):
     assert list(read(ganger(odd_name))) == [odd_name]
 
@@ -92,6 +105,10 @@ OLD_TEAM = operative("Boy", "10", selection("Axe", profiles=[profile("⚔ Axe", 
         (zipped(" " * 5_000_000), "a.rosz", "necromunda", "limit of 4 MB"),
         (zipped(as_xml())[:-30], "a.rosz", "necromunda", "zip file that is damaged"),
         (as_xml(ganger("Ash", number=10**8)), "a.ros", "necromunda", "Too many fighters"),
+        (as_xml(ganger("Ash", *[selection("Rope")] * 11, number=2000)), "a.ros", "necromunda", "Too many items"),
+        (zipped("<roster>" + "<a/>" * 200_000 + "</roster>"), "a.rosz", "necromunda", "Too many tags"),
+        ("<html>" + "</p>" * 60_000, "a.html", "necromunda", "Too many tags"),
+        ("<html>" + "<br>" * 5_001, "a.html", "necromunda", "Too many line breaks"),
         ("<roster>" + "<a><b>" * 5000 + "</b></a>" * 5000 + "</roster>", "a.ros", "necromunda", "inside one another"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",

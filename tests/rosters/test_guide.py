@@ -40,6 +40,9 @@ def test_the_limits():
         workbooks.SPANNED_CELLS,
         battlescribe.UNPACKED_BYTES,
         pages.MOST_TAGS,
+        pages.MOST_EMPTY_TAGS,
+        battlescribe.MOST_TAGS,
+        battlescribe.MOST_ITEMS,
         cards.MOST_ITEMS,
         best_weapons.MOST_FIGHTS,
     ]

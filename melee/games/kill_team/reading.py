@@ -6,12 +6,13 @@ from typing import Any
 from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
 from melee.games.cards import Card
-from melee.games.cells import split, tidy
+from melee.games.cells import excerpt, split, tidy
 from melee.games.kill_team.fighter import Fighter, Weapon
-from melee.games.notes import Rank
+from melee.games.notes import Rank, quoted
 from melee.games.reading import Cells, Kit, Reading
 
 _MELEE = "⚔"
+_MOST_NAMED = 8
 _PLAIN = Fighter(name="Plain specialist", W=12, weapons=(Weapon(name="Blade", A=5, WS=3, normal=4, critical=5),))
 _SAVE_A_ROSTER = "For Kill Team, save a BattleScribe or New Recruit roster as .rosz, or use a CSV file."
 
@@ -33,6 +34,16 @@ class RosterReading(Reading):
             raise MeleeError('It is a Necromunda gang. Give the game "necromunda".')
         if profiles and not any("atk" in each and "dmg" in each for each in profiles):
             raise MeleeError("Its weapons have no ATK and DMG, so it is not of Kill Team's 2024 edition.")
+
+    def card_rows(self, cards: list[Card]) -> list[tuple[str, Cells]]:
+        if rules := cards[0].team_rules:
+            more = f" and {len(rules) - _MOST_NAMED} more" if len(rules) > _MOST_NAMED else ""
+            named = quoted(map(excerpt, rules[:_MOST_NAMED]))
+            advice = "If one changes a weapon, type that operative in a CSV file."
+            self.findings.note(
+                f"The team's rules and equipment are not applied: {named}{more}. {advice}", Rank.LEFT_OUT
+            )
+        return super().card_rows(cards)
 
     def cannot_fight(self, card: Card) -> str:
         return "" if _melee_rows(card) else f"has no melee weapon (marked {_MELEE})"
@@ -62,7 +73,7 @@ def _melee_rows(card: Card) -> list[dict[str, str]]:
 
 def _weapon_cells(row: dict[str, str]) -> dict[str, Any]:
     normal, _, critical = row.get("dmg", "").partition("/")
-    traits = [trait.rstrip("* ") for trait in split(row.get("wr"))]
+    traits = [trait.strip("* ") for trait in split(row.get("wr"))]
     name = tidy(row["name"].lstrip(_MELEE + "\ufe0e\ufe0f")).replace(",", "")
     return {"name": name, "A": row.get("atk"), "WS": row.get("hit"), "normal": normal, "critical": critical} | {
         "traits": traits

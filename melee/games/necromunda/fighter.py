@@ -118,5 +118,10 @@ class Fighter(profiles.Fighter):
         return any(trait in weapon.traits for weapon in self.in_hand)
 
     @property
+    def reflects(self) -> bool:
+        """Whether a Reflec shroud acts. Like any armour, it does nothing unless the `save` holds it."""
+        return "Reflec shroud" in self.skills and self.save <= ARMOUR["Reflec shroud"].save
+
+    @property
     def initiative(self) -> int:
         return self.I + ("Heavy carapace" in self.skills)

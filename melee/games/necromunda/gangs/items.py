@@ -24,6 +24,7 @@ _COUNT = re.compile(r"^([0-9]{1,2}) ?[x×]? |[ (][x×] ?([0-9]{1,2})\)?$| \(([0-
 _CRAFTED = re.compile(r"\bmaster[ -]?crafted\b|\bMC\b", re.IGNORECASE)
 _NICKNAME = re.compile(r"""(?:^| )(?:"[^"]*"|'[^']*')(?: |$)""")
 _WITH = re.compile(r"\bwith\b|\bw/")
+_FILLERS = frozenset(("and", "armour", "of", "pattern", "the", "w", "with"))
 _JOINS = re.compile(rf"[()\[\],:+/&]| -|- |{_WITH.pattern}")
 
 
@@ -54,11 +55,10 @@ def price_in(typed: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _words(name: str) -> tuple[str, ...]:
-    text = key(name).replace("'", "").replace("&", " and ").replace("iz", "is").replace("knives", "knife")
+    text = key(name).replace("'", "").replace("iz", "is").replace("knives", "knife")
     text = re.sub(r"\b(?:2|double)[ -]?h(?:anded)?\b", "two handed", text)
-    return tuple(
-        word.removesuffix("s") for word in re.findall(r"\w+", text) if word not in ("armour", "pattern", "the")
-    )
+    text = re.sub(r"\bpair\b", "paired", text)
+    return tuple(word.removesuffix("s") for word in re.findall(r"\w+", text) if word not in _FILLERS)
 
 
 def _spellings(name: str) -> tuple[str, str]:
@@ -91,6 +91,12 @@ def _marks(kind: str) -> frozenset[tuple[str, ...]]:
     if kind == "owner":
         found += [row[part] for row in TYPES.values() for part in ("house", "type")]
     return frozenset(map(_words, found))
+
+
+def _is_some_gun(text: str) -> bool:
+    """By the last word of the name itself, without what is in brackets or fitted to it."""
+    name = _JOINS.split(text)[0]
+    return "pistol" not in name and _words(name)[-1:] in _marks("gun")
 
 
 def kind_of(name: str) -> str:
@@ -141,7 +147,8 @@ class Catalogue:
     def _whole(self, text: str) -> list[Item]:
         """The name itself, or what is left without a nickname or an owner in front."""
         found = self.named(text)
-        if found in _UPGRADED and "-" in text and "(" not in text:  # so a tool lists ammunition, beside the pistol
+        is_ammo = "-" in text and "(" not in text and not _WITH.search(text)  # so a tool lists it, beside the pistol
+        if found in _UPGRADED and is_ammo:
             return [Item(_UPGRADED[found]["on"], once=True), Item(_UPGRADED[found]["name"])]
         if found:
             return [Item(found)]
@@ -174,8 +181,12 @@ class Catalogue:
             return guns[:1] or ([head] if fits else [])
         if head and kind_of(head.name) == "gun":  # half of a combi-weapon may serve in melee
             return [weapons[0]._replace(assumed=True)] if weapons else [Item(SOME_GUN)]
+        if head and head.name in names.NOT_MODELLED and (guns or weapons):  # ammunition, and what fires it
+            return guns[:1] or ([head] if self._is_pistol(weapons[0].name) else [])
         if head:
             return [head._replace(assumed=not kind_of(head.name))]
+        if _WITH.search(text) or "pistol" in parts[0]:
+            return []  # a weapon that we don't know, whatever is fitted to it
         if weapons and self._is_pistol(weapons[0].name) and (is_ammo or "(" not in text):
             return []  # ammunition that we don't know, and no second pistol
         return guns[:1] or [item._replace(assumed=True) for item in (weapons or others)[:1]]
@@ -209,4 +220,4 @@ class Catalogue:
             alike = [each for each in known if abs(len(each) - len(spelling)) <= 1]
             if len(close := get_close_matches(spelling, alike, cutoff=0.88)) == 1:
                 return [Item(known[close[0]], assumed=True)]
-        return [Item(SOME_GUN)] if _words(text)[-1:] in _marks("gun") else []
+        return [Item(SOME_GUN)] if _is_some_gun(text) else []

@@ -12,6 +12,8 @@ from melee.games.cells import key, tidy
 from melee.games.necromunda.gangs.items import plain_name, price_in
 
 MOST_TAGS = 60_000
+MOST_EMPTY_TAGS = 5_000
+"""The parser looks through all of these at every closing tag."""
 DEEPEST = 100
 
 
@@ -51,8 +53,13 @@ def _parsed(text: str) -> Any:
     import warnings
 
     from bs4 import BeautifulSoup, ParserRejectedMarkup
+    from bs4.builder import HTMLTreeBuilder
 
-    limits.check(len(re.findall("<[^/]", text)), MOST_TAGS, "tags on the page", "Print fewer fighters at a time.")
+    advice = "Print fewer fighters at a time."
+    limits.check(text.count("<"), MOST_TAGS, "tags on the page", advice)
+    builder = HTMLTreeBuilder()
+    empty = sum(builder.can_be_empty_element(name) for name in re.findall(r"<([a-z]+)\b", text.lower()))
+    limits.check(empty, MOST_EMPTY_TAGS, "line breaks, pictures and fields on the page", advice)
     try:
         with warnings.catch_warnings(action="ignore"):
             page = BeautifulSoup(text, "html.parser")

@@ -8,7 +8,7 @@ from typing import Any
 from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
 from melee.games.cards import Card, CardWeapon
-from melee.games.cells import Target, Whole, excerpt, key
+from melee.games.cells import Target, Whole, excerpt, key, tidy
 from melee.games.necromunda import armour, names
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.gangs import datasheets, pages, yaktribe
@@ -29,7 +29,7 @@ _RANGES = {"WS": (2, 6), "I": (2, 6), "S": (1, 99), "T": (1, 99), "M": (0, 99), 
 class GangReading(RowReading):
     @cached_property
     def chooser(self) -> Chooser:
-        return Chooser(PLAIN)
+        return Chooser(PLAIN, also_modelled=names.RARE_SKILLS)
 
     def cards_in_json(self, export: object) -> list[Card]:
         return yaktribe.read_export(export)
@@ -51,7 +51,8 @@ class GangReading(RowReading):
         for stat in ("M", "Wil"):
             if value := columns(Fighter)[stat].cell.or_none(card.stats.get(stat.lower())):
                 stats[stat] = value
-        save = min(armour.save_of(carried.skills), _SAVE.or_none(card.stats.get("sv")) or armour.NO_SAVE)
+        shown = [_SAVE.or_none(each) for each in tidy(card.stats.get("sv")).split("/")]  # the better is the front's
+        save = min([armour.save_of(carried.skills), *filter(None, shown)])
         cells = {"name": card.name, "save": save, **self._profile(card, stats, sorter)}
         cells["cost"] = columns(Fighter)["cost"].cell.or_none(card.stats.get("cost"))
 
@@ -126,8 +127,16 @@ class GangReading(RowReading):
         except MeleeError:  # the check of its cells reports this
             return []
         hand = self.chooser.pair(fighter, weapons, _uses_both)
+        blades = [each for each in weapons if not each.sidearm]
+        pistol_put_away = len(hand) == 1 and hand[0].sidearm and bool(blades)  # a lone pistol is no pair
+        if pistol_put_away:
+            hand = self.chooser.pair(fighter, blades, _uses_both)
         spare = list((Counter(weapons) - Counter(hand)).elements())
-        if spare:
+        if pistol_put_away:
+            unused = ", ".join(each.name for each in spare)
+            text = f"{cells['name']} needs both hands for its {hand[0].name}, and does not use: {unused}."
+            self.findings.note(text, Rank.ASSUMED, cells["name"])
+        elif spare:
             self.note_choice(cells["name"], (*hand, *packs), [each.name for each in spare], self.chooser.spent)
         elif list(hand) != weapons:
             text = f"{cells['name']} leads with its {hand[0].name}, as best against a plain specialist."
