@@ -1,5 +1,6 @@
 """What runs inside a page's kernel, before the notebook's first cell and after its last."""
 
+import gc
 import os
 import site
 import sys
@@ -37,6 +38,7 @@ class Watch:
         self.read: set[str] = set()
         self.saw_everything = True
         sys.path += imports_from
+        gc.set_threshold(50_000)  # at Python's own 700, a twelfth of a scorecard's time goes on looking for garbage
         self.shell.events.register("post_run_cell", self._after_a_cell)
         for module in ("pandas", "pandas.core.frame"):  # by name, so that a notebook without tables needs no pandas
             self.shell.display_formatter.formatters["text/html"].for_type_by_name(module, "DataFrame", _readable)

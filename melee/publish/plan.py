@@ -10,7 +10,7 @@ from typing import Any
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError, about, unknown
-from melee.games.cells import key
+from melee.games.cells import YesNo, key
 from melee.present.blocks import slug
 from melee.publish import notebooks, workplace
 from melee.publish.notebooks import Notebook
@@ -33,6 +33,8 @@ class Run:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     group: str = ""
     """The name that the pages of one grid share."""
+    slow: bool = False
+    """It is begun first, so that the batch doesn't end with one core at work and the rest waiting."""
 
 
 def read_plan(path: Path) -> list[Run]:
@@ -61,7 +63,7 @@ def read_plan(path: Path) -> list[Run]:
 
 
 def _runs(entry: Mapping[str, Any], so_far: int) -> Iterator[Run]:
-    entry = settings.keyed(entry, ("notebook", "name", "parameters", "grid"), "setting of a run")
+    entry = settings.keyed(entry, ("notebook", "name", "parameters", "grid", "slow"), "setting of a run")
     if not isinstance(entry.get("notebook"), str):
         raise MeleeError('it names no notebook. Add a line such as notebook = "charge".')
     notebook = notebooks.find(entry["notebook"])
@@ -74,9 +76,11 @@ def _runs(entry: Mapping[str, Any], so_far: int) -> Iterator[Run]:
         raise MeleeError(f"{min(twice)} is in both its parameters and its grid. Keep one of them.")
     limits.check(so_far + prod(map(len, grid.values())), limits.RUNS, "pages", "Use a smaller grid.")
     name = slug(str(entry["name"])) if "name" in entry else notebook.name
+    with about("slow"):
+        slow = YesNo().read(entry.get("slow", False))
     for values in product(*grid.values()):
         own = "-".join([name, *(slug(str(value)) for value in values)])[:120]
-        yield Run(own, notebook, notebook.read({**fixed, **dict(zip(grid, values, strict=True))}), name)
+        yield Run(own, notebook, notebook.read({**fixed, **dict(zip(grid, values, strict=True))}), name, slow)
 
 
 def _named_apart(runs: Sequence[Run]) -> list[Run]:

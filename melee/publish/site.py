@@ -100,7 +100,8 @@ def _render(jobs: Sequence[_Job], at_once: int) -> dict[str, pages.Page | str]:
 
     with ThreadPoolExecutor(at_once) as pool:
         try:
-            names = {pool.submit(render, job): job.run.name for job in jobs}
+            slow_first = sorted(jobs, key=lambda job: not job.run.slow)
+            names = {pool.submit(render, job): job.run.name for job in slow_first}
             done = tqdm(as_completed(names), "Reports", len(jobs), unit="page", file=sys.stderr, leave=False)
             return {names[future]: future.result() for future in done}
         finally:

@@ -78,6 +78,18 @@ def test_one_failure_stops_nothing_else_and_keeps_its_earlier_page(tmp_path):
     ]
 
 
+def test_a_slow_page_is_begun_first_and_keeps_its_place_in_the_index(tmp_path):
+    notebook(tmp_path / "log.ipynb", "print(n, file=open('order', 'a'), flush=True)", parameters="n = 1")
+    runs = (
+        f'[[run]]\nnotebook = "log.ipynb"\ngrid = {{ n = [{n}] }}\nslow = {slow}\n'
+        for n, slow in enumerate(["false", "false", "true"], 1)
+    )
+    (tmp_path / "plan.toml").write_text("".join(runs), encoding="utf-8")
+    assert cli("report", "--plan", "plan.toml", "--jobs", 1).exit_code == 0
+    assert (tmp_path / "order").read_text(encoding="utf-8").split() == ["3", "1", "2"]
+    assert page(tmp_path / "reports" / "index.html").select("article a")[-1]["href"] == "log-3.html"
+
+
 def test_a_kernel_that_dies_is_reported(tmp_path):
     notebook(tmp_path / "dies.ipynb", "import os; os._exit(1)")
     assert "cell 2 (import os; os._exit(1)): Python stopped" in cli("report", "dies.ipynb").stderr
