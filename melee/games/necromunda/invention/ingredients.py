@@ -53,7 +53,7 @@ def seize(bout: Bout[Fighter]) -> Step[Side] | Side:
     """The active fighter goes first, unless it is charging and its target rolls {seize_on} or more on a die."""
     if not bout.charge:
         return bout.active
-    roll = steps.passes("To seize the first blow", bout.options.seize_on, "seized", "not seized")
+    roll = steps.passes("To seize the first blow", bout.options.seize_on, yes="seized", no="not seized")
     return roll.then(lambda seized: bout.passive if seized else bout.active)
 
 
