@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from melee.engine.errors import either, nearest
 
-_MOST_OFFERS = 100
+MOST_OFFERS = 100
 
 
 class Rank(IntEnum):
@@ -44,7 +44,7 @@ class Findings:
     def offer(self, name: str, known: Iterable[str]) -> str:
         """A sentence with the nearest names, if any is near. The search is slow, so a file gets only so many."""
         self.offers += 1
-        close = nearest(name, known, cutoff=0.7) if self.offers <= _MOST_OFFERS else []
+        close = nearest(name, known, cutoff=0.7) if self.offers <= MOST_OFFERS else []
         return f" Nearest: {either(close)}." if close else ""
 
 

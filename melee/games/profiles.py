@@ -131,8 +131,8 @@ class Carried(Cell):
     def read(self, value: object) -> tuple[Any, ...]:
         return self.among(value, Armoury())
 
-    def among(self, value: object, armoury: Armoury) -> tuple[Any, ...]:
-        """The weapons themselves, for a weapon, a name or a list of them."""
+    def among(self, value: object, armoury: Armoury, offer: bool = True) -> tuple[Any, ...]:
+        """The weapons themselves, for a weapon, a name or a list of them. To `offer` near names is slow."""
         if isinstance(value, list | tuple):
             given = list(value)
         else:
@@ -142,7 +142,7 @@ class Carried(Cell):
             raise MeleeError(f"{found}. Type {self.hint}.")
         missing = dict.fromkeys(excerpt(item) for item in given if not (isinstance(item, Weapon) or item in armoury))
         if missing:
-            offers = " ".join(unknown("weapon", name, armoury) for name in missing)
+            offers = " ".join(unknown("weapon", name, armoury if offer else ()) for name in missing)
             raise MeleeError(f"{offers} A weapon of your own goes in weapons.csv, beside the fighters.")
         return tuple(item if isinstance(item, Weapon) else armoury[str(item)] for item in given)
 
@@ -156,9 +156,9 @@ class Carried(Cell):
         return f"up to {self.most} weapons' names, with commas between them"
 
 
-def read_cell(cell: Cell, value: object, armoury: Armoury) -> Any:
+def read_cell(cell: Cell, value: object, armoury: Armoury, offer: bool = True) -> Any:
     """The value of any column, with weapons taken from `armoury`."""
-    return cell.among(value, armoury) if isinstance(cell, Carried) else cell.read(value)
+    return cell.among(value, armoury, offer) if isinstance(cell, Carried) else cell.read(value)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 GEAR = "gear"
 """In a row's cells, the items from any column of wargear, armour or other weapons."""
 Cells = dict[str, Any]
+_LONG_FILE = 100
 
 
 @dataclass
@@ -142,6 +143,10 @@ class Reading:
         """Why a fighter is left out, if it is."""
         return "is dead" if card.dead else ""
 
+    def has_bad_stats(self, card: Card) -> bool:
+        """Whether it will be refused whatever its kit."""
+        return False
+
     def card_row(self, card: Card, where: str) -> Cells | None:
         """None if it has a problem, which is then among the findings."""
         raise NotImplementedError
@@ -157,6 +162,8 @@ class Reading:
                 self.findings.note(f"{excerpt(_name(card, place))} {reason}, and is left out.", Rank.ASIDE)
             else:
                 fit[place] = card
+        if len(fit) > _LONG_FILE:  # sorting kit is slow, and would be in vain
+            fit = {place: card for place, card in fit.items() if self.has_bad_stats(card)} or fit
         rows = []
         names = numbered([_name(card, place) for place, card in fit.items()])
         for (place, card), name in zip(fit.items(), names, strict=True):

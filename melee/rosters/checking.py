@@ -7,7 +7,7 @@ from typing import Any
 from melee.engine.errors import MeleeError
 from melee.games import house_traits
 from melee.games.cells import Cell, IfKnown, Name, Names, Strength, excerpt, key, tidy
-from melee.games.notes import Findings, Rank
+from melee.games.notes import MOST_OFFERS, Findings, Rank
 from melee.games.profiles import Armoury, Carried, Column, Fighter, Profile, Weapon, columns, read_cell
 from melee.rosters.sheets import Formula
 
@@ -82,7 +82,7 @@ class Checker:
 
     def _read(self, column: Column, value: object, owner: str) -> Any:
         cell = column.cell
-        read = read_cell(cell, _saved_result(value, cell), self.armoury)
+        read = read_cell(cell, _saved_result(value, cell), self.armoury, len(self.findings.problems) < MOST_OFFERS)
         if isinstance(cell, Names):
             for name in read:
                 if not cell.knows(name) and (owner, name) not in self.findings.explained and not self._is_own(name):

@@ -61,3 +61,11 @@ def test_a_gang(refusal):
     assert "Too many fighters: 2,001" in refusal(json.dumps({"gang": {"gangers": [{}] * 2001}}), name="gang.json")
     hoarder = {"gang": {"gangers": [{"skills": ["x"] * 101}]}}
     assert "the limit is 100" in refusal(json.dumps(hoarder), name="gang.json")
+
+
+def test_a_long_gang_loads_whole_or_is_refused_for_its_bad_stats(load, refusal):
+    plain = {"ws": 4, "s": 3, "t": 3, "w": 1, "i": 4, "a": 1}
+    sound = [plain] * 101 + [plain | {"s": 11, "injuries": ["Spinal Injury"]}]
+    assert len(load(json.dumps({"gang": {"gangers": sound}}), name="gang.json")) == 102
+    message = refusal(json.dumps({"gang": {"gangers": [*sound, plain | {"w": 11}]}}), name="gang.json")
+    assert 'fighter 103 (Fighter 103), W: "11"' in message

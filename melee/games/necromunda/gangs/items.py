@@ -18,6 +18,8 @@ INJURIES = {row["name"]: row for row in names.table("injuries")}
 SOME_GUN = "a gun"
 MOST_RESPELT = 100
 """For one file, as the search for a near spelling is slow."""
+MOST_UNKNOWN = 2_000
+"""Past so many unknown names in one file, a name is no longer taken apart."""
 
 _PRICE = re.compile(r"[(\[] ?[+-]?[0-9]+ ?(?:¢|c|cr|creds|credits|pts)[)\]]", re.IGNORECASE)
 _COUNT = re.compile(r"^([0-9]{1,2}) ?[x×]? |[ (][x×] ?([0-9]{1,2})\)?$| \(([0-9]{1,2})[x×]\)$", re.IGNORECASE)
@@ -131,6 +133,9 @@ class Catalogue:
         return self._found[asked]
 
     def _identify(self, typed: str, *owners: str) -> list[Item]:
+        if self._respelt > MOST_UNKNOWN:
+            found = self.named(typed)
+            return [Item(found or typed, known=bool(found))]
         for owner in filter(None, owners):
             spelling = _spellings(f"{typed} {owner}")[0]
             if found := self._weapons.get(spelling) or _usual_names().get(spelling):

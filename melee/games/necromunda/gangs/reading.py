@@ -16,7 +16,7 @@ from melee.games.necromunda.gangs.items import INJURIES
 from melee.games.necromunda.gangs.sorting import Sorter
 from melee.games.necromunda.gangs.typed_rows import RowReading
 from melee.games.necromunda.trials import PLAIN
-from melee.games.notes import Rank
+from melee.games.notes import Findings, Rank
 from melee.games.profiles import columns
 from melee.games.reading import Cells, Kit
 
@@ -42,6 +42,10 @@ class GangReading(RowReading):
 
     def cannot_fight(self, card: Card) -> str:
         return super().cannot_fight(card) or datasheets.missing_stats(card)
+
+    def has_bad_stats(self, card: Card) -> bool:
+        stats = datasheets.stats(card, card.name, Findings())
+        return stats is None or any(columns(Fighter)[stat].cell.or_none(stats[stat]) is None for stat in ("W", "A"))
 
     def card_row(self, card: Card, where: str) -> Cells | None:
         stats, sorter = datasheets.stats(card, where, self.findings), self._sort_card(card, where)
