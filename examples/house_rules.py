@@ -13,6 +13,12 @@ def biggest_set(faces):
     author="Damon Johnson (the idea) and melee-notebooks (the details)",
     learn=["roll together", "the biggest set strikes first"],
     options={"most": [4, 2, 3]},
+    card=[
+        "Both count their dice as usual, and roll them all at once to hit.",
+        "Find your biggest set of matching dice, as first rolled, up to the option most.",
+        "After parries, the bigger set lands its hits first. The other lands its own if it is still standing.",
+        "With equal sets both land their hits.",
+    ],
     leaves_out=[],  # there is no reaction, so Counter-attack and the like are meant to do nothing
 )
 def doubles(bout):

@@ -30,7 +30,7 @@ def exchange(bout):
             steps.damage(bout, side.other, 2 if mine == "press" else 1),
             steps.become(side.other, staggered=mine == "feint"),
         )
-        to_hit = steps.passes("To hit", min(max(bout[side].skill - bonus, 2), 6), "hits", "misses")
+        to_hit = steps.passes("To hit", min(max(bout[side].skill - bonus, 2), 6), yes="hits", no="misses")
         return steps.in_order(steps.say(side, "strikes"), to_hit.then(lambda hits: hit if hits else None))
 
     def fight(picks):

@@ -83,13 +83,13 @@ def _from_exchange(fight: Fight, earlier: int) -> Fight:
     if not earlier:
         return fight
     assert fight.numbered
-    once, repeating = fight.numbered()
+    once, repeating = fight.numbered(limits.EXCHANGES)
     past_once = max(earlier - len(once), 0)
     return dataclasses.replace(
         fight,
         opening=_rotated(repeating, past_once)[-1] if past_once else once[earlier - 1],
         later=lambda: _rotated(fight.later(), earlier),
-        numbered=lambda: (once[earlier:], _rotated(repeating, past_once)),
+        numbered=lambda _: (once[earlier:], _rotated(repeating, past_once)),
     )
 
 

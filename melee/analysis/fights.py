@@ -3,16 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import FrozenInstanceError
 from typing import Any
-
-import numpy as np
 
 from melee.analysis.progress import counting
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import TooBig, about, unknown
 from melee.engine.exact.solver import Solution, Solver, bounded
-from melee.engine.language.slips import is_ours
+from melee.engine.language.slips import LIBRARIES, is_ours
 from melee.games import house_traits, registry, setting_up
 from melee.games.cells import Whole, key
 from melee.games.profiles import Fighter
@@ -22,7 +20,6 @@ from melee.rosters.load import load_fighters
 from melee.rosters.roster import Roster
 
 Rules = str | Ruleset
-_LIBRARIES = (str(Path(os.__file__).parent), str(Path(np.__file__).parent.parent), "<frozen")
 
 
 def whole(name: str, given: object, low: int = 0, high: int = 2**32) -> int:
@@ -123,6 +120,12 @@ def running(rules: Ruleset, *fighters: Fighter) -> Iterator[None]:
         if not written_by_user(rules, *fighters):
             raise
         cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, FrozenInstanceError) or (
+            isinstance(error, AttributeError) and isinstance(error.obj, Fighter)
+        ):
+            cause = (
+                f"{cause}. bout[side] has only the roster's stats. For what changes, use steps.look and steps.become."
+            )
         raise MeleeError(f"{rules.name}: {_where(error)}{cause}") from error
 
 
@@ -133,7 +136,8 @@ def _where(error: Exception) -> str:
     found, place = "", error.__traceback__
     while place:
         frame, code = place.tb_frame, place.tb_frame.f_code
-        if not is_ours(frame.f_globals.get("__name__")) and not code.co_filename.startswith(_LIBRARIES):
+        users = not is_ours(frame.f_globals.get("__name__")) and not code.co_filename.startswith(LIBRARIES)
+        if users and code.co_name != "__setattr__":  # which a dataclass writes for itself
             text = linecache.getline(code.co_filename, place.tb_lineno).strip()
             found = f"line {place.tb_lineno} of {code.co_name}{f' ({text})' if text else ''}: "
         place = place.tb_next

@@ -23,7 +23,7 @@ class StartOver(BaseException):
     It is no `Exception`, so that a rule's own `except` can't swallow it.
     """
 
-    def __init__(self, **needs: bool) -> None:
+    def __init__(self, **needs: int) -> None:
         self.needs = needs
 
 

@@ -44,8 +44,8 @@ class Fight:
     plays: tuple[Play, Play] = ("best", "best")
     hurt: Callable[[Any, Any], bool] = lambda now, start: now != start
     """Whether a condition is worse than the one that the fighter began with."""
-    numbered: Callable[[], tuple[Steps, Steps]] | None = None
-    """In place of `later`, for a rule that asks which exchange it is: those that come once, and those that repeat."""
+    numbered: Callable[[int], tuple[Steps, Steps]] | None = None
+    """In place of `later`, for a rule that counts exchanges: those before a number, and those that then repeat."""
     like: tuple[Hashable, Hashable] = (None, None)
     """For each fighter, something that is the same in other fights that lead it to much the same conditions."""
 
@@ -53,7 +53,7 @@ class Fight:
     """Whether to keep the lines of its story."""
 
     # What the engine has found that the fight needs. A `StartOver` sets them.
-    counted: bool = False
+    repeats_from: int = 2
     plain_races: bool = False
     dense_only: bool = False
     """It has steps that only the dense back end can take: effects, races or turn-taking."""
@@ -72,7 +72,7 @@ class Fight:
 
     @cached_property
     def _once_and_repeating(self) -> tuple[Steps, Steps]:
-        return self.numbered() if self.counted and self.numbered else ((), self.later())
+        return self.numbered(self.repeats_from) if self.repeats_from > 2 and self.numbered else ((), self.later())
 
     @cached_property
     def phases(self) -> list[Step[None]]:

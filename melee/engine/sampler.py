@@ -16,6 +16,7 @@ from melee.engine.choices.policies import HitCount, fixed_choice
 from melee.engine.errors import MeleeError, StartOver, TooBig
 from melee.engine.exact.dense import NEVER_ENDS, Exchange, Rest
 from melee.engine.exact.fold import DECISIONS, DICE, NO_REPLY, THROWS, fold, picked
+from melee.engine.exact.matrices import Array
 from melee.engine.exact.solver import Solver
 from melee.engine.exact.state_spaces import DenseSpace
 from melee.engine.fight import Exchanges, Fight
@@ -78,6 +79,7 @@ class Sampler:
         """Whether a habit has taken the place of best play, as `habits.STAND_IN` says."""
         self._habits = Habits()
         self._bodies: dict[Any, Any] = {}
+        self._mixes: dict[Any, Array] = {}
         self._picks: dict[Pick, str] = {}
         self._plans: dict[Any, Any] = {}
         self._takers: dict[type, Callable[[Any, Rest], Any]] = {
@@ -154,12 +156,21 @@ class Sampler:
     def _take(self, step: Any, rest: Rest) -> Any:
         taken = 0
         while type(step) is Then:
-            step = step.follow(self._take(step.first, (step.follow, rest)))
+            step = self._after(step.follow, self._take(step.first, (step.follow, rest)))
             if (taken := taken + 1) > limits.ROUNDS:
                 raise MeleeError(NEVER_ENDS)
         if not isinstance(step, Step):
             return step
         return self._roll(step) if isinstance(step, Roll) else self._takers[type(step)](step, rest)
+
+    def _after(self, follow: Callable[[Any], Any], value: Any) -> Any:
+        """The same step each time, so that a choice in it is known again."""
+        key = (follow, value, type(value))
+        if key not in self._bodies:
+            if len(self._bodies) > _REMEMBERED:
+                self._bodies.clear()
+            self._bodies[key] = follow(value)
+        return self._bodies[key]
 
     def _roll(self, step: Roll) -> Any:
         faces = [int(self.random.random() * len(die)) + 1 for die in step.dice]
@@ -226,7 +237,7 @@ class Sampler:
         for _ in range(limits.ROUNDS):
             if step.over(state) or not self._both_standing:
                 return step.result(state)
-            state = self._take(step.turn(state), rest)
+            state = self._take(self._after(step.turn, state), rest)
         raise MeleeError(NEVER_ENDS)
 
     def _race(self, step: Race, rest: Rest) -> None:
@@ -255,7 +266,14 @@ class Sampler:
         if self.solver is None:
             assert isinstance(step, Choice)
             return self._by_habit(step.side, list(step.options), at_random=False)
-        chances = self.solver.space.chances_of(step, rest, pair, partial(self.solver.future, self.done + 1))
+        key = (step, rest, pair, self.done)
+        if key not in self._mixes:
+            if len(self._mixes) > _REMEMBERED:
+                self._mixes.clear()
+            self._mixes[key] = self.solver.space.chances_of(
+                step, rest, pair, partial(self.solver.future, self.done + 1)
+            )
+        chances = self._mixes[key]
         if chances.max() == 1:
             return int(chances.argmax())
         return self.random.choices(range(len(chances)), chances.tolist())[0]

@@ -257,5 +257,8 @@ def _reworks(name: str, game: Game, argument: str, given: Reworks | None) -> dic
             raise MeleeError(f"{name}: {unknown(f'built-in {game.name} trait or skill', typed, game.built_in)}")
         if not (rule is None or callable(rule)):
             raise MeleeError(f"{name}: give {typed} a function, or None to make it do nothing.")
+        takes = next(iter(inspect.signature(rule).parameters), "") if rule else ""
+        if (belongs := {"blow": "traits", "weapon": "traits", "fighter": "skills"}.get(takes, argument)) != argument:
+            raise MeleeError(f"{name}: the function for {typed} takes a {takes}, so give it in {belongs}={{...}}.")
         found[spelt[key(typed)]] = rule
     return found

@@ -10,8 +10,9 @@ from typing import Any
 
 from melee.engine import MeleeError, Side, Step, change
 from melee.engine.errors import unknown
+from melee.engine.language.slips import is_ours
 from melee.games import options, registry
-from melee.games.cells import Cell, Names, OneOf, Target, Whole, YesNo, key, tidy
+from melee.games.cells import Cell, Names, OneOf, Whole, YesNo, key, tidy
 from melee.games.declare import checked_name
 from melee.games.profiles import Fighter, Weapon, column, columns
 from melee.games.ruleset import Bout, Game
@@ -23,6 +24,35 @@ class _Health(Whole):
     """What a fighter has to lose."""
 
 
+class _Needed(Whole):
+    """A number to roll, so that lower is better."""
+
+    def show(self, value: int) -> str:
+        return "-" if value == self.none else f"{value}+"
+
+    @property
+    def hint(self) -> str:
+        return f'2+ to {self.high}+, or "-" for none' if self.none else f"2+ to {self.high}+"
+
+
+class _Skills(Names):
+    def read(self, value: object) -> tuple[str, ...]:
+        skills = _Declared(super().read(value))
+        skills.known = self.known
+        return skills
+
+
+class _Declared(tuple[str, ...]):
+    """A fighter's skills. A user's rule that looks for a misspelt one would find it in nobody."""
+
+    known: tuple[str, ...] = ()
+
+    def __contains__(self, name: object) -> bool:
+        if name not in self.known and not is_ours(sys._getframe(1).f_globals.get("__name__")):
+            raise MeleeError(f"{unknown('skill', name, self.known)} List each that a rule uses in steps.game(skills=).")
+        return super().__contains__(name)
+
+
 def number(low: int, high: int, default: Any = MISSING) -> Any:
     """A stat that is a whole number. With a `default`, a roster may leave its column out."""
     return column(Whole(*_checked(low, high)), default)
@@ -30,12 +60,17 @@ def number(low: int, high: int, default: Any = MISSING) -> Any:
 
 def health(low: int, high: int) -> Any:
     """A stat that damage takes away. A fighter is down when none is left."""
-    return column(_Health(*_checked(max(low, 1), high)))
+    if _checked(low, high)[0] < 1:
+        raise MeleeError(
+            "A fighter with no health is down, so health() starts at 1. For something else that wears down, use "
+            'number(), and a state that starts from it: states={"armour": lambda fighter: fighter.armour}.'
+        )
+    return column(_Health(low, high))
 
 
-def roll_needed(optional: bool = False) -> Any:
-    """A stat from 2+ to 6+. If it is `optional`, a roster may type "-" for none, which is 7."""
-    return column(Target(optional))
+def roll_needed(*, sides: int = 6, optional: bool = False) -> Any:
+    """A stat such as 3+, on a die of so many sides. If it is `optional`, "-" is none, and is read as one too many."""
+    return column(_Needed(*_checked(2, sides), none=sides + 1 if optional else None, unit="+"))
 
 
 def one_of(*words: str) -> Any:
@@ -133,7 +168,7 @@ def _fighter(
         "game": name,
         "weapon_type": Weapon,
         "stands_for": {alias: stat for alias, stat in swept.items() if stat in stats and alias not in stats},
-        "skills": column(Names(skills), ()),
+        "skills": column(_Skills(skills), _Skills(skills).read("")),
     }
     return dataclass(frozen=True, kw_only=True)(type(written.__name__, (Fighter,), own | usual))
 
@@ -164,8 +199,8 @@ def _less(now: Any, points: int) -> Any:
 
 def _charted(cell: Cell | None) -> Sequence[int]:
     """A stat's values, worst first."""
-    if isinstance(cell, Target):
-        return range(6, 1, -1)
+    if isinstance(cell, _Needed):
+        return range(cell.high, 1, -1)
     if not isinstance(cell, Whole):
         return ()
     low = max(cell.low, 0) if cell.high > 0 else cell.low

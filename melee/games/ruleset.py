@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar, cast
 
 from melee.engine import ATTACKER, DEFENDER, MeleeError, Side, Step
-from melee.engine.errors import StartOver, unknown
+from melee.engine.errors import unknown
 from melee.games.cells import key, pattern
+from melee.games.numbering import OrLater
 from melee.games.options import Option, Values
 from melee.games.profiles import Fighter
 from melee.games.reading import Reading
@@ -26,6 +27,22 @@ CardTraits = Mapping[str, str] | Callable[["Ruleset"], Mapping[str, str]]
 
 
 @dataclass(frozen=True)
+class _Charging:
+    """A plain method would be true in `if bout.charging:`."""
+
+    charge: bool
+
+    def __call__(self, side: Side) -> bool:
+        return self.charge and side == ATTACKER
+
+    def __bool__(self) -> NoReturn:
+        raise MeleeError("Say who is charging: bout.charging(side). For the first exchange, write bout.charge.")
+
+
+_CHARGING = _Charging(False), _Charging(True)
+
+
+@dataclass(frozen=True)
 class Bout(Generic[F]):
     """One exchange, as a rule sees it. `bout[side]` is a fighter."""
 
@@ -38,6 +55,8 @@ class Bout(Generic[F]):
     """Whether this is the first exchange, the attacker's charge."""
     counted: int | None = 1
     """The exchange's number, or None while one exchange stands for all that are like it."""
+    at_least: int = 2
+    """The first of those."""
 
     def __getitem__(self, side: Side) -> F:
         return self.fighters[side]
@@ -49,9 +68,7 @@ class Bout(Generic[F]):
     @property
     def number(self) -> int:
         """Which exchange this is, from 1."""
-        if self.counted is None:
-            raise StartOver(counted=True)
-        return self.counted
+        return cast(int, OrLater(self.at_least)) if self.counted is None else self.counted
 
     @property
     def parts(self) -> Values:
@@ -63,8 +80,10 @@ class Bout(Generic[F]):
         """For a game's words, to keep what they need many times in one exchange."""
         return {}
 
-    def charging(self, side: Side) -> bool:
-        return self.charge and side == ATTACKER
+    @property
+    def charging(self) -> Callable[[Side], bool]:
+        """`charging(side)` says whether that side charges in this exchange."""
+        return _CHARGING[self.charge]
 
     def with_fighter(self, side: Side, fighter: F) -> "Bout[F]":
         a, b = self.fighters
@@ -86,6 +105,8 @@ class Game:
     """Those that all its rulesets have, `charge_bonus` among them."""
     built_in: Collection[str] = ()
     """The traits and skills that its rules give a meaning to."""
+    applied_by: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """For those that a house rule can leave out by mistake: the names of the words that apply them."""
     not_modelled: Callable[["Ruleset", Any], Sequence[str]] | None = None
     """The names on a fighter and its weapons that it leaves out. By default, all that are not built in."""
     parts: Mapping[str, Any] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from melee.games.cells import Whole
 from melee.games.options import plays
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Bout, Ruleset, left_out
+from melee.games.unapplied import unapplied
 
 
 def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
@@ -26,15 +27,15 @@ def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
     first = rules.bout(attacker, defender)
     actives = rules.game.actives(first)
 
-    def later(place: int, number: int | None = None) -> Step[Any]:
+    def later(place: int, number: int | None = None, at_least: int = 2) -> Step[Any]:
         active = actives[place % len(actives)]
-        return exchange(dataclasses.replace(first, active=active, charge=False, counted=number))
+        return exchange(dataclasses.replace(first, active=active, charge=False, counted=number, at_least=at_least))
 
-    def numbered() -> tuple[list[Step[Any]], list[Step[Any]]]:
-        """The count stops at the limit, so that the exchanges from there on repeat."""
-        last = limits.EXCHANGES
+    def numbered(last: int) -> tuple[Steps, Steps]:
+        """The count stops at the limit, so that the exchanges from there on are alike in any rule."""
         once = [later(number - 2, number) for number in range(2, last)]
-        return once, [later(last - 2 + place, last) for place in range(len(actives))]
+        stopped = last if last == limits.EXCHANGES else None
+        return once, [later(last - 2 + place, stopped, last) for place in range(len(actives))]
 
     return Fight(
         exchange(first),
@@ -78,7 +79,8 @@ def start(rules: Ruleset, fighter: Fighter) -> Any:
             if name not in possible:
                 raise MeleeError(unknown("part of a condition", name, possible))
             condition = with_values(condition, (name, Whole(possible[name][0], possible[name][-1]).read(value)))
-    return WithStates(condition, rules.states) if rules.states else condition
+    states = tuple((name, first(fighter) if callable(first) else first) for name, first in rules.states)
+    return WithStates(condition, states) if states else condition
 
 
 def exchange(bout: Bout[Any]) -> Step[Any]:
@@ -103,4 +105,5 @@ def not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
     else:
         found = left_out(fighter.names, {*game.built_in, *rules.now(rules.models)})
     found += [name for name in rules.now(rules.leaves_out) if name in fighter.names]
-    return [name for name in found if not house_traits.gives_a_meaning(rules, fighter, name)]
+    found += unapplied(rules, fighter.names)
+    return [name for name in dict.fromkeys(found) if not house_traits.gives_a_meaning(rules, fighter, name)]

@@ -147,6 +147,8 @@ def test_marksman_is_modelled_or_listed():
     [
         ({"ordre": None}, 'Did you mean "order"'),
         ({"first_batch": "plain"}, "For an option"),
+        ({"skills": {"Rending": lambda blow, situation: blow}}, "give it in traits="),
+        ({"wound_table": lambda S, T: S > T}, "Return the roll needed"),
         ({"wound_table": 4}, "is a function"),
         ({"traits": {"Parrry": None}}, 'Did you mean "Parry"'),
         ({"injury_dice": ["dead"]}, "a word for each face"),
@@ -367,7 +369,7 @@ def test_a_reply_with_no_turn_marked_is_refused(duellist):
         (steps.successes("Roll", 2, 8, sides=10), 2, 9 / 100),
         (steps.successes("Roll", 2, 4, critical=6), (1, 1), 4 / 36),
         (steps.successes("Roll", 0, 4), 0, 1),
-        (steps.passes("Roll", 15, sides=20), True, 6 / 20),
+        (steps.passes("Roll", 15, 20), True, 6 / 20),
     ],
     ids=range(6),
 )
@@ -420,6 +422,25 @@ def coin():
     return random.randint(0, 1)
 
 
+def counts_in_a_variable(bout):
+    hits = 0
+
+    def count(face):
+        nonlocal hits
+        hits += 1
+
+    return steps.total("Roll", 1).then(count)
+
+
+def counts_in_a_list(bout):
+    used = [False]
+    return steps.total("Roll", 1).then(lambda face: used.__setitem__(0, True))
+
+
+def builds_in_a_loop(bout):
+    return steps.in_order(*[steps.total("Roll", 1).then(lambda face: strike(bout, side)) for side in SIDES])  # noqa: B023
+
+
 def guesses(side):
     return steps.choose(side, high=None, low=None)
 
@@ -427,6 +448,15 @@ def guesses(side):
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
+        (counts_in_a_variable, 'uses "hits", which changes'),
+        (counts_in_a_list, 'uses "used", which changes'),
+        (builds_in_a_loop, 'uses "side", which changes'),
+        (lambda bout: strike(bout, ATTACKER) if bout.charging else None, r"bout.charging\(side\)"),
+        (lambda bout: steps.in_order(strike(bout, ATTACKER), lambda: None), "no lambda"),
+        (lambda bout: steps.in_order([strike(bout, ATTACKER)]), "square brackets"),
+        (lambda bout: steps.look(ATTACKER, "wounds"), "takes a function"),
+        (lambda bout: bout[ATTACKER].stunned, "steps.look"),
+        (lambda bout: steps.successes("Roll", 2, 7, critical=10), "Add sides="),
         (forgets_to_return, r"line \d+ of land \(steps.land\(hits\)\).*throws it away"),
         (drops_a_helpers_step, "of drops_a_helpers_step builds a step and throws it away"),
         (lambda bout: strike(bout, ATTACKER) and strike(bout, DEFENDER), r"line \d+.*in_order"),
@@ -529,3 +559,54 @@ def test_a_state_with_no_limit_is_refused_until_it_is_given_one(monkeypatch):
         melee.duel(fighter(), dummy(T=1), rule, "finish")
     most["rage"] = 2
     assert melee.duel(fighter(), dummy(T=1), rule, "finish").attacker_wins > 0
+
+
+def test_traits_that_a_house_rule_never_applies_are_reported():
+    no_parry = steps.house_rule("mine")(lambda bout: steps.roll(steps.pool(bout, ATTACKER)).then(steps.land))
+    assert fight(fighter(blade("Rending")), fighter(blade("Parry"), skills="Step Aside"), no_parry).not_modelled == (
+        "Parry",
+        "Step Aside",
+    )
+    plain = next(iter(reference("kill-team").values())).replace(traits="Lethal 5+, Brutal")
+    own_dice = steps.house_rule("own-dice", game="kill-team")(
+        lambda bout: steps.damage(bout, DEFENDER, 2 if "Brutal" in bout[ATTACKER].names else 1)
+    )
+    assert melee.duel(plain, plain, own_dice).not_modelled == ("Lethal 5+",)
+
+
+def test_a_d10_game_with_armour_that_wears_down():
+    @steps.game("plates", skill="need", skills=["Tough"])
+    class Fighter:
+        need: int = steps.roll_needed(sides=10)
+        armour: int = steps.number(0, 5)
+        W: int = steps.health(1, 5)
+
+    @steps.ruleset("plates", game="plates", states={"plates": lambda each: each.armour})
+    def exchange(bout):
+        def land(now):
+            return steps.become(DEFENDER, plates=now.plates - 1) if now.plates else steps.damage(bout, DEFENDER, 1)
+
+        return steps.passes("Hit", bout[ATTACKER].need, 10).then(
+            lambda hit: steps.look(DEFENDER).then(land) if hit else None
+        )
+
+    knight = Fighter(name="Knight", need=2, armour=1, W=1).replace(need="8+")
+    assert [melee.duel(knight, knight, "plates", length).attacker_wins for length in (1, 2)] == [0, about(0.3**2)]
+    assert list(registry.game("plates").skills)[:2] == [10, 9]
+    steps.ruleset("misspelt", game="plates")(
+        lambda bout: steps.damage(bout, DEFENDER, int("tough" in bout[DEFENDER].skills))
+    )
+    with pytest.raises(melee.MeleeError, match='Did you mean "Tough"'):
+        melee.duel(knight, knight, "misspelt")
+
+
+@pytest.mark.parametrize(
+    ("late", "built"), [(lambda n: n >= 4, 12), (lambda n: n not in (1, 2, 3), 20), (lambda n: 3 - n < 0, 200)]
+)
+def test_only_the_exchanges_that_a_rule_tells_apart_are_solved_apart(duellist, late, built):
+    bouts = []
+    rule = steps.ruleset("toy", game="toy")(
+        lambda bout: bouts.append(bout) or steps.damage(bout, DEFENDER, int(late(bout.number)))
+    )
+    assert melee.duel(duellist, duellist, rule, "finish").expected_exchanges == about(6)
+    assert len(bouts) <= built

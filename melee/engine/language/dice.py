@@ -153,8 +153,8 @@ def die(label: str, faces: Sequence[V], tell: Tell = str) -> Step[V]:
 
 
 @word
-def passes(label: str, need: int, yes: str = "passes", no: str = "fails", sides: int = 6) -> Step[bool]:
-    """Roll one die, and give whether it shows `need` or more."""
+def passes(label: str, need: int, sides: int = 6, *, yes: str = "passes", no: str = "fails") -> Step[bool]:
+    """Roll one die, and give whether it shows `need` or more. `yes` and `no` word that for the story."""
     (shown,) = _alike("passes", label, 1, sides)
     return die(f"{label} ({need}+)", [face >= need for face in shown], lambda passed: yes if passed else no)
 
@@ -184,6 +184,9 @@ def highest(label: str, number: int, sides: int = 6, keep: int = 1) -> Step[int]
 def successes(label: str, number: int, need: int, sides: int = 6, critical: int | None = None) -> Step[Any]:
     """Roll a pool, and give how many show `need` or more. With `critical`, give two numbers: the successes that show
     that face or more, and the other successes."""
+
+    if critical is not None and critical > sides:
+        raise MeleeError(f"A critical on {critical} can't come up on a die of {sides} sides. Add sides=, or lower it.")
 
     def counts(face: int) -> Counts:
         if face < need:

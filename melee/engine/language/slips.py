@@ -1,12 +1,13 @@
 """Slips in a rule that Python would let pass, and that would give believable but wrong odds."""
 
 import dis
+import operator
 import random
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import wraps
-from types import CodeType, FrameType, FunctionType, ModuleType
+from pathlib import Path
+from types import CellType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -17,6 +18,9 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _CACHE, _DISCARD, _RETURN = (dis.opmap[name] for name in ("CACHE", "POP_TOP", "RETURN_VALUE"))
+_EMPTY = object()
+LIBRARIES = (str(Path(dis.__file__).parent), str(Path(np.__file__).parent.parent), "<frozen")
+"""Where code is that is neither ours nor the user's."""
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 
 
@@ -54,24 +58,64 @@ def word(build: Callable[P, R]) -> Callable[P, R]:
 
 def where(function: object) -> str:
     """A user's function and its line, to begin a message with."""
-    code = getattr(function, "__code__", None)
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
     return f"The function {code.co_name} at line {code.co_firstlineno}" if code else "A function"
 
 
-def check_no_real_dice(function: object, seen: set[object] | None = None) -> None:
-    """Refuse a user's function that draws random numbers, itself or through the functions that it names."""
+def as_it_is_now(function: Callable[[Any], R]) -> Callable[[Any], R]:
+    """A user's function that will be called later, once for each way that the dice can fall. The variables around it
+    must not change meanwhile: it would see the last value of a loop, or what another branch has done."""
+    if type(function) is not FunctionType or not function.__closure__ or is_ours(function.__module__):
+        return function
+    seen = [
+        (name, cell, _held(cell))
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__, strict=True)
+    ]
+    lists = [(name, value, value.copy()) for name, _, value in seen if type(value) is list]
+
+    def checked(value: Any) -> R:
+        result = function(value)
+        changed = [name for name, cell, was in seen if was is not _EMPTY and _held(cell) is not was]
+        changed += [name for name, now, was in lists if any(map(operator.is_not, now, was))]
+        if changed:
+            raise MeleeError(
+                f'{where(function)} uses "{changed[0]}", which changes after its step is built. It is called later, '
+                "for every way that the dice can fall. For what is used up, write steps.spend or steps.remember. In a "
+                "loop, build each step by calling a function of your own."
+            )
+        return result
+
+    checked.__wrapped__ = function  # type: ignore[attr-defined]
+    return checked
+
+
+def _held(cell: CellType) -> object:
+    try:
+        return cell.cell_contents
+    except ValueError:  # a variable that has no value yet
+        return _EMPTY
+
+
+def all_named_by(function: object, seen: set[object] | None = None) -> Iterator[tuple[FunctionType, int | None, Any]]:
+    """Each text and outside thing that a user's function names, itself or through others, and where."""
     seen = set() if seen is None else seen
+    function = getattr(function, "func", function)  # what a `partial` calls
     if not isinstance(function, FunctionType) or is_ours(function.__module__) or function in seen:
         return
     seen.add(function)
     for line, named in _named_by(function, function.__code__):
+        yield function, line, named
+        if callable(named) and not getattr(getattr(named, "__code__", None), "co_filename", "").startswith(LIBRARIES):
+            yield from all_named_by(getattr(named, "__wrapped__", named), seen)
+
+
+def check_no_real_dice(rule: object) -> None:
+    for function, line, named in all_named_by(rule):
         if _is_random(named):
             raise MeleeError(
                 f"Line {line} of {function.__name__} draws a random number, which would give other odds on each run. "
                 'Roll with a step, such as steps.dice("Roll-off", 1).then(...).'
             )
-        if getattr(named, "__module__", None) == function.__module__:
-            check_no_real_dice(getattr(named, "__wrapped__", named), seen)
 
 
 def _is_random(named: object) -> bool:
@@ -88,9 +132,9 @@ def _named_by(function: FunctionType, code: CodeType) -> Iterator[tuple[int | No
         if each.opname == "LOAD_GLOBAL":
             named = function.__globals__.get(each.argval)
         elif each.opname == "LOAD_DEREF" and each.argval in cells:
-            named = None
-            with suppress(ValueError):  # a variable that has no value yet
-                named = cells[each.argval].cell_contents
+            named = _held(cells[each.argval])
+        elif each.opname == "LOAD_CONST" and isinstance(each.argval, str):
+            named = each.argval
         elif each.opname == "IMPORT_NAME":
             named = sys.modules.get(each.argval)
         elif each.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(named, ModuleType):

@@ -14,7 +14,7 @@ from enum import IntEnum
 from typing import Any, Generic, NoReturn, TypeVar
 
 from melee.engine.errors import MeleeError
-from melee.engine.language.slips import check_kept
+from melee.engine.language.slips import as_it_is_now, check_kept
 
 T = TypeVar("T", covariant=True)
 
@@ -46,7 +46,7 @@ class Step(Generic[T]):
                 ".then() takes a function of the result, such as .then(lambda hits: steps.land(hits)). To take one "
                 "step after another, write steps.in_order(first, second)."
             )
-        return Then(self, follow)
+        return Then(self, as_it_is_now(follow))
 
     def before(self, following: Any) -> "Step[Any]":
         """Go on with `following`, whatever this step gave."""

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 from melee.engine.errors import MeleeError
 from melee.engine.lanes import Lanes
 from melee.engine.language.conditions import with_values
-from melee.engine.language.slips import check_kept, is_ours, word
+from melee.engine.language.slips import as_it_is_now, check_kept, is_ours, word
 from melee.engine.language.steps import (
     DEFENDER,
     Acts,
@@ -73,6 +73,8 @@ def in_order(*steps: Any) -> Step[Any]:
     """Take the steps one after another, and give the last one's result. The last may be a plain value."""
     *earlier, last = steps or (None,)
     _expect_steps(earlier, "in_order")
+    if not isinstance(last, Step) and (callable(last) or isinstance(last, list)):
+        expect(last, Step, "in_order", "in_order(first, second), with steps, and no lambda or square brackets")
     whole = last if isinstance(last, Step) else Note(None, "", last)
     for each in reversed(earlier):
         if each is not None:
@@ -125,7 +127,7 @@ def if_standing(side: Side, step: Step[Any] | None) -> Step[Any]:
 @word
 def while_standing(state: Hashable, turn: Callable[[Any], Any]) -> Step[None]:
     """Take `turn(state)`, which gives the next state, until it gives None or anyone is down."""
-    return Loop(state, turn)
+    return Loop(state, as_it_is_now(turn))
 
 
 @word
@@ -167,6 +169,8 @@ def say(
 def look(side: Side, view: Callable[[Any], V] = lambda now: now) -> Step[V]:
     """Give a fighter's condition, or `view(condition)`. The fewer values that can have, the faster the solve."""
     _expect_side(side, "look")
+    if not callable(view):
+        raise MeleeError("look() takes a function of the condition, such as look(side, lambda now: now.stunned).")
     return Look(side, view)
 
 
@@ -181,6 +185,8 @@ def change(side: Side, rule: Callable[..., Any], *args: Hashable) -> Step[None]:
 def become(side: Side, **values: Hashable) -> Step[None]:
     """Set states of a standing fighter, such as `stunned=True`."""
     _expect_side(side, "become")
+    if any(callable(value) or isinstance(value, Step) for value in values.values()):
+        raise MeleeError("become() takes plain values. To count, write look(side).then(lambda now: become(...)).")
     return Change(side, with_values, tuple(values.items()))
 
 

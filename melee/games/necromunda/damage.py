@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from melee.engine import MeleeError, Step, count, die, passes, say, step
-from melee.engine.errors import either
+from melee.engine.errors import either, unknown
 from melee.games.wording import counted
 
 STANDING, SERIOUS, OUT = range(3)
@@ -52,6 +52,8 @@ class Blow(NamedTuple):
     web: bool = False
 
     def replace(self, **changes: int) -> "Blow":
+        for name in changes.keys() - set(self._fields):
+            raise MeleeError(unknown("part of a blow", name, self._fields))
         blow = self._replace(**changes)  # type: ignore[arg-type]
         if not all(isinstance(value, int) for value in blow) or not 0 <= blow.D <= 20:
             raise MeleeError(f"A blow can't have {changes}. Use whole numbers, with D from 0 to 20.")
@@ -141,7 +143,7 @@ def _wound_roll(
     table: Callable[[int, int], int], strength: int, toughness: int, iron_jaw: bool, rending: bool, shred: bool
 ) -> Step[str]:
     need = table(strength, toughness + 2 if iron_jaw else toughness)
-    if not isinstance(need, int):
+    if type(need) is not int:
         raise MeleeError(f"The part wound_table gave {need!r}. Return the roll needed, such as 4 for 4+.")
     six = _WOUNDS
     if rending:
@@ -174,12 +176,12 @@ def _defend(blow: Blow, body: Body, six_to_wound: bool) -> Step[int | None]:
         need = 5
     damage = blow.D + 1 if blow.rending and six_to_wound else blow.D
     if need <= 6:
-        save = passes("Field save" if field else "Save", max(need, 2), "saved", "not saved")
+        save = passes("Field save" if field else "Save", max(need, 2), yes="saved", no="not saved")
         through = save.then(lambda saved: None if saved else damage)
     else:
         through = say(None, "No save", damage, _why_no_save(blow, body))
     if body.dodge:
-        return passes("Dodge", 6, "dodged", "not dodged").then(lambda dodged: None if dodged else through)
+        return passes("Dodge", 6, yes="dodged", no="not dodged").then(lambda dodged: None if dodged else through)
     return through
 
 
@@ -245,7 +247,7 @@ def _injure(
         flesh, serious, out = kept
         if not (pulverise_on and flesh):
             return apply(flesh, serious, out)
-        roll = passes("Pulverise", pulverise_on, "a Flesh Wound becomes a Serious Injury", "no effect")
+        roll = passes("Pulverise", pulverise_on, yes="a Flesh Wound becomes a Serious Injury", no="no effect")
         return roll.then(lambda worse: apply(flesh - worse, serious + worse, out))
 
     if gritty and dice == 1:

@@ -50,6 +50,9 @@ def _out_of_ammo(fighter: Fighter, pistol_whip: bool) -> Fighter:
     return dataclasses.replace(fighter, weapons=tuple(weapons))
 
 
+_ATTACKS = ("parry", "attack", "strike", "reaction", "strike_and_react", "by_total", "strike_or_block")
+
+
 def _around(bout: Bout[Fighter], rule: Rule) -> Step[None]:
     if isinstance(bout, InBrawl) and bout.dose is not None:
         fought = rule(chems.dosed(bout, bout.dose))
@@ -94,6 +97,7 @@ GAME = Game(
     damage=_damage,
     options=as_options(_OPTIONS),
     built_in=(*names.TRAITS, *names.SKILLS),
+    applied_by={"Parry": (*_ATTACKS, "parries"), "Step Aside": _ATTACKS},
     parts={"wound_table": damage.to_wound, "injury_dice": damage.INJURY_DICE},
     opening=_opening,
     actives=_actives,

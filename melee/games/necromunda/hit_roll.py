@@ -225,7 +225,7 @@ def _step_aside(hits: Counts, guard: Guard) -> Step[tuple[Counts, Guard]] | tupl
         return hits, guard
     first = next(place for place in _threat_order(len(hits) // GRADES) if hits[place])
     fewer, spent = _plus(hits, _unit(len(hits), first, -1)), guard._replace(step_aside=0)
-    stepped = passes("Step Aside", guard.step_aside, "one hit is cancelled", "no effect")
+    stepped = passes("Step Aside", guard.step_aside, yes="one hit is cancelled", no="no effect")
     return stepped.then(lambda passed: (fewer if passed else hits, spent))
 
 

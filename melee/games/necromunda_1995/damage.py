@@ -89,10 +89,12 @@ def _gets_through(step_aside: bool, wound_on: int, save: int, dodge: bool) -> St
     """Whether a hit takes a Wound. The rolls are written last first, as each leads on to the one after it."""
     if wound_on > 6:
         return say(None, "The hit is too weak to wound", False)
-    rest: Step[bool] | bool = _unless(passes("Dodge", 6, "dodged", "not dodged"), True) if dodge else True
-    saved = _unless(passes("Save", save, "saved", "not saved"), rest) if save <= 6 else rest
-    wounds = passes("To wound", wound_on, "wounds", "no wound").then(lambda wounded: saved if wounded else False)
-    return _unless(passes("Step Aside", 4, "the hit is cancelled", "no effect"), wounds) if step_aside else wounds
+    rest: Step[bool] | bool = _unless(passes("Dodge", 6, yes="dodged", no="not dodged"), True) if dodge else True
+    saved = _unless(passes("Save", save, yes="saved", no="not saved"), rest) if save <= 6 else rest
+    wounds = passes("To wound", wound_on, yes="wounds", no="no wound").then(lambda wounded: saved if wounded else False)
+    return (
+        _unless(passes("Step Aside", 4, yes="the hit is cancelled", no="no effect"), wounds) if step_aside else wounds
+    )
 
 
 def _unless(defence: Step[bool], otherwise: Step[bool] | bool) -> Step[bool]:

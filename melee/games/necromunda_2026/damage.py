@@ -162,9 +162,9 @@ def _defend(blow: Blow, body: Body, wound: Wound) -> Step[int] | int:
     need = NEVER if wound.breaching else max(body.save - blow.AP + wound.rending, 3)
     through: Step[int] | int = lethality
     if need < NEVER:
-        through = passes("Save", need, "saved", "not saved").then(lambda saved: 0 if saved else lethality)
+        through = passes("Save", need, yes="saved", no="not saved").then(lambda saved: 0 if saved else lethality)
     if body.dodge:
-        return passes("Dodge", 6, "dodged", "not dodged").then(lambda dodged: 0 if dodged else through)
+        return passes("Dodge", 6, yes="dodged", no="not dodged").then(lambda dodged: 0 if dodged else through)
     return through
 
 
