@@ -170,7 +170,7 @@ class Told(Shown):
     def _title(self, part: int) -> str:
         return f"Exchange {part}"
 
-    def _words(self, line: Line) -> str:
+    def words(self, line: Line) -> str:
         return line.text if line.who is None else f"{self.names[line.who]} {line.text}"
 
     def _parts(self) -> dict[int, list[Line]]:
@@ -185,13 +185,13 @@ class Told(Shown):
             out.append(self._title(part))
             for line in lines:
                 told = " - ".join(filter(None, [" ".join(f"[{face}]" for face in line.dice), line.result]))
-                out.append(f"{'    ' if line.who is None else '  '}{self._words(line)}{f': {told}' if told else ''}")
+                out.append(f"{'    ' if line.who is None else '  '}{self.words(line)}{f': {told}' if told else ''}")
         return "\n".join([*out, self.ending, *self.notes])
 
     def _item(self, line: Line) -> str:
         dice = "".join(f"<kbd>{face}</kbd> " for face in line.dice)
         told = f": {dice}{escape(line.result)}" if line.dice or line.result else ""
-        return f'<li style="margin-left:{1.2 if line.who is None else 0}em">{escape(self._words(line))}{told}</li>'
+        return f'<li style="margin-left:{1.2 if line.who is None else 0}em">{escape(self.words(line))}{told}</li>'
 
     def _repr_html_(self) -> str:
         parts = [

@@ -140,7 +140,7 @@ def _told(story: Story, face: Callable[[int], str], quoted: Callable[[str], str]
     """Each line of a story, and whether it is a roll."""
     for line in story.lines:
         outcome = " ".join([*map(face, line.dice), quoted(line.result)]).strip()
-        words = quoted(story._words(line))
+        words = quoted(story.words(line))
         yield line.who is None, f"{words}: {outcome}" if outcome else words
 
 
