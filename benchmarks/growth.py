@@ -6,6 +6,7 @@ Each measurement is in a new process, in CPU seconds. Memory is the growth of th
 """
 
 import random
+from functools import partial
 from itertools import product
 from statistics import median, quantiles
 
@@ -36,21 +37,16 @@ def pairings(times):
 
 
 def slider_moves(exchanges):
-    """One step on each of the charger's sliders, for real fighters, after the first view has been drawn."""
+    """What a workbench solves after one step on each of the charger's sliders, once its first view is drawn."""
     import melee
-    from melee import studies
 
-    names, found = list(melee.load_fighters("necromunda")), []
-    for attacker, defender in zip(names, random.Random(1).sample(names, len(names)), strict=True):
-        scorer = studies.Workbench(attacker=attacker, defender=defender, exchanges=exchanges)
-        scorer.odds()
+    fighters, found = list(melee.load_fighters("necromunda").values()), []
+    for attacker, defender in zip(fighters, random.Random(1).sample(fighters, len(fighters)), strict=True):
+        melee.compare(attacker, defender, exchanges=exchanges)
         for stat in ("WS", "S", "T", "W", "I", "A", "save"):
-            slider = scorer._sides[0].controls[stat]
-            slider.unobserve(scorer._redraw, "value")
-            usual = slider.index
-            slider.index += 1 if usual + 1 < len(slider.options) else -1
-            found.append(timed(scorer.odds)[0])
-            slider.index = usual
+            usual = attacker.stat(stat)
+            moved = attacker.replace(**{stat: usual + 1 if usual < 6 else usual - 1})
+            found.append(timed(partial(melee.compare, moved, defender, exchanges=exchanges))[0])
     return found
 
 

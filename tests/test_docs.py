@@ -38,7 +38,8 @@ def test_the_start_here_notebook_runs_in_a_new_folder(folder):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_links_lead_somewhere(name):
-    targets = re.findall(r'(?:\]\(|src=")(?!https:)([^)"#]+)', text(name))
+    prose = re.sub(r"`[^`\n]+`", "code", text(name))
+    targets = re.findall(r'(?:\]\(|src=")(?!https:)([^)"#]+)', prose)
     assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
 
 

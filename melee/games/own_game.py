@@ -12,7 +12,7 @@ from melee.engine import MeleeError, Side, Step, change
 from melee.engine.errors import unknown
 from melee.engine.language.slips import is_ours
 from melee.games import options, registry
-from melee.games.cells import Cell, Names, OneOf, Whole, YesNo, key, tidy
+from melee.games.cells import Cell, Names, OneOf, Target, Whole, YesNo, key, tidy
 from melee.games.declare import checked_name
 from melee.games.profiles import Fighter, Weapon, column, columns
 from melee.games.ruleset import Bout, Game
@@ -22,17 +22,6 @@ _MOST_CHARTED = 6
 
 class _Health(Whole):
     """What a fighter has to lose."""
-
-
-class _Needed(Whole):
-    """A number to roll, so that lower is better."""
-
-    def show(self, value: int) -> str:
-        return "-" if value == self.none else f"{value}+"
-
-    @property
-    def hint(self) -> str:
-        return f'2+ to {self.high}+, or "-" for none' if self.none else f"2+ to {self.high}+"
 
 
 class _Skills(Names):
@@ -70,7 +59,7 @@ def health(low: int, high: int) -> Any:
 
 def roll_needed(*, sides: int = 6, optional: bool = False) -> Any:
     """A stat such as 3+, on a die of so many sides. If it is `optional`, "-" is none, and is read as one too many."""
-    return column(_Needed(*_checked(2, sides), none=sides + 1 if optional else None, unit="+"))
+    return column(Target(optional, high=_checked(2, sides)[1]))
 
 
 def one_of(*words: str) -> Any:
@@ -199,7 +188,7 @@ def _less(now: Any, points: int) -> Any:
 
 def _charted(cell: Cell | None) -> Sequence[int]:
     """A stat's values, worst first."""
-    if isinstance(cell, _Needed):
+    if isinstance(cell, Target):
         return range(cell.high, 1, -1)
     if not isinstance(cell, Whole):
         return ()

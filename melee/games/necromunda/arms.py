@@ -76,7 +76,7 @@ def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
         strength += sum(name in skills for name in ("Bull Charge", "Jump Booster"))
     if charging and from_behind(bout):
         strength += _grants("Backstab", traits, skills, melee_weapon)
-    reflected = "Reflec shroud" in bout[side.other].skills and weapon.las_or_plasma
+    reflected = bout[side.other].reflects and weapon.las_or_plasma
     blow = six = Blow(
         strength,
         0 if reflected else weapon.AP,

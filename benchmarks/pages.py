@@ -1,7 +1,7 @@
 """The first release's twelve pages, made by that release and by this checkout, and then made again with no change.
 
     git worktree add ../release f799a9a
-    python benchmarks/site.py ../release
+    python benchmarks/pages.py ../release
 
 Each side runs its own notebooks with their default parameters, in this Python. Run it on a quiet machine.
 """
