@@ -219,3 +219,10 @@ def test_a_skill_with_a_remark_in_brackets(read):
     roster = read({"skills": ["Dodge (from a charm)", "Hammerhand"]})
     assert (roster["Ash"].skills, roster["Ash"].weapons) == (("Dodge", "Hammerhand"), ())
     assert 'Ash: "Dodge (from a charm)" is read as a plain "Dodge".' in roster.notes
+
+
+def test_a_reflec_shroud_under_a_worse_typed_save_is_reported_and_does_nothing(load):
+    rows = ["Ash,3,3,3,1,4,1,,Plasma pistol,", "Worn,6,1,3,3,4,1,6+,,Reflec shroud", "Bare,6,1,3,3,4,1,6+,,"]
+    roster = load("\n".join(["name,WS,S,T,W,I,A,save,weapons,skills", *rows]))
+    worn, bare = (melee.duel(roster["Ash"], roster[name]) for name in ("Worn", "Bare"))
+    assert (worn.defender_hurt, worn.not_modelled) == (bare.defender_hurt, ("Reflec shroud",))
