@@ -28,8 +28,8 @@ def with_melee():
 
     import melee
 
-    stimmer = reference()["Ref Stimmer"]
-    return timed(lambda: melee.sweep(stimmer, stimmer, "batches", 1, AXES)["attacker_wins"].to_numpy())
+    stimmer, batches = reference()["Ref Stimmer"], melee.ruleset("batches")  # which imports the rulesets
+    return timed(lambda: melee.sweep(stimmer, stimmer, batches, 1, AXES)["attacker_wins"].to_numpy())
 
 
 def with_icepool():

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 from melee.engine.errors import MeleeError, about, unknown
@@ -207,6 +207,7 @@ class Fighter(Profile):
         return isinstance(cell, Names) and key(name) in map(key, cell.known)
 
     @classmethod
+    @lru_cache(maxsize=512)
     def locate(cls, name: str) -> tuple[bool, Column]:
         """Whether a name is the fighter's own column or its first weapon's, and that column."""
         name = {key(alias): real for alias, real in cls.stands_for.items()}.get(key(name), name)
