@@ -13,15 +13,13 @@ QUIET_VARIABLE = "MELEE_QUIET"
 
 
 def progress(items: Iterable[T], total: int, what: str, weight: Callable[[T], int] = lambda item: 1) -> Iterator[T]:
-    """The bar appears on standard error once the work has taken a second. An item's `weight` counts towards `total`."""
+    """The bar appears once the work has taken a second. An item's `weight` counts towards `total`."""
     began, remaining, done = monotonic(), iter(items), 0
     for item in remaining:
         yield item
         done += weight(item)
         if monotonic() - began > 1 and done < total and not os.environ.get(QUIET_VARIABLE):
-            from tqdm import tqdm
-
-            with tqdm(desc=what, total=total, initial=done, leave=False, file=sys.stderr) as bar:
+            with _bar(desc=what, total=total, initial=done) as bar:
                 for later in remaining:
                     yield later
                     bar.update(weight(later))
@@ -34,9 +32,7 @@ def counting(what: Callable[[], str]) -> Iterator[Callable[[], None]]:
 
     def one_more() -> None:
         if not bars and monotonic() - began > 3 and not os.environ.get(QUIET_VARIABLE):
-            from tqdm import tqdm
-
-            bars.append(tqdm(desc=what(), unit=" exchanges", leave=False, file=sys.stderr))
+            bars.append(_bar(desc=what(), unit=" exchanges"))
         for bar in bars:
             bar.update()
 
@@ -45,3 +41,28 @@ def counting(what: Callable[[], str]) -> Iterator[Callable[[], None]]:
     finally:
         for bar in bars:
             bar.close()
+
+
+def _bar(**settings: Any) -> Any:
+    from tqdm import tqdm
+
+    in_a_notebook = hasattr(sys.modules.get("IPython") and sys.modules["IPython"].get_ipython(), "kernel")
+    return tqdm(**settings, leave=False, file=_LineInCell() if in_a_notebook else sys.stderr)
+
+
+class _LineInCell:
+    """One line of a cell's output. On standard error, Jupyter would show a bar in red, and leave a red strip behind."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        from IPython.display import DisplayHandle
+
+        self._line: Any = DisplayHandle()
+        self._line.display({"text/plain": ""}, raw=True)
+
+    def write(self, text: str) -> None:
+        self._line.update({"text/plain": text.strip()}, raw=True)
+
+    def flush(self) -> None:
+        pass

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from melee.engine.errors import MeleeError, either, nearest
@@ -30,6 +30,11 @@ def tidy(value: object) -> str:
 
 def key(name: object) -> str:
     """What two spellings of one name have in common."""
+    return _key("" if name is None else str(name))
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
     text = tidy(name).translate(_LOOK_ALIKES).casefold().replace("armor", "armour").strip()
     return text.rstrip("* ") or text
 

@@ -192,11 +192,12 @@ class Ruleset:
         return Values({option.name: option.default for option in self.declared} | dict(self.changed), self.read)
 
     def has(self, option: str) -> bool:
-        return any(each.name == key(option).replace("-", "_") for each in self.declared)
+        return key(option).replace("-", "_") in [each.name for each in self.declared]
 
     def option(self, name: str) -> Option:
+        wanted = key(name).replace("-", "_")
         for option in self.declared:
-            if option.name == key(name).replace("-", "_"):
+            if option.name == wanted:
                 return option
         raise MeleeError(f"{self.name}: {unknown('option', name, (option.name for option in self.declared))}")
 

@@ -64,7 +64,9 @@ def bullets(items: Iterable[Any]) -> Block:
 
 
 def definitions(meanings: Mapping[str, Any]) -> Block:
-    return tag("<dl>{}</dl>", stack(*(tag("<dt>{}</dt><dd>{}</dd>", *pair) for pair in meanings.items())))
+    # JupyterLab floats both, so that without `clear` a term of two lines parts all later ones from their meanings.
+    entry = '<dt style="clear:both">{}</dt><dd>{}</dd>'
+    return tag("<dl>{}</dl>", stack(*(tag(entry, *pair) for pair in meanings.items())))
 
 
 def folded(summary: str, *parts: Any) -> Block:
