@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,15 +61,6 @@ class Graph:
                 span = slice(start + low, min(start + low + width, stop))
                 yield Layer(span, layer.side, layer.children[:, low : low + width])
 
-    @cached_property
-    def last_hands(self) -> list[tuple[tuple[Hand, ...], Array]]:
-        """For each side: the hands that it can end with, and which of them each end position has."""
-        found = (np.unique(self.hand_of[side, : self.ends], return_inverse=True) for side in SIDES)
-        return [
-            (tuple(hands[number] for number in numbers.tolist()), which)
-            for hands, (numbers, which) in zip(self.hands, found, strict=True)
-        ]
-
 
 class Plan:
     """A graph that is not yet built, so that its size can be checked first.
@@ -86,9 +77,16 @@ class Plan:
             shifts = [mine for mine, _, _ in shapes[side]] + [theirs for _, theirs, _ in shapes[1 - side] if theirs]
             enemy_hands = len(self._both[0].hands) if self._both else len(openings[1])
             self._both.append(_hands(openings[side], frozenset(shifts), enemy_hands))
-        a, b = self._known.hands if self._known else (each.hands for each in self._both)
-        self.hand_pairs = len(a) * len(b)
+        self._hands = self._known.hands if self._known else [each.hands for each in self._both]
+        self.hand_pairs = len(self._hands[0]) * len(self._hands[1])
         limits.check_solvable(self.hand_pairs, limits.HAND_PAIRS, _BOTH)
+
+    def columns(self, side: Side) -> list[list[int]]:
+        return _columns(self._shapes[side])
+
+    def last_hands(self, side: Side) -> tuple[Hand, ...]:
+        """Those with nothing unspent. They have the lowest numbers in the graph."""
+        return tuple(takewhile(lambda hand: not any(hand.unspent), self._hands[side]))
 
     def build(self) -> Graph:
         if self._known is None:
@@ -132,6 +130,17 @@ def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift], enemy_hands: in
     return _GRAPHS.put((openings, shifts), known, 300 * len(hands))
 
 
+def _columns(shapes: tuple[Any, ...]) -> list[list[int]]:
+    """One side's moves by number, each spare one together with the move before it."""
+    columns: list[list[int]] = []
+    for index, (_, _, spare) in enumerate(shapes):
+        if spare:
+            columns[-1].append(index)
+        else:
+            columns.append([index])
+    return columns
+
+
 def _build(both: list[_Hands], shapes: tuple[tuple[Any, ...], ...], first: Side) -> Graph:
     rows, width = len(both[0].hands), len(both[1].hands)
     plane = rows * width
@@ -142,13 +151,7 @@ def _build(both: list[_Hands], shapes: tuple[tuple[Any, ...], ...], first: Side)
         defender_moves = holds[1][b] if turn else holds[1][b] & ~holds[0][a]
         return a * width + b + defender_moves * np.int32(plane)
 
-    columns: tuple[list[list[int]], list[list[int]]] = ([], [])
-    for side in SIDES:
-        for index, (_, _, spare) in enumerate(shapes[side]):
-            if spare:
-                columns[side][-1].append(index)
-            else:
-                columns[side].append([index])
+    columns = _columns(shapes[0]), _columns(shapes[1])
     tables = [
         (
             np.array([both[side].after[mine] for mine, _, _ in shapes[side]]),

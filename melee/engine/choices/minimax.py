@@ -65,7 +65,8 @@ class Minimax:
         """
         lanes.make_room(self.lanes, len(pairs) * self.joint)
         self._check(self._plan.hand_pairs, len(pairs if self.turns.settle else self.standing))
-        # A later exchange may be too big, so ask for its worth before this one's graph is built.
+        # The graph comes last: the strikes may lead to new conditions, and a later exchange may be too big.
+        _ = self._settled if self.turns.settle else self._effects
         worth = {str(play): worth(play) for play in ("best", "greedy") if play in self.plays}.__getitem__
         if self.turns.settle:
             ends, tally = self._delayed(pairs, *self._ends(pairs, worth))
@@ -180,31 +181,33 @@ class Minimax:
         return self._holdings[side, number]
 
     @cached_property
-    def _settled(self) -> list[tuple[Array, Array, Array]]:
-        """For each side: the enemy's matrices and tallies, and which of them each end position has."""
+    def _settled(self) -> list[tuple[Array, Array]]:
+        """For each side: the enemy's matrices and tallies, by the side's last hand."""
         assert self.turns.settle
         found = []
         for side in SIDES:
-            hands, which = self.graph.last_hands[side]
+            hands = self._plan.last_hands(side)
             key = (hands, never_stale(self.turns.settle[side]), side.other, self.listed[side.other])
             known = _SETTLED.get(key)
             if known is None:
                 known = stack(*key)
                 _SETTLED.put(key, known, known[0].nbytes + known[1].nbytes + 200 * len(hands))
-            found.append((known[0], known[1], which))
+            found.append(known)
         return found
 
     def _end_values(self, pairs: Array, worth: Array) -> Array:
         if not self.turns.settle:
             return worth.ravel()[pairs]
-        (on_b, _, hand_a), (on_a, _, hand_b) = self._settled
+        (on_b, _), (on_a, _) = self._settled
         a, b = np.divmod(pairs, self.listed[1].size)
         table = on_a[:, a].transpose(1, 0, 2) @ worth @ on_b[:, b].transpose(1, 2, 0)
+        hand_a, hand_b = self.graph.hand_of[:, : self.graph.ends]
         return table[:, hand_b, hand_a].T
 
     def _delayed(self, pairs: Array, at: Array, decisions: Array) -> tuple[Array, Array]:
         """Land the strikes of the end positions."""
-        (on_b, tally_b, hand_a), (on_a, tally_a, hand_b) = self._settled
+        (on_b, tally_b), (on_a, tally_a) = self._settled
+        hand_a, hand_b = self.graph.hand_of[:, : self.graph.ends]
         shape = (len(pairs), len(on_a), len(on_b))
         cells = ((hand_b * shape[2] + hand_a).take(at) + np.arange(len(pairs))[:, None] * shape[1] * shape[2]).ravel()
         lanes.make_room(self.lanes, prod(shape))
@@ -221,8 +224,8 @@ class Minimax:
 
     @cached_property
     def _effects(self) -> Effects:
-        moves, columns = self.turns.moves, self.graph.columns
-        steps = tuple(tuple(moves[side][column[0]].effect for column in columns[side]) for side in SIDES)
+        moves, columns = self.turns.moves, self._plan.columns
+        steps = tuple(tuple(moves[side][column[0]].effect for column in columns(side)) for side in SIDES)
         return effects(steps, self.listed, self.standing)
 
     def _at_once(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:

@@ -16,6 +16,7 @@ from melee.engine.memo import Memo
 
 _PLAYED = Memo(megabytes=32)
 _CHUNK = 2_000_000  # positions times pairs that are held at once
+_AT_ONCE = 120_000  # moves times pairs that stay in the processor's cache
 
 
 def best_ends(graph: Graph, values: Array, count_decisions: bool) -> tuple[Array, Array]:
@@ -48,16 +49,14 @@ def _minimax(graph: Graph, ranks: Array, count_decisions: bool) -> Array:
     codes = np.empty((graph.size + 2, len(ranks)), dtype=kind)
     codes[: graph.ends] = ranks.T.astype(kind) << rank_at | np.arange(graph.ends, dtype=kind)[:, None]
     codes[graph.size], codes[graph.size + 1] = 0, highest << rank_at  # for the moves that can't be made
-    for layer in graph.layers:
-        better, moves = np.minimum if layer.side else np.maximum, len(layer.children)
-        best = codes[layer.span]
-        for move, children in enumerate(layer.children):
-            option = codes.take(children, axis=0)
-            option += (move if layer.side else moves - move) << move_at
-            if move:
-                better(best, option, out=best)
-            else:
-                best[:] = option
+    # Of equals, the first move wins: the attacker takes the highest number, and the defender the lowest.
+    places = np.arange(len(graph.columns[0]), 0, -1), np.arange(len(graph.columns[1]))
+    among_equals = [each.astype(kind)[:, None, None] << move_at for each in places]
+    for layer in graph.in_slices(_AT_ONCE // len(ranks)):
+        options = codes.take(layer.children, axis=0)
+        options += among_equals[layer.side]
+        better = np.minimum if layer.side else np.maximum
+        best = better.reduce(options, out=codes[layer.span])
         best &= ~(2**rank_at - 2**move_at)
         if count_decisions:
             best += graph.open[layer.span, None].astype(kind) << end_bits
