@@ -10,7 +10,7 @@ from melee.analysis.progress import counting
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import TooBig, about, unknown
 from melee.engine.exact.solver import Solution, Solver, bounded
-from melee.engine.language.slips import LIBRARIES, is_ours
+from melee.engine.language.slips import LIBRARIES, checking_steps, is_ours
 from melee.games import house_traits, registry, setting_up
 from melee.games.cells import Whole, key
 from melee.games.profiles import Fighter
@@ -107,8 +107,9 @@ def written_by_user(rules: Ruleset, *fighters: Fighter) -> bool:
 @contextmanager
 def running(rules: Ruleset, *fighters: Fighter) -> Iterator[None]:
     """Report a slip in a user's own rule with the line that it is on."""
+    by_user = written_by_user(rules, *fighters)
     try:
-        with bounded():
+        with bounded(), checking_steps(by_user):
             yield
     except TooBig as error:
         raise TooBig(
@@ -117,7 +118,7 @@ def running(rules: Ruleset, *fighters: Fighter) -> Iterator[None]:
             "ask for one exchange."
         ) from None
     except Exception as error:
-        if not written_by_user(rules, *fighters):
+        if not by_user:
             raise
         cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
         if isinstance(error, FrozenInstanceError) or (

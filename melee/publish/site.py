@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from melee.engine import MeleeError
+from melee.games import registry
 from melee.publish import freshness, links, pages, workplace
 from melee.publish.cards import CALCULATOR, card_of
 from melee.publish.command import Command, Request
@@ -20,11 +21,12 @@ from melee.publish.plan import Run
 
 _CALCULATOR_FILE = "calculator.html"
 
+_SHIPPED_RULES = [rules.exchange.__module__ for rules in registry.shipped().values()]
 _SLOW_TO_IMPORT = {
     "pandas": ["pandas"],
     "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_svg", "matplotlib_inline.backend_inline"],
     "seaborn": ["seaborn"],
-    "melee": ["melee.report", "melee.check", "melee.plots", "melee.present.figures"],
+    "melee": ["bs4", "melee.report", "melee.check", "melee.plots", "melee.present.figures", *_SHIPPED_RULES],
 }
 """For each library that a notebook may import, what its kernels can share."""
 

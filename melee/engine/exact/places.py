@@ -115,6 +115,10 @@ class Program:
     def kinds(self) -> Array:
         return np.array(self._kind)
 
+    def close(self) -> None:
+        """Its places refer back to it, so without this it would wait for the garbage collector, which is slow."""
+        self._onward.clear()
+
     def start(self, step: Any, rest: Rest = None) -> int:
         """The place of a step, with what is left of the exchange after it."""
         return self._place(step, self._going_on(rest))

@@ -3,6 +3,7 @@
 A *node* is a place in the rule and a pair of conditions. The nodes are found a whole frontier at a time.
 """
 
+import weakref
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -182,6 +183,7 @@ class SparseSpace(StateSpace):
 
     def __init__(self, fight: Fight, exchanges: int | None) -> None:
         self.fight, self._program = fight, Program()
+        weakref.finalize(self, self._program.close)
         self._graph = graph = _Graph(self._program)
         self._first = graph.at(self._program.start(fight.first), self._packed(fight.start))
         self._phases = [self._program.start(step) for step in fight.phases] if exchanges != 1 else []

@@ -5,9 +5,11 @@ import operator
 import random
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path
-from types import CellType, CodeType, FrameType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -19,6 +21,7 @@ R = TypeVar("R")
 
 _CACHE, _DISCARD, _RETURN = (dis.opmap[name] for name in ("CACHE", "POP_TOP", "RETURN_VALUE"))
 _EMPTY = object()
+_CHECKING = ContextVar("checking", default=True)
 LIBRARIES = (str(Path(dis.__file__).parent), str(Path(np.__file__).parent.parent), "<frozen")
 """Where code is that is neither ours nor the user's."""
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
@@ -29,10 +32,21 @@ def is_ours(module: str | None) -> bool:
     return module is not None and module.startswith("melee.")
 
 
-def check_kept(frame: FrameType | None) -> None:
-    """Refuse a step that the user's code in `frame` is about to throw away, itself or through the callers that it
-    returns the step to. Python's next instruction says which."""
-    while frame and not frame.f_globals.get("__name__", "").startswith("melee."):  # `is_ours`, in a hot spot
+@contextmanager
+def checking_steps(wanted: bool) -> Iterator[None]:
+    """Where no user's code takes part, `check_kept` would only cost time."""
+    token = _CHECKING.set(wanted)
+    try:
+        yield
+    finally:
+        _CHECKING.reset(token)
+
+
+def check_kept() -> None:
+    """For a function that builds a step. Refuse one that the user's code is about to throw away, itself or through the
+    callers that it returns the step to. Python's next instruction says which."""
+    frame = sys._getframe(2) if _CHECKING.get() else None
+    while frame and not is_ours(frame.f_globals.get("__name__")):
         code, at = frame.f_code.co_code, frame.f_lasti + 2
         while code[at] == _CACHE:
             at += 2
@@ -50,7 +64,7 @@ def word(build: Callable[P, R]) -> Callable[P, R]:
     @wraps(build)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         built = build(*args, **kwargs)
-        check_kept(sys._getframe(1))
+        check_kept()
         return built
 
     return checked

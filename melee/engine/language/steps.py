@@ -7,7 +7,6 @@ with real dice. Wherever a step is expected, a plain value means "give this valu
 for the rule, or offer a choice.
 """
 
-import sys
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -40,7 +39,7 @@ class Step(Generic[T]):
 
     def then(self, follow: Callable[[T], Any]) -> "Step[Any]":
         """Go on with `follow(value)`, which gives the next step or a plain value."""
-        check_kept(sys._getframe(1))
+        check_kept()
         if not callable(follow):
             raise MeleeError(
                 ".then() takes a function of the result, such as .then(lambda hits: steps.land(hits)). To take one "
@@ -50,12 +49,12 @@ class Step(Generic[T]):
 
     def before(self, following: Any) -> "Step[Any]":
         """Go on with `following`, whatever this step gave."""
-        check_kept(sys._getframe(1))
+        check_kept()
         return Then(self, lambda _: following)
 
     def until(self, accept: Callable[[T], bool]) -> "Step[T]":
         """Roll this dice step again until `accept(value)`."""
-        check_kept(sys._getframe(1))
+        check_kept()
         return Until(self, accept)
 
     def _identity(self) -> Hashable:

@@ -1,6 +1,5 @@
 """The words that order a rule's steps, read and change the fighters, and offer choices."""
 
-import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -255,7 +254,7 @@ def step(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
 
     @wraps(rule)
     def call(*args: Any) -> Step[Any]:
-        check_kept(sys._getframe(1))
+        check_kept()
         return Call(rule if ours else never_stale(rule), args)
 
     return call  # type: ignore[return-value]
@@ -268,7 +267,7 @@ def effect(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
 
     @wraps(rule)
     def call(side: Side, *args: Any) -> Step[Any]:
-        check_kept(sys._getframe(1))
+        check_kept()
         return Effect(side, rule if ours else never_stale(rule), args)
 
     return call  # type: ignore[return-value]
