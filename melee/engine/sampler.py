@@ -298,9 +298,10 @@ class Sampler:
             self._say(side, "picks in secret", result=picks[side])
         return picks
 
-    def _best_moves(self, step: Turns, rest: Rest, hands: Sequence[Hand]) -> Iterator[tuple[Side, Move, bool]]:
-        """Each move as the solver makes it, and whether there was another. Make one before asking for the next."""
-        assert self.solver
+    def _best_play(self, step: Turns, rest: Rest) -> Any:
+        """The solver's move in every position, or None if they are too many to list."""
+        if self.solver is None:
+            return None
         space = self.solver.space
         assert isinstance(space, DenseSpace)
         exchange = Exchange(space.listed, self.fight.plays, partial(self.solver.future, self.done + 1))
@@ -311,13 +312,20 @@ class Sampler:
             minimax = Minimax(step, space.listed, self.fight.plays)
             pairs = np.array([space.states.index(tuple(self.now))]) if step.settle else minimax.standing
             number = {space.states[pair]: index for index, pair in enumerate(pairs.tolist())}
-            self._plans[key] = (minimax, number, *minimax.decide(pairs, worth.__getitem__))
-        minimax, number, columns, following = self._plans[key]
+            try:
+                self._plans[key] = (minimax, number, *minimax.decide(pairs, worth.__getitem__))
+            except TooBig:
+                self._plans[key] = None
+        return self._plans[key]
+
+    def _best_moves(self, step: Turns, best_play: Any, hands: Sequence[Hand]) -> Iterator[tuple[Side, Move, bool]]:
+        """Each move as the solver makes it, and whether there was another. Make one before asking for the next."""
+        minimax, number, columns, following = best_play
         graph = minimax.graph
         at = graph.starts[minimax.openings[0].index(hands[0]), minimax.openings[1].index(hands[1])]
         while at >= graph.ends:
             side, pair = SIDES[graph.side_of[at]], number[tuple(self.now)]
-            alike = [step.moves[side][index] for index in graph.columns[side][columns[at, pair]]]
+            alike = [step.moves[side][index] for index in minimax.plan.columns[side][columns[at, pair]]]
             yield side, next(move for move in alike if move.can_be_made(side, hands)), bool(graph.open[at])
             at = following[at, pair]
 
@@ -340,7 +348,8 @@ class Sampler:
         hands = [self._take(hand, rest) for hand in step.hands]
         for side in SIDES:
             self._say(side, "holds", result=repr(HitCount(step.hits[side], hands[side].unspent)) if self.tell else "")
-        moves = self._best_moves(step, rest, hands) if self.solver else self._habitual_moves(step, hands)
+        best_play = self._best_play(step, rest)
+        moves = self._best_moves(step, best_play, hands) if best_play else self._habitual_moves(step, hands)
         for made, (side, move, was_open) in enumerate(moves):
             self._say(side, move.text)
             self.tally[DECISIONS] += was_open

@@ -10,7 +10,7 @@ import melee
 from melee.analysis import fights
 from melee.engine import Turns
 from melee.engine.choices import minimax
-from melee.engine.choices.graph import Plan
+from melee.engine.choices.hands import plan_of
 from melee.games.necromunda import turn_taking
 
 RULESETS = {
@@ -59,14 +59,13 @@ def test_no_policy_does_better_against_best_play_than_best_play(name, exchanges)
 @pytest.mark.parametrize("play", ["best", "greedy", "block"])
 def test_pruning_changes_no_value(monkeypatch, play, exchanges):
     rules, sizes = RULESETS["showdown"].replace(play=play), []
-    build = Plan.build
 
     def measured(*args):
-        found = build(*args)
-        sizes[-1] = max(sizes[-1], sum(layer.children.size for layer in found.layers))
+        found = plan_of(*args)
+        sizes[-1] = max(sizes[-1], sum(map(len, found.columns)))
         return found
 
-    monkeypatch.setattr(Plan, "build", measured)
+    monkeypatch.setattr(minimax, "plan_of", measured)
     for seed in range(4):
         a, b = pairing("necromunda", f"{play} {exchanges} {seed}", most_attacks=3)
         solutions = []
@@ -84,6 +83,16 @@ def test_best_is_greedy_for_one_exchange(name):
     rules = RULESETS[name]
     a, b = pairing(rules.game.name, name)
     assert figures(melee.duel(a, b, rules.replace(play="greedy"))) == pytest.approx(figures(melee.duel(a, b, rules)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("name", ["showdown", "showdown-unspent"])
+def test_best_play_is_the_same_with_and_without_a_graph(name, seed):
+    """Two sides that play alike are solved without one. Greedy is best in a last exchange, but is not alike."""
+    a, b = pairing("necromunda", f"graph {seed}", most_attacks=4)
+    without, listed = (melee.duel(a, b, RULESETS[name].replace(defender_play=play)) for play in ("best", "greedy"))
+    assert figures(without) == pytest.approx(figures(listed), abs=1e-10)
+    assert without.effort == pytest.approx(listed.effort)
 
 
 @pytest.mark.parametrize("play", ["strike", "block"])

@@ -37,18 +37,26 @@ def test_a_refusal_names_the_fighters_the_rule_and_the_way_on(name, attacks, exc
     assert "strikes" in repr(melee.narrate(tyrant, tyrant, name, "finish"))
 
 
+def test_a_mirror_of_leaders_with_six_kinds_of_hit_is_exact_and_can_be_told():
+    boss = melee.load_fighters("necromunda", BIG)["Boss"]
+    exact, rolled = melee.duel(boss, boss, "showdown"), melee.simulate(boss, boss, "showdown", trials=300, seed=1)
+    assert exact.exact
+    assert "Best play is too big" in rolled.estimate
+    assert exact.edge == pytest.approx(rolled.edge, abs=0.15)
+
+
 def test_one_big_fight_leaves_the_other_rows_of_a_table_exact(monkeypatch):
     monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 100)
-    boss = melee.load_fighters("necromunda", BIG)["Boss"]
-    table = melee.compare(boss, boss, ["batches", "showdown"])
+    tyrant = melee.load_fighters("necromunda", BIG)["Tyrant6"]
+    table = melee.compare(tyrant, tyrant, ["batches", "showdown"])
     assert list(table["exact"]) == [True, False]
-    assert (table["edge"][0], table["estimate"][0]) == (melee.duel(boss, boss, "batches").edge, "")
+    assert (table["edge"][0], table["estimate"][0]) == (melee.duel(tyrant, tyrant, "batches").edge, "")
     assert "95% interval" in table["estimate"][1]
     assert "Best play is too big" in table["estimate"][1]
-    swept = melee.sweep(boss, boss, "showdown", vary={"both.A": [1, 5]})
+    swept = melee.sweep(tyrant, tyrant, "showdown", vary={"both.A": [1, 6]})
     assert list(swept["exact"]) == [True, False]
     assert swept["edge"][1] == table["edge"][1]
-    assert "estimate" in cli("duel", "Boss", "Boss", "--data", BIG, "--rules", "showdown").output
+    assert "estimate" in cli("duel", "Tyrant6", "Tyrant6", "--data", BIG, "--rules", "showdown").output
 
 
 @pytest.mark.parametrize("name", ["showdown", "kill-team-port"])

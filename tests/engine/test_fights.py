@@ -184,6 +184,25 @@ def test_turns_count_the_choices_within_a_strike_too(delayed):
     assert (solve(fight)["decisions"], play(fight).tally[2], left(play(fight))) == (3, 3, (1, 1))
 
 
+def without_a_hit(hand):
+    return Hand((hand.unspent[0] - 1,)) if hand.unspent[0] else None
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "message"),
+    [
+        (lambda hand: hand, None, "must spend an unspent hit"),
+        (without_a_hit, lambda hand: Hand((1,)), "give the enemy none"),
+        (lambda hand: None, None, "a hit that no move spends"),
+    ],
+)
+def test_moves_that_would_never_end_the_turns_are_refused(mine, theirs, message):
+    kind, hand = Hit("hit", False), in_order(Hand((1,)))
+    moves = (Move("strike", "", kind, None, mine, theirs),)
+    with pytest.raises(MeleeError, match=message):
+        solve(toy(Turns((hand, hand), ((kind,),) * 2, (moves, moves), ATTACKER), health=(2, 2)))
+
+
 def test_best_play_to_the_finish_among_many_conditions():
     # A jab takes 1 with a chance of 0.55, and a swing 3 with a chance of 0.3. A miss costs the attacker 1.
     @cache

@@ -9,7 +9,8 @@ import numpy as np
 
 from melee.engine import lanes, limits
 from melee.engine.choices.effects import Effects, effects, play_out
-from melee.engine.choices.graph import Graph, Layer, Plan
+from melee.engine.choices.graph import Graph, Layer, graph_of
+from melee.engine.choices.hands import BOTH, plan_of
 from melee.engine.choices.policies import Holding, ask
 from melee.engine.choices.ranked import best_ends
 from melee.engine.exact.fold import DECISIONS, TIE, fold
@@ -40,7 +41,7 @@ class Minimax:
         self.joint = listed[0].size * listed[1].size
         self.standing = np.flatnonzero(np.outer(listed[0].up, listed[1].up))
         self._check(len(self.openings[0]) * len(self.openings[1]), 1 if turns.settle else len(self.standing))
-        self._plan = Plan(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
+        self.plan = plan_of(turns, self.openings, turns.prune and not turns.forced and not any(map(callable, plays)))
         a, b = (weights(rolled[side][0][hand] for hand in self.openings[side]) for side in SIDES)
         self.lanes = np.broadcast_shapes(a.shape[:-1], b.shape[:-1])
         lanes.make_room(self.lanes, a.shape[-1] * b.shape[-1])
@@ -54,9 +55,14 @@ class Minimax:
         limit = limits.WEIGHINGS if self.turns.settle else limits.WEIGHINGS // 5
         limits.check_solvable(hand_pairs * pairs, limit, "positions to weigh (at least)")
 
+    @property
+    def _needs_no_graph(self) -> bool:
+        both_best = self.plays in (("best", "best"), ("greedy", "greedy"))
+        return both_best and bool(self.turns.settle) and not self.turns.forced
+
     @cached_property
     def graph(self) -> Graph:
-        return self._plan.build()
+        return graph_of(self.plan)
 
     def outcomes(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         """From each of these standing pairs: the chances by lane, pair and end pair, and the tally likewise.
@@ -64,7 +70,9 @@ class Minimax:
         `worth(play)` gives the attacker's value of each end pair, for `"best"` or for `"greedy"`.
         """
         lanes.make_room(self.lanes, len(pairs) * self.joint)
-        self._check(self._plan.hand_pairs, len(pairs if self.turns.settle else self.standing))
+        self._check(self.plan.hand_pairs, len(pairs if self.turns.settle else self.standing))
+        if not self._needs_no_graph:
+            limits.check_solvable(self.plan.hand_pairs, limits.GRAPH_PAIRS, BOTH)
         # The graph comes last: the strikes may lead to new conditions, and a later exchange may be too big.
         _ = self._settled if self.turns.settle else self._effects
         worth = {str(play): worth(play) for play in ("best", "greedy") if play in self.plays}.__getitem__
@@ -75,10 +83,10 @@ class Minimax:
         return ends.reshape(*self.lanes, len(pairs), -1), tally.reshape(*self.lanes, len(pairs), -1)
 
     def _ends(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
-        """Nothing is random until the strikes land. By pair and opening: the end position, and the decisions made."""
-        play = self.plays[0]
-        if play in ("best", "greedy") and play == self.plays[1] and not self.turns.forced:
-            return best_ends(self.graph, self._end_values(pairs, lanes.only_one(worth(str(play)), 2)).T, self.effort)
+        """Nothing is random until the strikes land. By pair and opening: the end, and the decisions made."""
+        if self._needs_no_graph:
+            values = self._end_values(pairs, lanes.only_one(worth(str(self.plays[0])), 2))
+            return best_ends(self.plan, values, self.effort)
         found, width = [], max(1, _CHUNK // self.graph.size)
         for low in range(0, len(pairs), width):
             following = self.decide(pairs[low : low + width], worth)[1]
@@ -88,7 +96,7 @@ class Minimax:
             while at.max() >= self.graph.ends:
                 decisions += self.graph.open[at]
                 at = following[at, each]
-            found.append((at, decisions))
+            found.append((self._end_of_position.take(at), decisions))
         return np.concatenate([at for at, _ in found]), np.concatenate([decisions for _, decisions in found])
 
     def decide(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
@@ -111,7 +119,7 @@ class Minimax:
                 columns[layer.span] = solved[play][layer.span]
             else:
                 moves = self.turns.moves[layer.side]
-                wanted = np.array([1 + (moves[column[0]].kind == play) for column in self.graph.columns[layer.side]])
+                wanted = np.array([1 + (moves[column[0]].kind == play) for column in self.plan.columns[layer.side]])
                 columns[layer.span] = ((layer.children < size) * wanted[:, None]).argmax(axis=0)[:, None]
             following[layer.span] = layer.children[columns[layer.span], np.arange(layer.children.shape[1])[:, None]]
             if asking:
@@ -123,7 +131,7 @@ class Minimax:
         two openings. It is NaN where the move can't be made."""
         pairs = np.array([pair]) if self.turns.settle else self.standing
         values, starts = self._minimax(pairs, worth)[1], self.graph.starts
-        found = np.full((len(self.graph.columns[self.turns.first]), *starts.shape), np.nan)
+        found = np.full((len(self.plan.columns[self.turns.first]), *starts.shape), np.nan)
         for layer in self.graph.layers:
             here = (layer.span.start <= starts) & (starts < layer.span.stop)
             if layer.side == self.turns.first and here.any():
@@ -137,7 +145,10 @@ class Minimax:
         size, felled = self.graph.size, self._felled(worth)
         values = np.empty((size + 2, len(pairs)))
         values[size], values[size + 1] = -_NEVER, _NEVER
-        values[: self.graph.ends] = self._end_values(pairs, worth)
+        if self.turns.settle:
+            values[: self.graph.ends] = self._end_values(pairs, worth).T[self._end_of_position]
+        else:
+            values[: self.graph.ends] = worth.ravel()[pairs]
         columns = np.zeros((size, len(pairs)), dtype=np.int8)
         for layer in self.graph.in_slices(_AT_ONCE // len(pairs)):
             options = self._options(layer, values, felled)
@@ -176,7 +187,7 @@ class Minimax:
 
     def _holding(self, side: Side, number: int) -> Holding:
         if (side, number) not in self._holdings:
-            turns, hand = self.turns, self.graph.hands[side][number]
+            turns, hand = self.turns, self.plan.sides[side].hands[number]
             self._holdings[side, number] = Holding(turns.hits[side], hand, bool(turns.settle), turns.marks[side])
         return self._holdings[side, number]
 
@@ -186,7 +197,7 @@ class Minimax:
         assert self.turns.settle
         found = []
         for side in SIDES:
-            hands = self._plan.last_hands(side)
+            hands = tuple(self.plan.sides[side].hands[: self.plan.sides[side].spent])
             key = (hands, never_stale(self.turns.settle[side]), side.other, self.listed[side.other])
             known = _SETTLED.get(key)
             if known is None:
@@ -196,20 +207,22 @@ class Minimax:
         return found
 
     def _end_values(self, pairs: Array, worth: Array) -> Array:
-        if not self.turns.settle:
-            return worth.ravel()[pairs]
+        """By pair and end. The ends are numbered by the defender's last hand, and then the attacker's."""
         (on_b, _), (on_a, _) = self._settled
         a, b = np.divmod(pairs, self.listed[1].size)
         table = on_a[:, a].transpose(1, 0, 2) @ worth @ on_b[:, b].transpose(1, 2, 0)
+        return table.reshape(len(pairs), -1)
+
+    @cached_property
+    def _end_of_position(self) -> Array:
         hand_a, hand_b = self.graph.hand_of[:, : self.graph.ends]
-        return table[:, hand_b, hand_a].T
+        return hand_b * self.plan.sides[0].spent + hand_a
 
     def _delayed(self, pairs: Array, at: Array, decisions: Array) -> tuple[Array, Array]:
-        """Land the strikes of the end positions."""
+        """Land the strikes of the ends."""
         (on_b, tally_b), (on_a, tally_a) = self._settled
-        hand_a, hand_b = self.graph.hand_of[:, : self.graph.ends]
         shape = (len(pairs), len(on_a), len(on_b))
-        cells = ((hand_b * shape[2] + hand_a).take(at) + np.arange(len(pairs))[:, None] * shape[1] * shape[2]).ravel()
+        cells = (at + np.arange(len(pairs))[:, None] * shape[1] * shape[2]).ravel()
         lanes.make_room(self.lanes, prod(shape))
         chances = np.array([np.bincount(cells, np.tile(lane, len(pairs)), prod(shape)) for lane in self.weights])
         chances = chances.reshape(-1, *shape)
@@ -224,8 +237,8 @@ class Minimax:
 
     @cached_property
     def _effects(self) -> Effects:
-        moves, columns = self.turns.moves, self._plan.columns
-        steps = tuple(tuple(moves[side][column[0]].effect for column in columns(side)) for side in SIDES)
+        moves, columns = self.turns.moves, self.plan.columns
+        steps = tuple(tuple(moves[side][column[0]].effect for column in columns[side]) for side in SIDES)
         return effects(steps, self.listed, self.standing)
 
     def _at_once(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:

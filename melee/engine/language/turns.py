@@ -60,6 +60,7 @@ class Move:
     mine: Shift = field(repr=False)
     """It must take away an unspent hit."""
     theirs: Shift | None = field(default=None, repr=False)
+    """It must add none."""
     effect: Step[Any] | None = field(default=None, repr=False)
     """Changes the enemy at once."""
     spare: bool = field(default=False, repr=False)
