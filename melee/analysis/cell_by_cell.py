@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from melee.analysis import fights
 from melee.analysis.progress import progress
-from melee.analysis.results import Counted, Figures
+from melee.analysis.shown import Counted, Figures
 from melee.analysis.sweep import checked_axes
 from melee.engine import MeleeError, limits
 from melee.engine.errors import about, nearest, unknown

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from melee.analysis import choices, fights
 from melee.analysis.advise import advice_rows
-from melee.analysis.results import for_how_long, percent
+from melee.analysis.shown import for_how_long, percent
 from melee.calculator import failures, fields
 from melee.calculator.answer import FIGURES, Answer, Row
 from melee.calculator.asked import Asked, about_the_fighters, title_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from melee.analysis.results import LABELS, OUTCOMES, percent
+from melee.analysis.shown import LABELS, OUTCOMES, percent
 from melee.calculator.fields import Field
 from melee.present import forum
 

@@ -8,7 +8,7 @@ from typing import Any
 import melee
 from melee import brawls, charges
 from melee.analysis import fights
-from melee.analysis.results import LABELS, for_how_long, percent
+from melee.analysis.shown import LABELS, for_how_long, percent
 from melee.calculator import failures, fields
 from melee.calculator.answer import FIGURES, Answer, Row, bullets
 from melee.calculator.asked import Asked, about_the_fighters, title_of

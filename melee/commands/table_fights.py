@@ -12,7 +12,7 @@ import click
 import melee
 from melee import brawls, charges
 from melee.analysis.cell_by_cell import as_table
-from melee.analysis.results import percent
+from melee.analysis.shown import percent
 from melee.commands.arguments import PATH, chosen_fighters, chosen_roster, chosen_rulesets, rules_options
 from melee.engine import limits
 from melee.engine.errors import MeleeError, TooBig

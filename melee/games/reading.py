@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError
-from melee.games.cards import Card, numbered
 from melee.games.cells import MOST_NAMES, Name, Names, excerpt, key, split, tidy
+from melee.games.fighter_cards import Card, numbered
 from melee.games.notes import Findings, Rank, quoted
 from melee.games.profiles import Armoury, Carried, Weapon, columns
 

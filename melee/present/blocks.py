@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup, escape
 
-from melee.analysis.results import AS_TYPED
+from melee.analysis.shown import AS_TYPED
 from melee.present.csv_export import as_csv
 
 

@@ -11,7 +11,8 @@ from textwrap import fill
 
 from melee.analysis import card_example, fights
 from melee.analysis.play import narrate
-from melee.analysis.results import AS_TYPED, Story
+from melee.analysis.results import Story
+from melee.analysis.shown import AS_TYPED
 from melee.engine import MeleeError
 from melee.games import registry
 from melee.games.card_words import described

@@ -10,7 +10,7 @@ import pandas as pd
 from melee.analysis import groups as weighing
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Threshold, Thresholds, read_thresholds, verdicts
 from melee.analysis.measures import NOTHING
-from melee.analysis.results import percent
+from melee.analysis.shown import percent
 from melee.games import registry
 from melee.games.ruleset import Ruleset
 from melee.present import words

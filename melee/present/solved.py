@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from melee.analysis import fights
-from melee.analysis.results import Counted, Shown
+from melee.analysis.shown import Counted, Shown
 from melee.engine import MeleeError
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from melee.analysis.results import LABELS, percent
-from melee.analysis.results import for_how_long as for_how_long
+from melee.analysis.shown import LABELS, percent
+from melee.analysis.shown import for_how_long as for_how_long
 from melee.engine.errors import MeleeError, unknown
 from melee.games.profiles import Fighter, Profile
 from melee.games.wording import counted as counted

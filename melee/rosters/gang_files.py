@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from melee.engine.errors import MeleeError
-from melee.games.cards import Card
+from melee.games.fighter_cards import Card
 from melee.games.reading import Reading
 from melee.rosters import battlescribe, files
 

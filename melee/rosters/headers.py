@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from melee.games.cards import heading
 from melee.games.cells import IfKnown, Names
+from melee.games.fighter_cards import heading
 from melee.games.profiles import Carried, Column, Fighter, Profile, columns
 from melee.games.reading import GEAR
 

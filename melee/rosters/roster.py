@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from melee.engine.errors import MeleeError, unknown
-from melee.games.cards import numbered
 from melee.games.cells import key
+from melee.games.fighter_cards import numbered
 from melee.games.notes import Note, Rank
 from melee.games.profiles import Fighter
 

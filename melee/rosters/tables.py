@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from melee.engine import limits
 from melee.engine.errors import either, nearest
-from melee.games.cards import heading
 from melee.games.cells import IfKnown, Names, excerpt, split, tidy
+from melee.games.fighter_cards import heading
 from melee.games.notes import Findings, Rank, quoted
 from melee.games.profiles import Carried, Fighter, Profile, columns
 from melee.games.reading import GEAR, Cells

@@ -6,7 +6,7 @@ import pytest
 from support import ROOT
 
 from melee.engine import limits
-from melee.games import best_weapons, cards, registry
+from melee.games import best_weapons, fighter_cards, registry
 from melee.games.necromunda.gangs import pages
 from melee.games.profiles import columns
 from melee.rosters import battlescribe, sheets, workbooks
@@ -43,7 +43,7 @@ def test_the_limits():
         pages.MOST_EMPTY_TAGS,
         battlescribe.MOST_TAGS,
         battlescribe.MOST_ITEMS,
-        cards.MOST_ITEMS,
+        fighter_cards.MOST_ITEMS,
         best_weapons.MOST_FIGHTS,
     ]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from melee.analysis.guidelines import GUIDELINES, MEASURES, Threshold, Thresholds
 from melee.analysis.measures import Figures, Pair, Scorer, mean
-from melee.analysis.results import percent
+from melee.analysis.shown import percent
 from melee.engine import Exchanges
 from melee.games.ruleset import Ruleset
 

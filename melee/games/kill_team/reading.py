@@ -5,8 +5,8 @@ from typing import Any
 
 from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
-from melee.games.cards import Card
 from melee.games.cells import excerpt, split, tidy
+from melee.games.fighter_cards import Card
 from melee.games.kill_team.fighter import Fighter, Weapon
 from melee.games.notes import Rank, quoted
 from melee.games.reading import Cells, Kit, Reading

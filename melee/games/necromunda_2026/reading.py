@@ -6,8 +6,8 @@ from typing import Any
 
 from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
-from melee.games.cards import Card
 from melee.games.cells import Strength, split
+from melee.games.fighter_cards import Card
 from melee.games.necromunda.armour import ARMOUR
 from melee.games.necromunda.gangs import datasheets, pages, yaktribe
 from melee.games.necromunda.gangs.items import INJURIES, Catalogue, kind_of

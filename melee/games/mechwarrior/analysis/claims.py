@@ -7,7 +7,7 @@ from typing import Any
 
 from melee.analysis.claims.ledger import Claim, verdict
 from melee.analysis.duel import duel
-from melee.analysis.results import percent
+from melee.analysis.shown import percent
 from melee.engine import ATTACKER, DEFENDER
 from melee.engine.exact.fold import chances
 from melee.games.mechwarrior.analysis.equilibrium import TIE

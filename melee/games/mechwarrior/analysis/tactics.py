@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from melee.analysis.results import percent
+from melee.analysis.shown import percent
 from melee.engine import Exchanges, MeleeError
 from melee.engine.errors import unknown
 from melee.engine.exact.matrices import Array

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from melee.analysis.results import LABELS, OUTCOMES, Counted, Figures, Shown, Told, plain_options
+from melee.analysis.shown import LABELS, OUTCOMES, Counted, Figures, Shown, Told, plain_options
 from melee.engine import Exchanges
 from melee.games.necromunda.fighter import Fighter
 from melee.games.ruleset import Ruleset

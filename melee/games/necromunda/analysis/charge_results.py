@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from melee.analysis.results import LABELS, Counted, Odds, Result, Story
+from melee.analysis.results import Odds, Result, Story
+from melee.analysis.shown import LABELS, Counted
 from melee.engine.exact import solver
 from melee.games.necromunda.charge import RANGES
 

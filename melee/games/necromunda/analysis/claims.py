@@ -6,7 +6,7 @@ from melee.analysis.claims.judge import SCORECARD, Judge, points
 from melee.analysis.claims.ledger import Claim, Verdict, verdict
 from melee.analysis.guidelines import GUIDELINES, read_thresholds
 from melee.analysis.measures import NOTHING, Pair, Scorer, mean
-from melee.analysis.results import percent
+from melee.analysis.shown import percent
 from melee.engine import ATTACKER, Exchanges
 from melee.games.necromunda.analysis import showdown_claims, willem_claims
 from melee.games.necromunda.pools import pool

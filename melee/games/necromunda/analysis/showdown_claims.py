@@ -6,8 +6,8 @@ from melee.analysis.claims.judge import SCORECARD, Judge, points
 from melee.analysis.claims.ledger import Claim, Verdict, verdict
 from melee.analysis.duel import duel
 from melee.analysis.measures import NOTHING, Figures, Pair, mean
-from melee.analysis.results import percent
 from melee.analysis.rules_of_thumb import RULES, best_of
+from melee.analysis.shown import percent
 from melee.games.necromunda.damage import OUT
 from melee.games.registry import ruleset
 from melee.games.ruleset import Ruleset

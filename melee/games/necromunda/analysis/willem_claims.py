@@ -7,7 +7,7 @@ from typing import Any
 from melee.analysis.claims.judge import Judge, points
 from melee.analysis.claims.ledger import Claim, verdict
 from melee.analysis.measures import NOTHING, mean
-from melee.analysis.results import percent
+from melee.analysis.shown import percent
 from melee.games.necromunda.analysis.brawls import brawl
 from melee.games.necromunda.analysis.charges import charge
 from melee.games.necromunda.analysis.showdown_claims import NOTICEABLE, REBUILT, SHOWDOWN, TODAY

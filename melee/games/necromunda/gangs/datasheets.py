@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from melee.engine.errors import MeleeError
-from melee.games.cards import Card, CardWeapon, numbered
 from melee.games.cells import Whole, key, split, tidy
+from melee.games.fighter_cards import Card, CardWeapon, numbered
 from melee.games.notes import Findings
 from melee.games.reading import Cells
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError
-from melee.games.cards import Card, CardWeapon, heading
 from melee.games.cells import key, tidy
+from melee.games.fighter_cards import Card, CardWeapon, heading
 from melee.games.necromunda.gangs.items import plain_name, price_in
 
 MOST_TAGS = 60_000

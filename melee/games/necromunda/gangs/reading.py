@@ -7,8 +7,8 @@ from typing import Any
 
 from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
-from melee.games.cards import Card, CardWeapon
 from melee.games.cells import Target, Whole, excerpt, key, tidy
+from melee.games.fighter_cards import Card, CardWeapon
 from melee.games.necromunda import armour, names
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.gangs import datasheets, pages, yaktribe

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from melee.engine.errors import MeleeError
-from melee.games.cards import Card
 from melee.games.cells import excerpt, key, tidy
+from melee.games.fighter_cards import Card
 
 _STATS = ("ws", "s", "t", "w", "i", "a", "m", "wil", "cost")
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from melee.analysis.claims.ledger import Claim, verdict
 from melee.analysis.duel import duel
-from melee.analysis.results import Odds, percent
+from melee.analysis.results import Odds
+from melee.analysis.shown import percent
 from melee.games.registry import ruleset
 from melee.games.space_hulk import ladder
 from melee.games.space_hulk.analysis.dice_odds import (
