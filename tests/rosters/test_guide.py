@@ -7,7 +7,7 @@ from support import ROOT
 
 from melee.engine import limits
 from melee.games import best_weapons, fighter_cards, registry
-from melee.games.necromunda.gangs import pages
+from melee.games.necromunda.gangs import items, pages
 from melee.games.profiles import columns
 from melee.rosters import battlescribe, sheets, workbooks
 
@@ -44,6 +44,7 @@ def test_the_limits():
         battlescribe.MOST_TAGS,
         battlescribe.MOST_ITEMS,
         fighter_cards.MOST_ITEMS,
+        items.MOST_UNKNOWN,
         best_weapons.MOST_FIGHTS,
     ]
 
