@@ -104,22 +104,27 @@ def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift], enemy_hands: in
     if known := _FOUND.get((openings, shifts)):
         return known
     order, most = list(shifts), min(limits.HANDS, limits.HAND_PAIRS // enemy_hands)
-    results: dict[Hand, list[Hand | None]] = {}
-    waiting = list(openings)
-    while waiting and len(results) <= most:
-        hand = waiting.pop()
-        if hand not in results:
-            results[hand] = [shift(hand) for shift in order]
-            waiting.extend(filter(None, results[hand]))
-    limits.check_solvable(len(results), limits.HANDS, "ways for one side to hold its hits (at least)")
-    limits.check_solvable(len(results) * enemy_hands, limits.HAND_PAIRS, f"{BOTH} (at least)")
+    met = list(openings)
+    number: dict[Hand | None, int] = {None: -1} | {hand: index for index, hand in enumerate(met)}
+    leads_to = []
+    for hand in met:  # which grows meanwhile
+        for shift in order:
+            result = shift(hand)
+            leads_to.append(number.setdefault(result, len(met)))
+            if result and leads_to[-1] == len(met):
+                met.append(result)
+        if len(met) > most:
+            break
+    limits.check_solvable(len(met), limits.HANDS, "ways for one side to hold its hits (at least)")
+    limits.check_solvable(len(met) * enemy_hands, limits.HAND_PAIRS, f"{BOTH} (at least)")
 
-    hands = sorted(results, key=lambda hand: (sum(hand.unspent), hand))
-    number: dict[Hand | None, int] = {hand: index for index, hand in enumerate(hands)} | {None: -1}
-    table = np.array([[number[after] for after in results[hand]] for hand in hands], dtype=np.int32)
+    by_level = sorted(range(len(met)), key=lambda index: (sum(met[index].unspent), met[index]))
+    renumbered = np.append(np.argsort(by_level), -1).astype(np.int32)
+    table = renumbered[np.array(leads_to, dtype=int).reshape(len(met), len(order))[by_level]]
     after: dict[Shift | None, Array] = {shift: table[:, index].copy() for index, shift in enumerate(order)}
-    after[None] = np.arange(len(hands), dtype=np.int32)
-    levels = [sum(hand.unspent) for hand in hands]
+    after[None] = np.arange(len(met), dtype=np.int32)
+    hands = [met[index] for index in by_level]
+    levels = np.array([sum(hand.unspent) for hand in hands])
     edges = np.searchsorted(levels, np.arange(levels[-1] + 2)).tolist()
-    known = Hands(hands, edges, np.array(levels), after, np.array([number[hand] for hand in openings], dtype=np.int32))
+    known = Hands(hands, edges, levels, after, renumbered[: len(openings)])
     return _FOUND.put((openings, shifts), known, 300 * len(hands))

@@ -22,6 +22,7 @@ from melee.engine.memo import Memo
 _PLAYED, _SCHEDULES = Memo(megabytes=32), Memo(megabytes=48)
 _CHUNK = 4_000_000  # pairs of hands times pairs of conditions that are held at once
 _AT_ONCE = 30_000  # the same, that stay in the processor's cache
+_FEW = 8  # NumPy is slow along a last axis that is shorter than this
 
 
 def best_ends(plan: Plan, values: Array, count_decisions: bool) -> tuple[Array, Array]:
@@ -35,7 +36,7 @@ def best_ends(plan: Plan, values: Array, count_decisions: bool) -> tuple[Array, 
     keys = [(plan.token, count_decisions, row.tobytes()) for row in ranks]
     found = {key: _PLAYED.get(key) for key in keys}
     missing = [keys.index(key) for key, known in found.items() if known is None]
-    width = max(1, _CHUNK // plan.hand_pairs)
+    width = _CHUNK // plan.hand_pairs if plan.hand_pairs * _FEW <= _CHUNK else 1
     for low in range(0, len(missing), width):
         rows = missing[low : low + width]
         for row, packed in zip(rows, _minimax(plan, ranks[rows], count_decisions), strict=True):
@@ -134,7 +135,7 @@ def _minimax(plan: Plan, ranks: Array, count_decisions: bool) -> Array:
         menus, following = moves[side].menus, codes[1 - side][:, after]
         size = after.stop - after.start
         run_places = places[side][moves[side].first_column] + first_place[side]
-        width = max(8, _AT_ONCE // (pairs * max(size, rows.shape[1])))
+        width = max(_FEW, _AT_ONCE // (pairs * max(size, rows.shape[1])))
         for low in range(enemy.start, enemy.stop, width):
             some = slice(low, min(low + width, enemy.stop))
             table = np.empty((len(menus) * size + 1, some.stop - low, pairs), kind)
@@ -146,10 +147,11 @@ def _minimax(plan: Plan, ranks: Array, count_decisions: bool) -> Array:
                 table[number * size : (number + 1) * size] = best.swapaxes(0, 1)
             options = table.take(rows, axis=0)
             options += run_places
-            best = better[side](options, out=codes[side][own, some])
+            best = better[side](options)
             best &= ~(2**rank_at - 2**move_at)
             if count_decisions:
                 best += _is_open(moves[side], own, some)[..., None].astype(kind) << end_bits
+            codes[side][own, some] = best
         spent = plan.sides[1 - side].spent
         if enemy.start < spent:  # a side with nothing to spend passes the turn
             codes[1 - side][:spent, own] = codes[side][own, :spent].swapaxes(0, 1)
