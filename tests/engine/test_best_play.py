@@ -9,8 +9,9 @@ from support import figures, reference
 import melee
 from melee.analysis import fights
 from melee.engine import Turns
-from melee.engine.choices import minimax
+from melee.engine.choices import minimax, ranked
 from melee.engine.choices.hands import plan_of
+from melee.engine.memo import forget_everything
 from melee.games.necromunda import turn_taking
 
 RULESETS = {
@@ -87,9 +88,11 @@ def test_best_is_greedy_for_one_exchange(name):
 
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("name", ["showdown", "showdown-unspent"])
-def test_best_play_is_the_same_with_and_without_a_graph(name, seed):
-    """Two sides that play alike are solved without one. Greedy is best in a last exchange, but is not alike."""
+def test_best_play_is_the_same_with_and_without_a_graph(name, seed, monkeypatch):
+    """Two sides that play alike can do without one. Greedy is best in a last exchange, but is not alike."""
     a, b = pairing("necromunda", f"graph {seed}", most_attacks=4)
+    forget_everything()
+    monkeypatch.setattr(ranked, "_MOST_LISTED", 0)
     without, listed = (melee.duel(a, b, RULESETS[name].replace(defender_play=play)) for play in ("best", "greedy"))
     assert figures(without) == pytest.approx(figures(listed), abs=1e-10)
     assert without.effort == pytest.approx(listed.effort)
@@ -147,3 +150,14 @@ def test_a_slip_in_a_policy_is_reported(policy, message):
     a, b = pairing("kill-team", 0)
     with pytest.raises(melee.MeleeError, match=message):
         melee.duel(a, b, melee.ruleset("kill-team", play=policy))
+
+
+def test_a_fight_to_the_finish_is_the_same_without_a_graph(monkeypatch):
+    roster = reference("necromunda")
+    fight = roster["Ref Ganger"], roster["Ref Maiden"], "showdown", "finish"
+    listed = melee.duel(*fight)
+    forget_everything()
+    monkeypatch.setattr(ranked, "_MOST_LISTED", 0)
+    without = melee.duel(*fight)
+    assert figures(without) == pytest.approx(figures(listed), abs=1e-12)
+    assert without.effort == pytest.approx(listed.effort)

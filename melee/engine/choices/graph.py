@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from melee.engine.exact.matrices import Array
 from melee.engine.language.steps import SIDES, Side
 from melee.engine.memo import Memo
 
-_GRAPHS = Memo(megabytes=160)
+_GRAPHS = Memo(megabytes=192)
 
 
 class Layer(NamedTuple):
@@ -30,14 +31,18 @@ class Graph:
 
     hand_of: Array
     """By side and position."""
-    ends: int
-    """How many positions have no move left."""
+    end_numbers: Array
+    """For each position with no move left, its *end*: a number by the defender's hand, and then the attacker's."""
     layers: list[Layer]
     starts: Array
     """The position for each pair of opening hands."""
     side_of: Array
     open: Array
     """Whether a position has two moves or more."""
+
+    @cached_property
+    def ends(self) -> int:
+        return len(self.end_numbers)
 
     @property
     def size(self) -> int:
@@ -129,4 +134,5 @@ def _build(plan: Plan) -> Graph:
         children[:] = number[children]
         layers.append(Layer(span, side, children))
     hand_of = np.array(np.divmod(codes % plane, width))
-    return Graph(hand_of, len(ends), layers, number[starts], (codes >= plane).astype(np.int8), is_open)
+    end_numbers = hand_of[1, : len(ends)] * both[0].spent + hand_of[0, : len(ends)]
+    return Graph(hand_of, end_numbers, layers, number[starts], (codes >= plane).astype(np.int8), is_open)

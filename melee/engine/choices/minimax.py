@@ -56,7 +56,8 @@ class Minimax:
         limits.check_solvable(hand_pairs * pairs, limit, "positions to weigh (at least)")
 
     @property
-    def _needs_no_graph(self) -> bool:
+    def _is_ranked(self) -> bool:
+        """Whether `ranked.py` can solve it, which needs no graph."""
         both_best = self.plays in (("best", "best"), ("greedy", "greedy"))
         return both_best and bool(self.turns.settle) and not self.turns.forced
 
@@ -71,7 +72,7 @@ class Minimax:
         """
         lanes.make_room(self.lanes, len(pairs) * self.joint)
         self._check(self.plan.hand_pairs, len(pairs if self.turns.settle else self.standing))
-        if not self._needs_no_graph:
+        if not self._is_ranked:
             limits.check_solvable(self.plan.hand_pairs, limits.GRAPH_PAIRS, BOTH)
         # The graph comes last: the strikes may lead to new conditions, and a later exchange may be too big.
         _ = self._settled if self.turns.settle else self._effects
@@ -84,7 +85,7 @@ class Minimax:
 
     def _ends(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         """Nothing is random until the strikes land. By pair and opening: the end, and the decisions made."""
-        if self._needs_no_graph:
+        if self._is_ranked:
             values = self._end_values(pairs, lanes.only_one(worth(str(self.plays[0])), 2))
             return best_ends(self.plan, values, self.effort)
         found, width = [], max(1, _CHUNK // self.graph.size)
@@ -96,7 +97,7 @@ class Minimax:
             while at.max() >= self.graph.ends:
                 decisions += self.graph.open[at]
                 at = following[at, each]
-            found.append((self._end_of_position.take(at), decisions))
+            found.append((self.graph.end_numbers.take(at), decisions))
         return np.concatenate([at for at, _ in found]), np.concatenate([decisions for _, decisions in found])
 
     def decide(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
@@ -146,7 +147,7 @@ class Minimax:
         values = np.empty((size + 2, len(pairs)))
         values[size], values[size + 1] = -_NEVER, _NEVER
         if self.turns.settle:
-            values[: self.graph.ends] = self._end_values(pairs, worth).T[self._end_of_position]
+            values[: self.graph.ends] = self._end_values(pairs, worth).T[self.graph.end_numbers]
         else:
             values[: self.graph.ends] = worth.ravel()[pairs]
         columns = np.zeros((size, len(pairs)), dtype=np.int8)
@@ -212,11 +213,6 @@ class Minimax:
         a, b = np.divmod(pairs, self.listed[1].size)
         table = on_a[:, a].transpose(1, 0, 2) @ worth @ on_b[:, b].transpose(1, 2, 0)
         return table.reshape(len(pairs), -1)
-
-    @cached_property
-    def _end_of_position(self) -> Array:
-        hand_a, hand_b = self.graph.hand_of[:, : self.graph.ends]
-        return hand_b * self.plan.sides[0].spent + hand_a
 
     def _delayed(self, pairs: Array, at: Array, decisions: Array) -> tuple[Array, Array]:
         """Land the strikes of the ends."""
