@@ -5,12 +5,12 @@ import dataclasses
 import hashlib
 import json
 import os
-import pickle
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from melee.analysis import fights
-from melee.engine import Exchanges, MeleeError
+from melee.engine import Exchanges
+from melee.games import registry
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 
@@ -53,11 +53,12 @@ def _solve(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exch
 
 @lru_cache(maxsize=1024)
 def _digest(part: Ruleset | Fighter) -> str:
-    """The same in any process for the same ruleset or fighter. Nothing, for a ruleset that has no name to go by."""
-    try:
-        return hashlib.sha256(pickle.dumps(part)).hexdigest()[:24]
-    except MeleeError:
-        return ""
+    """The same in any process for equal rulesets or fighters. Nothing, for a ruleset that has no name to go by."""
+    if isinstance(part, Ruleset):
+        shipped = registry.shipped().get(part.name)
+        if shipped is None or dataclasses.replace(shipped, changed=part.changed) != part:
+            return ""
+    return hashlib.sha256(repr(part).encode(errors="surrogatepass")).hexdigest()[:24]
 
 
 @lru_cache(maxsize=1)

@@ -36,6 +36,13 @@ def test_the_same_fight_is_solved_once_and_any_other_afresh(solves):
     assert len(solves) == 6
 
 
+def test_an_option_set_to_its_default_is_the_same_fight_in_another_kernel(solves):
+    batch.solve(melee.ruleset("batches"), JUVE, STIMMER, 1)
+    batch._digest.cache_clear()
+    batch.solve(melee.ruleset("batches", first_batch="plus-charge"), JUVE, STIMMER, 1)
+    assert len(solves) == 1
+
+
 def test_a_users_rule_is_never_shared_as_another_notebook_may_mean_another_by_its_name(solves):
     @steps.house_rule("mine")
     def exchange(bout):

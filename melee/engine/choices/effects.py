@@ -26,6 +26,8 @@ class Effects(NamedTuple):
     """With the chance that the defender goes down as `no_reply`."""
     onward: tuple[Array, Array]
     """`stays` without most of its zeros: some standing pairs, and their chances."""
+    token: object
+    """Stands for these effects in the key of a cache."""
 
     def pull(self, effect: int, values: Array) -> Array:
         """From values by position and standing pair after an effect, what they add to the values before it."""
@@ -58,7 +60,7 @@ def effects(steps: tuple[tuple[Any, ...], ...], listed: tuple[Conditions, Condit
     stays = leaves[:, :, standing]
     leaves[:, :, standing] = 0
     targets = np.argsort(stays == 0, axis=2, kind="stable")[:, :, : np.count_nonzero(stays, axis=2).max()].copy()
-    known = Effects(of_column, stays, leaves, tallied, (targets, np.take_along_axis(stays, targets, axis=2)))
+    known = Effects(of_column, stays, leaves, tallied, (targets, np.take_along_axis(stays, targets, axis=2)), object())
     return _EFFECTS.put((steps, listed), known, 2 * stays.nbytes + leaves.nbytes)
 
 

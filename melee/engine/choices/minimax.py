@@ -26,7 +26,7 @@ _THREADS = 50_000  # openings times conditions that are played out at once
 _AT_ONCE = 60_000  # moves times conditions that stay in the processor's cache
 _FEW_LANES = 4
 _COUNTDOWN = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
-_SETTLED = Memo(megabytes=48)
+_SETTLED, _PLAYED_OUT = Memo(megabytes=32), Memo(megabytes=16)
 
 
 class Minimax:
@@ -238,6 +238,15 @@ class Minimax:
         return effects(steps, self.listed, self.standing)
 
     def _at_once(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:
+        """Best play to the finish ends by choosing the same moves a second time, so the answer is remembered."""
+        key = (self.plan.token, self._effects.token, pairs.tobytes(), self.weights.tobytes(), columns.tobytes())
+        known = _PLAYED_OUT.get(key)
+        if known is None:
+            known = self._played_out(pairs, columns, following)
+            _PLAYED_OUT.put(key, known, sum(each.nbytes for each in (*known, self.weights, columns)))
+        return known[0], known[1] + self.rolling
+
+    def _played_out(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:
         starts = np.searchsorted(self.standing, pairs)
         # With many lanes, it is quicker to play out each opening alone, and to weigh them afterwards.
         each_opening = len(self.weights) > _FEW_LANES
@@ -253,4 +262,4 @@ class Minimax:
         standing, uses, tally = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
         ends = uses @ self._effects.leaves.reshape(uses.shape[2], -1)
         ends[:, :, self.standing] = standing
-        return ends, tally + self.rolling
+        return ends, tally
