@@ -137,7 +137,7 @@ def crib(attacker: Fighter, defender: Fighter, rulesets: Several = None, exchang
             try:
                 cells = cribs.cells(attacker, defender, rules, exchanges)
             except TooBig:
-                why_not[name] = "This fight is too big for best play to be worked out."
+                why_not[name] = "This fight is too big to list the best move for every roll."
             except choices.NotJustTurns:
                 why_not[name] = "This rule does more in an exchange than strike and block, so hits don't settle a move."
             else:

@@ -46,7 +46,7 @@ def counting(what: Callable[[], str]) -> Iterator[Callable[[], None]]:
 def _bar(**settings: Any) -> Any:
     from tqdm import tqdm
 
-    in_a_notebook = hasattr(sys.modules.get("IPython") and sys.modules["IPython"].get_ipython(), "kernel")
+    in_a_notebook = "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
     return tqdm(**settings, leave=False, file=_LineInCell() if in_a_notebook else sys.stderr)
 
 

@@ -199,7 +199,7 @@ def test_a_fight_too_big_for_best_play_is_named_and_sinks_nothing(monkeypatch, f
     page = study(fighter, fighter, roster=Roster([BARE, big]), yardstick=BARE, rulesets="showdown")
     assert "left out for Big charging Big" in repr(page.both_down_charts()) + page.worth_chart()._foot
     assert list(page.outcomes["exact"]) == [not fight_too] * 4
-    assert ("too big for best play" in repr(page.answer())) == fight_too
+    assert ("too big to weigh" in repr(page.answer())) == fight_too
     assert ("There is no crib" in repr(page.crib_tables())) == fight_too
     assert "Novices" in list(page.by_role["fights"]) and len(page.variants)
     assert "Showdown" in repr(page.small_print())
