@@ -4,7 +4,7 @@ import os
 import re
 from functools import cache
 
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, assume, settings
 from hypothesis import strategies as st
 
 import melee
@@ -78,7 +78,9 @@ def profiles(kind):
 def variants(draw, rules):
     """A ruleset with up to three options changed."""
     chosen = draw(st.lists(st.sampled_from(rules.declared), max_size=3))
-    return rules.replace(**{each.name: draw(st.sampled_from(option_values(each))) for each in chosen})
+    options = {each.name: draw(st.sampled_from(option_values(each))) for each in chosen}
+    assume(not options.get("from_behind") or options.get("charging", True))  # a charge from behind is still a charge
+    return rules.replace(**options)
 
 
 def option_values(option):
