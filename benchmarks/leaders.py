@@ -5,14 +5,11 @@
 Each fight is solved in a new process. Times are CPU seconds, and memory is the peak of that process.
 """
 
-import multiprocessing
 import sys
-from functools import partial
 from itertools import product
 from pathlib import Path
-from time import process_time
 
-from timing import alone, peak_megabytes
+from timing import alone, peak_megabytes, timed
 
 import melee
 from melee.engine.errors import TooBig
@@ -20,20 +17,23 @@ from melee.engine.errors import TooBig
 LEADERS = melee.load_fighters("necromunda", Path(__file__).parent.parent / "tests" / "reference" / "big-leaders")
 
 
-def solved(ruleset: str, exchanges: str, names: tuple[str, str]) -> tuple[bool, float, float, str]:
-    began, exact = process_time(), True
+def is_exact(attacker: str, defender: str, ruleset: str, exchanges: str) -> bool:
     try:
-        melee.duel(LEADERS[names[0]], LEADERS[names[1]], ruleset, exchanges)
+        melee.duel(LEADERS[attacker], LEADERS[defender], ruleset, exchanges)
     except TooBig:
-        exact = False
-    return exact, process_time() - began, peak_megabytes(), " v ".join(names)
+        return False
+    return True
+
+
+def measured(attacker: str, defender: str, ruleset: str, exchanges: str) -> tuple[bool, float, float, str]:
+    seconds, exact = timed(lambda: is_exact(attacker, defender, ruleset, exchanges))
+    return exact, seconds, peak_megabytes(), f"{attacker} v {defender}"
 
 
 def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    with multiprocessing.Pool(1, maxtasksperchild=1) as pool:
-        results = pool.map(partial(solved, *sys.argv[1:]), product(LEADERS, repeat=2), chunksize=1)
+    results = [alone(measured, *pair, *sys.argv[1:]) for pair in product(LEADERS, repeat=2)]
     for label, wanted in {"exact": True, "refused": False}.items():
         if rows := [row[1:] for row in results if row[0] == wanted]:
             seconds, _, who = max(rows)
@@ -42,4 +42,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    alone(main)
+    main()

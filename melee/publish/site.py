@@ -21,12 +21,11 @@ from melee.publish.plan import Run
 
 _CALCULATOR_FILE = "calculator.html"
 
-_SHIPPED_RULES = [rules.exchange.__module__ for rules in registry.shipped().values()]
 _SLOW_TO_IMPORT = {
     "pandas": ["pandas"],
     "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_svg", "matplotlib_inline.backend_inline"],
     "seaborn": ["seaborn"],
-    "melee": ["bs4", "melee.report", "melee.check", "melee.plots", "melee.present.figures", *_SHIPPED_RULES],
+    "melee": ["bs4", "melee.report", "melee.check", "melee.plots", "melee.present.figures"],
 }
 """For each library that a notebook may import, what its kernels can share."""
 
@@ -90,6 +89,8 @@ def _render(jobs: Sequence[_Job], at_once: int) -> dict[str, pages.Page | str]:
         return {}
     code = "\n".join(cell.source for job in jobs for cell in job.run.notebook.document.cells)
     shared = [module for library, modules in _SLOW_TO_IMPORT.items() if library in code for module in modules]
+    if "melee" in code:
+        shared += [rules.exchange.__module__ for rules in registry.shipped().values()]
     kernels = Kernels(shared if len(jobs) > 2 else None)
 
     def render(job: _Job) -> pages.Page | str:

@@ -10,6 +10,7 @@ import melee
 from melee.analysis import fights
 from melee.engine import Turns
 from melee.engine.choices import minimax, ranked
+from melee.engine.choices.graph import graph_of
 from melee.engine.choices.hands import plan_of
 from melee.engine.memo import forget_everything
 from melee.games.necromunda import turn_taking
@@ -63,7 +64,7 @@ def test_pruning_changes_no_value(monkeypatch, play, exchanges):
 
     def measured(*args):
         found = plan_of(*args)
-        sizes[-1] = max(sizes[-1], sum(map(len, found.columns)))
+        sizes[-1] = max(sizes[-1], sum(layer.children.size for layer in graph_of(found).layers))
         return found
 
     monkeypatch.setattr(minimax, "plan_of", measured)

@@ -37,7 +37,7 @@ def test_a_refusal_names_the_fighters_the_rule_and_the_way_on(name, attacks, exc
     assert "strikes" in repr(melee.narrate(tyrant, tyrant, name, "finish"))
 
 
-def test_a_mirror_of_leaders_with_six_kinds_of_hit_is_exact_and_can_be_told():
+def test_a_mirror_of_leaders_with_six_kinds_of_hit_is_exact_and_can_be_simulated():
     boss = melee.load_fighters("necromunda", BIG)["Boss"]
     exact, rolled = melee.duel(boss, boss, "showdown"), melee.simulate(boss, boss, "showdown", trials=300, seed=1)
     assert exact.exact

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from melee.engine import limits
-from melee.engine.choices.hands import BOTH, Plan
+from melee.engine.choices.hands import Plan
 from melee.engine.exact.matrices import Array
 from melee.engine.language.steps import SIDES, Side
 from melee.engine.memo import Memo
@@ -25,7 +23,7 @@ class Layer(NamedTuple):
     """By column and position. Where the move can't be made, the graph's size plus the side."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Graph:
     """Every position that can arise. They are numbered from the last hands up, so a move leads to a lower number."""
 
@@ -40,8 +38,9 @@ class Graph:
     open: Array
     """Whether a position has two moves or more."""
 
-    @cached_property
+    @property
     def ends(self) -> int:
+        """How many positions have no move left."""
         return len(self.end_numbers)
 
     @property
@@ -63,7 +62,7 @@ class Graph:
 def graph_of(plan: Plan) -> Graph:
     if known := _GRAPHS.get(plan.token):
         return known
-    limits.check_solvable(plan.hand_pairs, limits.GRAPH_PAIRS, BOTH)
+    plan.check_fits_a_graph()
     graph = _build(plan)
     return _GRAPHS.put(plan.token, graph, sum(layer.children.nbytes + 300 for layer in graph.layers) + 10 * graph.size)
 

@@ -13,7 +13,7 @@ from melee.engine.language.turns import Hand, Shift, Turns
 from melee.engine.memo import Memo
 
 _FOUND = Memo(megabytes=48)
-BOTH = "ways for the two sides to hold their hits"
+_BOTH = "ways for the two sides to hold their hits"
 Openings = tuple[tuple[Hand, ...], tuple[Hand, ...]]
 
 
@@ -59,24 +59,26 @@ class Plan:
     def hand_pairs(self) -> int:
         return len(self.sides[0].hands) * len(self.sides[1].hands)
 
+    def check_fits_a_graph(self) -> None:
+        limits.check_solvable(self.hand_pairs, limits.GRAPH_PAIRS, _BOTH)
+
 
 def plan_of(turns: Turns, openings: Openings, prune: bool) -> Plan:
     """With `prune`, a spare move shares the column of the move before it."""
-    shapes = tuple(tuple((move.mine, move.theirs, prune and move.spare) for move in each) for each in turns.moves)
+    shapes = tuple(tuple(Shape(move.mine, move.theirs, prune and move.spare) for move in each) for each in turns.moves)
     key = (openings, shapes, turns.first)
     if known := _FOUND.get(key):
         return known
-    named = tuple(tuple(Shape(*shape) for shape in each) for each in shapes)
     sizes, found = [len(each) for each in openings], {}
     for side in sorted(SIDES, key=sizes.__getitem__):  # the smaller first, so that a refusal comes sooner
-        shifts = [move.mine for move in named[side]] + [move.theirs for move in named[1 - side] if move.theirs]
+        shifts = [move.mine for move in shapes[side]] + [move.theirs for move in shapes[1 - side] if move.theirs]
         found[side] = _hands(openings[side], frozenset(shifts), sizes[1 - side])
         sizes[side] = len(found[side].hands)
-    limits.check_solvable(sizes[0] * sizes[1], limits.HAND_PAIRS, BOTH)
+    limits.check_solvable(sizes[0] * sizes[1], limits.HAND_PAIRS, _BOTH)
     for side in SIDES:
-        _check_moves(named[side], found[side], found[side.other])
-    plan = Plan((found[SIDES[0]], found[SIDES[1]]), named, turns.first, [_columns(each) for each in named])
-    return _FOUND.put(key, plan, 50 * sum(sizes) + 300 * sum(map(len, named)))
+        _check_moves(shapes[side], found[side], found[side.other])
+    plan = Plan((found[SIDES[0]], found[SIDES[1]]), shapes, turns.first, [_columns(each) for each in shapes])
+    return _FOUND.put(key, plan, 50 * sum(sizes) + 300 * sum(map(len, shapes)))
 
 
 def _check_moves(shapes: tuple[Shape, ...], own: Hands, enemy: Hands) -> None:
@@ -116,7 +118,7 @@ def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift], enemy_hands: in
         if len(met) > most:
             break
     limits.check_solvable(len(met), limits.HANDS, "ways for one side to hold its hits (at least)")
-    limits.check_solvable(len(met) * enemy_hands, limits.HAND_PAIRS, f"{BOTH} (at least)")
+    limits.check_solvable(len(met) * enemy_hands, limits.HAND_PAIRS, f"{_BOTH} (at least)")
 
     by_level = sorted(range(len(met)), key=lambda index: (sum(met[index].unspent), met[index]))
     renumbered = np.append(np.argsort(by_level), -1).astype(np.int32)

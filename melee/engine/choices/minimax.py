@@ -10,7 +10,7 @@ import numpy as np
 from melee.engine import lanes, limits
 from melee.engine.choices.effects import Effects, effects, play_out
 from melee.engine.choices.graph import Graph, Layer, graph_of
-from melee.engine.choices.hands import BOTH, plan_of
+from melee.engine.choices.hands import plan_of
 from melee.engine.choices.policies import Holding, ask
 from melee.engine.choices.ranked import best_ends
 from melee.engine.exact.fold import DECISIONS, TIE, fold
@@ -73,7 +73,7 @@ class Minimax:
         lanes.make_room(self.lanes, len(pairs) * self.joint)
         self._check(self.plan.hand_pairs, len(pairs if self.turns.settle else self.standing))
         if not self._is_ranked:
-            limits.check_solvable(self.plan.hand_pairs, limits.GRAPH_PAIRS, BOTH)
+            self.plan.check_fits_a_graph()
         # The graph comes last: the strikes may lead to new conditions, and a later exchange may be too big.
         _ = self._settled if self.turns.settle else self._effects
         worth = {str(play): worth(play) for play in ("best", "greedy") if play in self.plays}.__getitem__

@@ -39,8 +39,14 @@ class Packing:
         codes &= ~(2**self._rank_at - 2**self._move_at)
 
     def count(self, codes: Array, is_open: Array) -> None:
-        """Add a decision where there is one. `codes` has the pairs as one more axis."""
-        codes += is_open[..., None].astype(self.kind) << self._decisions_at
+        """Add a decision where there is one."""
+        codes += is_open.astype(self.kind) << self._decisions_at
 
     def without_rank(self, codes: Array) -> Array:
         return codes & (2**self._move_at - 1)
+
+
+def end_and_decisions(codes: Array, ends: int) -> tuple[Array, Array]:
+    """From values without their rank, where there are so many ends."""
+    decisions_at = ends.bit_length()
+    return codes & (2**decisions_at - 1), codes >> decisions_at

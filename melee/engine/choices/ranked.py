@@ -5,7 +5,7 @@ import numpy as np
 from melee.engine.choices import unlisted
 from melee.engine.choices.graph import graph_of
 from melee.engine.choices.hands import Plan
-from melee.engine.choices.packing import BETTER, Packing
+from melee.engine.choices.packing import BETTER, Packing, end_and_decisions
 from melee.engine.exact.fold import TIE
 from melee.engine.exact.matrices import Array
 from melee.engine.memo import Memo
@@ -35,8 +35,7 @@ def best_ends(plan: Plan, values: Array, count_decisions: bool) -> tuple[Array, 
         packing = Packing(plan, ranks[rows], count_decisions)
         for row, packed in zip(rows, packing.without_rank(minimax(plan, packing)).T, strict=True):
             found[keys[row]] = _PLAYED.put(keys[row], packed.copy(), packed.nbytes + ranks[row].nbytes)
-    whole, bits = np.array([found[key] for key in keys]), values.shape[1].bit_length()
-    return whole & (2**bits - 1), whole >> bits
+    return end_and_decisions(np.array([found[key] for key in keys]), values.shape[1])
 
 
 def _on_the_graph(plan: Plan, packing: Packing) -> Array:
@@ -51,5 +50,5 @@ def _on_the_graph(plan: Plan, packing: Packing) -> Array:
         best = BETTER[layer.side](options, out=codes[layer.span])
         packing.clear_places(best)
         if packing.count_decisions:
-            packing.count(best, graph.open[layer.span])
+            packing.count(best, graph.open[layer.span, None])
     return codes[graph.starts.ravel()]

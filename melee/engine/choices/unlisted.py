@@ -4,6 +4,7 @@ A move changes each hand apart from the other, and hits of several kinds can can
 hit to cancel is found once for all of those, and then the best hit to spend.
 """
 
+from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
@@ -13,9 +14,7 @@ from melee.engine.choices.hands import Plan
 from melee.engine.choices.packing import BETTER, Packing
 from melee.engine.exact.matrices import Array
 from melee.engine.language.steps import ATTACKER, DEFENDER, SIDES, Side
-from melee.engine.memo import Memo
 
-_SCHEDULES = Memo(megabytes=16)
 _AT_ONCE = 30_000  # pairs of hands that stay in the processor's cache
 
 
@@ -65,35 +64,31 @@ def _moves(plan: Plan, side: Side) -> _Moves:
     )
 
 
-def _schedule(plan: Plan) -> tuple[dict[Side, _Moves], list[_Block]]:
-    """Each block comes after those that its moves lead to."""
-    if known := _SCHEDULES.get(plan.token):
-        return known
+def _blocks(plan: Plan, moves: dict[Side, _Moves]) -> Iterator[_Block]:
+    """Each comes after those that its moves lead to."""
     a, b = plan.sides
-    moves = {side: _moves(plan, side) for side in SIDES if plan.sides[side].edges[2:]}
     spans = [(DEFENDER, slice(*level), slice(0, a.spent)) for level in pairwise(b.edges[1:])]
     for level in pairwise(a.edges[1:]):
         spans.append((ATTACKER, slice(*level), slice(0, len(b.hands))))
         if DEFENDER in moves:
             spans.append((DEFENDER, slice(b.spent, len(b.hands)), slice(*level)))
-    blocks = []
     for side, own, enemy in spans:
         mine = moves[side].mine[:, own]
         low, high = int(mine[mine >= 0].min()), int(mine.max()) + 1
         rows = np.where(mine < 0, -1, moves[side].menu_of[:, None] * (high - low) + mine - low)
-        blocks.append(_Block(side, own, enemy, slice(low, high), rows))
-    return _SCHEDULES.put(plan.token, (moves, blocks), sum(2 * block.rows.nbytes + 500 for block in blocks))
+        yield _Block(side, own, enemy, slice(low, high), rows)
 
 
 def minimax(plan: Plan, packing: Packing) -> Array:
     """The packed values by opening, for one pair of conditions."""
-    (a, b), (moves, blocks) = plan.sides, _schedule(plan)
+    a, b = plan.sides
+    moves = {side: _moves(plan, side) for side in SIDES if plan.sides[side].level.any()}
     # By the side to move, its hand and the enemy's. The last row is where the hand -1 leads.
     codes = [np.empty((len(own.hands) + 1, len(enemy.hands)), packing.kind) for own, enemy in ((a, b), (b, a))]
     ends = packing.ends.reshape(b.spent, a.spent)
     codes[ATTACKER][: a.spent, : b.spent], codes[DEFENDER][: b.spent, : a.spent] = ends.T, ends
     codes[ATTACKER][-1], codes[DEFENDER][-1] = packing.never[DEFENDER], packing.never[ATTACKER]
-    for block in blocks:
+    for block in _blocks(plan, moves):
         side, own, enemy = block.side, block.own, block.enemy
         width = max(8, _AT_ONCE // (own.stop - own.start))
         for low in range(enemy.start, enemy.stop, width):
@@ -122,7 +117,7 @@ def _best(block: _Block, moves: _Moves, following: Array, packing: Packing) -> A
     best = BETTER[side](options)
     packing.clear_places(best)
     if packing.count_decisions:
-        packing.count(best[..., None], _is_open(moves, own, enemy))
+        packing.count(best, _is_open(moves, own, enemy))
     return best
 
 
