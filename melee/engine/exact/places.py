@@ -37,6 +37,8 @@ ROLL, LOOK, CHANGE, STOP = range(4)
 """Kinds of place. A stop is the end, or a choice."""
 SHIFT = 21
 """The bits for one number, where several are packed into a key."""
+_LOW = 2**SHIFT - 1
+_SLOT_BITS, _SCRAMBLE = 15, 0x61C8864680B583EB  # Fibonacci hashing: the top bits of a product that overflows
 
 Operation = Callable[[Any], tuple[Mapping[Any, float], Tally]]
 _IS_DOWN = attrgetter("down")
@@ -77,6 +79,37 @@ class Index:
         return self._numbers.take(at)
 
 
+class Lookup:
+    """A whole number for each key, worked out when it is first asked for.
+
+    For a few keys that are asked for again and again. Each has a *slot* in an array, which answers for it unless
+    another key has taken the slot since.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[int, int] = {}
+        self._keys, self._answers = np.full(2**_SLOT_BITS, -1), np.empty(2**_SLOT_BITS, dtype=np.int64)
+
+    def of(self, keys: Array, work_out: Callable[[int, int], int]) -> Array:
+        """`work_out` takes the two numbers that a key packs."""
+        slots = (keys * _SCRAMBLE >> 64 - _SLOT_BITS) & (2**_SLOT_BITS - 1)
+        answers = self._answers.take(slots)
+        (missed,) = (self._keys.take(slots) != keys).nonzero()
+        while len(missed):
+            wanted, at = keys.take(missed), slots.take(missed)
+            self._answers[at] = missed  # one of those that want a slot gets it
+            winners = missed[self._answers.take(at) == missed]
+            won, new, known = slots.take(winners), keys.take(winners), self._known
+            self._keys[won] = new
+            self._answers[won] = [
+                known[key] if key in known else known.setdefault(key, work_out(key >> SHIFT, key & _LOW))
+                for key in new.tolist()
+            ]
+            answers[missed] = self._answers.take(at)
+            missed = missed[self._keys.take(at) != wanted]
+        return answers
+
+
 def unpacked(keys: Array) -> Iterable[tuple[int, int]]:
     return zip((keys >> SHIFT).tolist(), (keys & (2**SHIFT - 1)).tolist(), strict=True)
 
@@ -84,13 +117,12 @@ def unpacked(keys: Array) -> Iterable[tuple[int, int]]:
 class Outcomes(NamedTuple):
     """What some fights come to after one step each."""
 
+    row: Array
     source: Array | None
     """For each outcome, the fight that it comes from. None if each has just one."""
     place: Array
     pair: Array
     chance: Array
-    tally: Array
-    """By fight and kind."""
 
 
 class Program:
@@ -101,19 +133,18 @@ class Program:
         self.choices: dict[int, tuple[Choice | Secret, list[int]]] = {}
         """By place: the choice, and the place that each option or pair of picks leads to."""
         # By place
-        self._kind, self._side, self._operation = array("q", [STOP]), array("q", [0]), array("q", [0])
+        self._kind, self._shift, self._operation = array("q", [STOP]), array("q", [0]), array("q", [0])
         self._onward: list[Callable[[Any], int]] = [lambda _: END]
         # By operation
-        self._named, self._operations, self._values = Numbers(), list[Operation](), list[Numbers]()
+        self._named, self._operations, self._values = Numbers(), list[Operation](), list[Numbers | None]()
         # By row, which is an operation and a condition; and by outcome of a row
-        self._rows, self._ends, self._tallies = Index(), array("q", [0]), array("d")
-        self._value, self._after, self._chance = array("q"), array("q"), array("d")
+        self._rows, self._first, self._width, self._tallies = Lookup(), array("q"), array("q"), array("d")
+        self._value, self._move, self._chance = array("q"), array("q"), array("d")
         # By place and value
-        self._links, self._following = Index(), array("q")
+        self._links = Lookup()
 
-    @property
-    def kinds(self) -> Array:
-        return np.array(self._kind)
+    def kinds(self, places: Array) -> Array:
+        return _take(self._kind, places)
 
     def close(self) -> None:
         """Its places refer back to it, so without this it would wait for the garbage collector, which is slow."""
@@ -195,53 +226,52 @@ class Program:
         number = self._named.of(name)
         if number == len(self._operations):
             self._operations.append(operation)
-            self._values.append(Numbers())
-            if kind == CHANGE:
-                self._values[number].of(None)
+            self._values.append(None if kind == CHANGE else Numbers())
         self._kind.append(kind)
-        self._side.append(side)
-        self._operation.append(number)
+        self._shift.append(2 * SHIFT if kind == ROLL else SHIFT * side.other)  # a roll sees neither condition
+        self._operation.append(number << SHIFT)
         self._onward.append(onward)
         return len(self._onward) - 1
 
     def step(self, place: Array, pair: Array) -> Outcomes:
         """Take one step from each of these places, none of them a stop. A pair packs the two conditions' numbers."""
-        shift, kind = (SHIFT - SHIFT * np.array(self._side)).take(place), self.kinds.take(place)
-        condition = (pair >> shift) & (2**SHIFT - 1)
-        operation = np.array(self._operation).take(place) * 4 + kind
-        row = self._rows.of(operation << SHIFT | condition * (kind != ROLL))
-        self._work_out_new_rows()
+        shift = _take(self._shift, place)
+        row = self._rows.of(_take(self._operation, place) | (pair >> shift) & _LOW, self._new_row)
+        check_conditions(self.conditions.values[self._checked :])
+        self._checked = len(self.conditions.values)
 
-        ends = np.array(self._ends)
-        outcome, source = ends.take(row), None
-        widths = ends.take(row + 1) - outcome
-        if widths.max() > 1:
+        outcome, widths, source = _take(self._first, row), _take(self._width, row), None
+        if (total := widths.sum()) > len(row):
             source = np.arange(len(row)).repeat(widths)
-            outcome = (outcome - widths.cumsum() + widths).take(source) + np.arange(len(source))
-            place, pair, shift, condition = (each.take(source) for each in (place, pair, shift, condition))
-        after = np.array(self._after).take(outcome)
-        pair = np.where(after < 0, pair, pair + ((after - condition) << shift))
+            outcome = (outcome - widths.cumsum() + widths).take(source) + np.arange(total)
+            place, pair, shift = place.take(source), pair.take(source), shift.take(source)
+        pair = pair + (_take(self._move, outcome) << shift)
+        place = self._links.of(place << SHIFT | _take(self._value, outcome), self._new_link)
+        return Outcomes(row, source, place, pair, _take(self._chance, outcome))
 
-        link = self._links.of(place << SHIFT | np.array(self._value).take(outcome))
-        for at, value in unpacked(self._links.keys[len(self._following) :]):
-            self._following.append(self._onward[at](self._values[self._operation[at]].values[value]))
-        tally = np.array(self._tallies).reshape(-1, 4).take(row, axis=0)
-        return Outcomes(source, np.array(self._following).take(link), pair, np.array(self._chance).take(outcome), tally)
+    def tallies(self, rows: Array) -> Array:
+        """By kind, for each of these rows."""
+        return np.asarray(self._tallies).reshape(-1, 4).T.take(rows, axis=1)
 
-    def _work_out_new_rows(self) -> None:
-        conditions, tallies = self.conditions, list[float]()
-        for code, condition in unpacked(self._rows.keys[len(self._ends) - 1 :]):
-            operation, kind = divmod(code, 4)
-            chances, tally = self._operations[operation](conditions.values[condition])
-            for value, p in chances.items():
-                self._value.append(0 if kind == CHANGE else self._values[operation].of(value))
-                self._after.append(conditions.of(value) if kind == CHANGE else -1)
-                self._chance.append(p)
-            self._ends.append(len(self._chance))
-            tallies += tally
-        self._tallies.extend(tallies)
-        check_conditions(conditions.values[self._checked :])
-        self._checked = len(conditions.values)
+    def _new_row(self, operation: int, condition: int) -> int:
+        chances, tally = self._operations[operation](self.conditions.values[condition])
+        values = self._values[operation]
+        self._first.append(len(self._chance))
+        self._width.append(len(chances))
+        for value, p in chances.items():
+            self._value.append(0 if values is None else values.of(value))
+            self._move.append(self.conditions.of(value) - condition if values is None else 0)
+            self._chance.append(p)
+        self._tallies.extend(tally)
+        return len(self._first) - 1
+
+    def _new_link(self, place: int, value: int) -> int:
+        values = self._values[self._operation[place] >> SHIFT]
+        return self._onward[place](None if values is None else values.values[value])
+
+
+def _take(growing: "array[Any]", at: Array) -> Array:
+    return np.asarray(growing).take(at)
 
 
 def _no_reply(defender: Any) -> tuple[Mapping[Any, float], Tally]:

@@ -60,21 +60,20 @@ class _Graph:
     def _advance(self, first: int, place: Array, pair: Array) -> Array:
         """Go on from each node until chance has played a part and its changes are made. Gives the tally by node."""
         tally = np.zeros((len(place), 4))
-        origin: Array = np.flatnonzero(self.program.kinds.take(place) != STOP)
+        origin: Array = np.flatnonzero(self.program.kinds(place) != STOP)
         place, pair = place[origin], pair[origin]
         chance: Array = np.ones(len(origin))
         forks: Array = np.zeros(len(origin))
-        arrived = []
+        arrived, taken = [], []
         for _ in range(limits.ROUNDS):
             if not len(origin):
                 break
-            source, place, pair, p, own = self.program.step(place, pair)
-            for counted in np.flatnonzero(np.ones(len(own)) @ own):
-                tally[:, counted] += np.bincount(origin, chance * own[:, counted], len(tally))
+            row, source, place, pair, p = self.program.step(place, pair)
+            taken.append((origin, row, chance))
             if source is not None:
                 limits.check_solvable(len(source), limits.POSITIONS, "chances to track")
                 origin, chance, forks = origin.take(source), chance.take(source) * p, forks.take(source) + (p < 1)
-            kind = self.program.kinds.take(place)
+            kind = self.program.kinds(place)
             stops = (kind == STOP) | (forks > (kind == CHANGE))
             if stops.any():
                 arrived.append((origin[stops], place[stops] << 2 * SHIFT | pair[stops], chance[stops]))
@@ -83,6 +82,9 @@ class _Graph:
         else:
             raise MeleeError(NEVER_ENDS)
         if arrived:
+            origin, row, chance = map(np.concatenate, zip(*taken, strict=True))
+            for kind, own in enumerate(self.program.tallies(row)):
+                tally[:, kind] = np.bincount(origin, chance * own, len(tally))
             origin, keys, chance = map(np.concatenate, zip(*arrived, strict=True))
             self._edges.append((first + origin, self.nodes.of(keys), chance))
         return tally
