@@ -2,7 +2,8 @@
 
 import dataclasses
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,6 +53,10 @@ class Grid:
         self._owned[OPTIONS] = [at for at in self._acting if not axes[at].sides]
         self._made: dict[Side | None, dict[Cells, Any]] = {owner: {} for owner in self._owned}
 
+    @property
+    def has_lanes(self) -> bool:
+        return bool(self._lanes)
+
     def solve(self, cells: Cells | None = None) -> Iterator[int]:
         """Gives the number of cells after each pass. The last values come first, as they are likeliest past a limit."""
         cells = (None,) * len(self.axes) if cells is None else cells
@@ -97,17 +102,7 @@ class Grid:
             changes = {self.axes[at].name: self.axes[at].values[i] for at in owned if (i := cells[at]) is not None}
             usual: Any = self.rules if owner is OPTIONS else self.fighters[owner]
             known[key] = usual.replace(**changes) if changes else usual
-        made, stats = known[key], {self.axes[at].name: several[at] for at in owned if at in several}
-        if not stats:
-            return made
-        if owner is OPTIONS:
-            return dataclasses.replace(made, changed=tuple((dict(made.changed) | stats).items()))
-        own: dict[str, Any] = {name: values for name, values in stats.items() if made.locate(name)[0]}
-        if of_weapon := {name: values for name, values in stats.items() if name not in own}:
-            if not made.weapons:
-                raise MeleeError(f"{made.name} has no weapon.")
-            own["weapons"] = (dataclasses.replace(made.weapons[0], **of_weapon), *made.weapons[1:])
-        return dataclasses.replace(made, **own)
+        return _put_lanes(known[key], {self.axes[at].name: several[at] for at in owned if at in several})
 
     def _all_made(self) -> Iterator[tuple[Ruleset, Fighter]]:
         for rules in self._made[OPTIONS].values():
@@ -122,3 +117,52 @@ class Grid:
         """What the ruleset has to say of the fighters that the sweep made."""
         remarks = self.rules.remarks
         return [text for rules, each in self._all_made() for text in remarks(each, rules.options)] if remarks else []
+
+
+def _put_lanes(made: Any, stats: dict[str, Lanes]) -> Any:
+    """A ruleset with lanes for some options, or a fighter with lanes for some stats."""
+    if not stats:
+        return made
+    if isinstance(made, Ruleset):
+        return dataclasses.replace(made, changed=tuple((dict(made.changed) | stats).items()))
+    own: dict[str, Any] = {name: values for name, values in stats.items() if made.locate(name)[0]}
+    if of_weapon := {name: values for name, values in stats.items() if name not in own}:
+        if not made.weapons:
+            raise MeleeError(f"{made.name} has no weapon.")
+        own["weapons"] = (dataclasses.replace(made.weapons[0], **of_weapon), *made.weapons[1:])
+    return dataclasses.replace(made, **own)
+
+
+def one_at_a_time(
+    fighters: tuple[Fighter, Fighter], rules: Ruleset, axes: list[Axis], exchanges: Exchanges
+) -> list[Grid]:
+    """For each axis, a solved grid of that axis alone."""
+    grids = [Grid(fighters, rules, [axis], exchanges) for axis in axes]
+    unsolved = grids
+    if len(together := [grid for grid in grids if grid.has_lanes]) > 1:
+        with suppress(NeedsOneValue, MeleeError):
+            _solve_end_to_end(together)
+            unsolved = [grid for grid in grids if grid not in together]
+    for grid in unsolved:
+        for _ in grid.solve():
+            pass
+    return grids
+
+
+def _solve_end_to_end(grids: list[Grid]) -> None:
+    """Grids of one axis each, in one pass. Each has a stretch of the lanes, where all else has its usual value."""
+    fighters, rules, axes = grids[0].fighters, grids[0].rules, [grid.axes[0] for grid in grids]
+    edges = np.cumsum([0, *(len(axis.values) for axis in axes)])
+    lines: dict[int | None, dict[str, Any]] = {owner: {} for owner in (*SIDES, OPTIONS)}
+    for axis, (low, high) in zip(axes, pairwise(edges), strict=True):
+        for owner in axis.sides or (OPTIONS,):
+            usual = rules.options[axis.name] if owner is OPTIONS else fighters[owner].stat(axis.name)
+            lines[owner].setdefault(axis.name, np.full(edges[-1], usual))[low:high] = axis.values
+    attacker, defender, with_options = (
+        _put_lanes(made, {name: Lanes(line) for name, line in own.items()})
+        for made, own in zip((*fighters, rules), lines.values(), strict=True)
+    )
+    with lanes.solving():
+        found = fights.solve(with_options, attacker, defender, grids[0].exchanges)[1].fields
+    for grid, (low, high) in zip(grids, pairwise(edges), strict=True):
+        grid.figures[:] = np.broadcast_to(found, (edges[-1], len(FIELDS)))[low:high]

@@ -8,11 +8,13 @@ import pandas as pd
 
 from melee.analysis import fights
 from melee.analysis.fights import Rules
+from melee.analysis.grid import Axis, one_at_a_time
 from melee.analysis.measures import AVERAGES, Pair, Scorer, dominoes
 from melee.analysis.progress import progress
-from melee.analysis.sweep import sweep
+from melee.analysis.sweep import checked_axes
 from melee.engine import Exchanges, MeleeError
 from melee.engine.errors import unknown
+from melee.engine.exact.solver import FIELDS
 from melee.games import registry
 from melee.games.ruleset import Ruleset
 
@@ -41,68 +43,80 @@ def trends(
             raise MeleeError(unknown("measure to sweep", measure, SWEPT))
     if not (isinstance(vary, Mapping) and all(isinstance(each, list | tuple | range) for each in vary.values())):
         raise MeleeError('vary: give each stat or option a list of values, like {"A": [1, 2, 3]}.')
-    jobs = [(measure, varied) for measure in wanted for varied, values in vary.items() if values]
-    rows = []
-    for measure, varied in progress(jobs, len(jobs), "Trends"):
-        axis = _Axis(chosen, varied, vary[varied])
-        figures = _figures(scorer, measure, axis)
-        if figures is not None:
-            for label, by_value, exact in zip(fights.row_names(chosen), figures, axis.exact, strict=True):
-                rows += [(label, measure, varied, *point, exact) for point in zip(axis.values, by_value, strict=True)]
+    vary = {varied: values for varied, values in vary.items() if values}
+    points, rows = [(varied, value) for varied, values in vary.items() for value in values], []
+    for measure in wanted if vary else ():
+        changes = _Changes(chosen, vary)
+        figures = _figures(scorer, measure, changes)
+        for varied in vary if figures is not None else ():
+            for label, by_point, exact in zip(fights.row_names(chosen), figures, changes.exact[varied], strict=True):
+                found = zip(points, by_point, strict=True)
+                rows += [(label, measure, *point, figure, exact) for point, figure in found if point[0] == varied]
     return pd.DataFrame(rows, columns=["ruleset", "measure", "varied", "value", "figure", "exact"])
 
 
-class _Axis:
-    """One thing to vary under some rulesets, and whether each has been exact so far."""
+class _Changes:
+    """Some things to vary, one at a time, under some rulesets. A *point* is one value of one of them."""
 
-    def __init__(self, rulesets: list[Ruleset], varied: str, values: Sequence[Any]) -> None:
-        self.rulesets, self.varied, self.values = rulesets, varied, list(values)
-        self.is_option = any(rules.has(varied) for rules in rulesets)
-        self.exact = np.ones(len(rulesets), dtype=bool)
+    def __init__(self, rulesets: list[Ruleset], vary: Mapping[str, Sequence[Any]]) -> None:
+        self.rulesets, self.vary = rulesets, vary
+        self.exact = {varied: np.ones(len(rulesets), dtype=bool) for varied in vary}
+        """By ruleset, whether all has been exact so far."""
 
-    def solve(self, pair: Pair, side: str, exchanges: Exchanges, read: Any, baseline: Ruleset | None = None) -> Any:
-        """By ruleset and value. A fighter that lacks the stat stays as it is, and the baseline keeps its options."""
-        if self.is_option:
-            vary = {} if baseline else {self.varied: self.values}
-        else:
-            pair[0].locate(self.varied)
-            having = [name for name, each in zip(("attacker", "defender"), pair, strict=True) if each.has(self.varied)]
-            changing = having if side == "both" else [side] if side in having else []
-            vary = {f"{side if len(changing) == 2 else changing[0]}.{self.varied}": self.values} if changing else {}
+    def solve(self, pair: Pair, side: str, exchanges: Exchanges, baseline: Ruleset | None = None) -> dict[str, Any]:
+        """Each of `FIELDS`, by ruleset and point."""
+        axes = [self._axis(pair, side, varied, bool(baseline)) for varied in self.vary]
         rulesets = [baseline] if baseline else self.rulesets
-        table = sweep(*pair, rulesets, exchanges, vary)
-        if "exact" in table:
-            self.exact &= table["exact"].to_numpy().reshape(len(rulesets), -1).all(axis=1)
-        return np.broadcast_to(read(table).to_numpy().reshape(len(rulesets), -1), (len(rulesets), len(self.values)))
+        grids = [one_at_a_time(pair, rules, axes, exchanges) for rules in rulesets]
+        for varied, by_ruleset in zip(self.vary, zip(*grids, strict=True), strict=True):
+            self.exact[varied] &= [not grid.estimates.any() for grid in by_ruleset]
+        figures = np.array([np.concatenate([grid.figures for grid in row]) for row in grids])
+        return dict(zip(FIELDS, np.moveaxis(figures, -1, 0), strict=True))
+
+    def _axis(self, pair: Pair, side: str, varied: str, for_baseline: bool) -> Axis:
+        """A fighter that lacks the stat stays as it is, and the baseline keeps its options."""
+        if any(rules.has(varied) for rules in self.rulesets):
+            key = "" if for_baseline else varied
+        else:
+            pair[0].locate(varied)
+            having = [name for name, each in zip(("attacker", "defender"), pair, strict=True) if each.has(varied)]
+            changing = having if side == "both" else [side] if side in having else []
+            key = f"{side if len(changing) == 2 else changing[0]}.{varied}" if changing else ""
+        if not key:
+            return Axis(varied, (), "", list(self.vary[varied]))  # an option that no ruleset has
+        return checked_axes(pair, self.rulesets, {key: self.vary[varied]})[0]
 
 
-def _figures(scorer: Scorer, measure: str, axis: _Axis) -> Any:
-    """By ruleset and value, or None if the measure does not apply."""
+def _figures(scorer: Scorer, measure: str, changes: _Changes) -> Any:
+    """By ruleset and point, or None if the measure does not apply."""
     if measure in AVERAGES:
         attacker, defender, exchanges, read = AVERAGES[measure]
         side = "both" if defender == "itself" else "attacker" if attacker == "specialist" else "defender"
-        solved = [axis.solve(pair, side, exchanges, read) for pair in scorer.pairings(attacker, defender)]
+        pairs = scorer.pairings(attacker, defender)
+        solved = [read(changes.solve(pair, side, exchanges)) for pair in progress(pairs, len(pairs), measure)]
         return np.mean(solved, axis=0) if solved else None
     if not scorer.game.baseline or (measure == "dominoes" and not scorer.trials):
         return None
     baseline = registry.ruleset(scorer.game.baseline)
 
     def edges(pair: Pair, exchanges: Exchanges, rules: Ruleset | None = None) -> Any:
-        return axis.solve(pair, "both", exchanges, lambda table: table["edge"], rules)
+        return changes.solve(pair, "both", exchanges, rules)["edge"]
 
     if measure == "odds_shift":
-        return np.mean([abs(edges(pair, 1) - edges(pair, 1, baseline)) for pair in scorer.pairings()], axis=0)
+        pairs = scorer.pairings()
+        shifts = [abs(edges(pair, 1) - edges(pair, 1, baseline)) for pair in progress(pairs, len(pairs), measure)]
+        return np.mean(shifts, axis=0)
 
     def worths(rules: Ruleset | None = None) -> dict[str, Any]:
         return {
             name: (edges((having, plain), "finish", rules) - edges((plain, having), "finish", rules)) / 2
-            for name, having, plain in scorer.trials
+            for name, having, plain in progress(scorer.trials, len(scorer.trials), measure)
         }
 
     before, after = worths(baseline), worths()
-    counts = np.zeros((len(axis.rulesets), len(axis.values)))
+    counts = np.zeros(next(iter(after.values())).shape)
     for row, column in np.ndindex(counts.shape):
-        known = [name for name in before if name not in scorer[axis.rulesets[row]].left_out]
+        known = [name for name in before if name not in scorer[changes.rulesets[row]].left_out]
         was, now = ({name: each[name][at, column] for name in known} for each, at in ((before, 0), (after, row)))
         counts[row, column] = len(dominoes(was, now))
     return counts

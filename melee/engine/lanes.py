@@ -15,6 +15,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from math import prod
 from typing import Any, NoReturn
 
 import numpy as np
@@ -65,7 +66,7 @@ def only_one(array: NDArray[Any], own_dimensions: int) -> NDArray[Any]:
 
 def make_room(shape: tuple[int, ...], numbers: int) -> None:
     """Ask for fewer lanes, if so many numbers for each of these would be too many."""
-    if (width := int(np.prod(shape))) > 1 and width * numbers > _NUMBERS:
+    if (width := prod(shape)) > 1 and width * numbers > _NUMBERS:
         raise NeedsOneValue(shape)
 
 

@@ -13,6 +13,27 @@ from melee.engine.memo import Memo
 _EFFECTS = Memo(megabytes=48)
 
 
+class Strikes(NamedTuple):
+    """One side's columns, from the first that has an effect to the last."""
+
+    columns: slice
+    effects: Array
+    """By column."""
+    stays: Array
+    """By column, the standing pair after and the one before."""
+    only_onward: list[tuple[Array, Array]] | None
+    """In place of `stays`, where no pair leads to two standing pairs: by column, the one, and its chance."""
+
+    def pull(self, values: Array) -> Array:
+        """From values by column, position and standing pair after a strike, what they add to the values before it."""
+        if self.only_onward is None:
+            return values @ self.stays
+        before = np.empty_like(values)
+        for column, (targets, chances) in enumerate(self.only_onward):
+            np.multiply(values[column].take(targets, axis=1), chances, out=before[column])
+        return before
+
+
 class Effects(NamedTuple):
     """The effects of both sides' moves, numbered, with 0 for none. The arrays are by effect and standing pair."""
 
@@ -26,15 +47,15 @@ class Effects(NamedTuple):
     """With the chance that the defender goes down as `no_reply`."""
     onward: tuple[Array, Array]
     """`stays` without most of its zeros: some standing pairs, and their chances."""
+    strikes: list[Strikes]
+    """By side."""
     token: object
     """Stands for these effects in the key of a cache."""
 
-    def pull(self, effect: int, values: Array) -> Array:
-        """From values by position and standing pair after an effect, what they add to the values before it."""
-        targets, chances = self.onward
-        if targets.shape[2] == 1:  # a strike with no dice to it
-            return values.take(targets[effect, :, 0], axis=1) * chances[effect, :, 0]
-        return values @ self.stays[effect].T
+    def kinds(self, graph: Graph, columns: Array) -> Array:
+        """By position and pair, a *kind*: the effect of the column that is taken and that pair, as one number."""
+        effect = self.of_column.take(graph.side_of[:, None].astype(int) * self.of_column.shape[1] + columns)
+        return effect * columns.shape[1] + np.arange(columns.shape[1], dtype=np.int32)
 
 
 def effects(steps: tuple[tuple[Any, ...], ...], listed: tuple[Conditions, Conditions], standing: Array) -> Effects:
@@ -60,52 +81,73 @@ def effects(steps: tuple[tuple[Any, ...], ...], listed: tuple[Conditions, Condit
     stays = leaves[:, :, standing]
     leaves[:, :, standing] = 0
     targets = np.argsort(stays == 0, axis=2, kind="stable")[:, :, : np.count_nonzero(stays, axis=2).max()].copy()
-    known = Effects(of_column, stays, leaves, tallied, (targets, np.take_along_axis(stays, targets, axis=2)), object())
-    return _EFFECTS.put((steps, listed), known, 2 * stays.nbytes + leaves.nbytes)
+    onward = targets, np.take_along_axis(stays, targets, axis=2)
+    strikes = [_strikes(numbers, stays, *onward) for numbers in of_column]
+    known = Effects(of_column, stays, leaves, tallied, onward, strikes, object())
+    return _EFFECTS.put((steps, listed), known, 3 * stays.nbytes + leaves.nbytes)
+
+
+def _strikes(of_column: Array, stays: Array, targets: Array, chances: Array) -> Strikes:
+    (striking,) = of_column.nonzero()
+    columns = slice(striking[0], striking[-1] + 1) if len(striking) else slice(0)
+    numbers = of_column[columns]
+    if targets.shape[2] == 1:
+        return Strikes(columns, numbers, stays[:0], [(targets[at, :, 0], chances[at, :, 0]) for at in numbers])
+    return Strikes(columns, numbers, stays[numbers].swapaxes(1, 2).copy(), None)
 
 
 def play_out(
-    graph: Graph, found: Effects, columns: Array, following: Array, starts: Array, weights: Array | None
+    graph: Graph, found: Effects, kind_at: Array, following: Array, starts: Array, weights: Array | None
 ) -> tuple[Array, Array, Array]:
     """Push the chance of each opening, by lane, through the moves chosen, from each of the standing pairs `starts`.
 
     Gives, by lane and start: the chance of each standing pair, how often each effect acts on each, and the tally. With
     no `weights`, each opening is a lane of its own.
     """
-    openings, width, kinds = graph.starts.size, columns.shape[1], found.stays[..., 0].size
+    openings, width, kinds = graph.starts.size, kind_at.shape[1], found.stays[..., 0].size
     lanes = openings if weights is None else len(weights)
-    rows = lanes * len(starts)
-    targets, chances = (each.reshape(kinds, -1) for each in found.onward)
+    rows, ends = lanes * len(starts), graph.ends * width
+    targets, chances = (each.reshape(kinds, -1).T.copy() for each in found.onward)
 
-    # A *thread* is one way that the exchange may be going: a row of the answer, a position, a pair and its chance.
+    # A *thread* is one way that the exchange may be going: a row of the answer, a cell and its chance. A *cell* is a
+    # position and a pair. Sorted by cell, the threads that have ended come first.
     chance: Array
     if weights is None:
         row, at, chance = np.arange(rows), graph.starts.repeat(len(starts)), np.ones(rows)
     else:
         row, at = np.arange(rows).repeat(openings), np.tile(graph.starts.ravel(), rows)
         chance = np.repeat(weights, len(starts), axis=0).ravel()
-    pair = starts[row % len(starts)]
-    standing, uses, decisions = np.zeros(rows * width), np.zeros(rows * kinds), np.zeros(rows)
-    no_reply: Any = None
-    while len(row):
-        over = at < graph.ends
-        standing += np.bincount(row * width + pair, chance * over, rows * width)
-        decisions += np.bincount(row, chance * graph.open[at], rows)
-        chance = chance * ~over
-        kind = found.of_column[graph.side_of[at], columns[at, pair]] * width + pair
-        uses += np.bincount(row * kinds + kind, chance, rows * kinds)
-        if no_reply is None:
-            no_reply = uses.reshape(rows, kinds) @ found.tallies[..., NO_REPLY].ravel()
-        onward = chance[:, None] * chances[kind]
-        live = onward > 0
-        codes = ((row * graph.size + following[at, pair]) * width)[:, None] + targets[kind]
-        codes, merged = np.unique(codes[live], return_inverse=True)
-        chance = np.bincount(merged, onward[live])
-        codes, pair = np.divmod(codes, width)
-        row, at = np.divmod(codes, graph.size)
+    codes = (at * width + starts.take(row % len(starts))) * rows + row
+    ended, moved = [], []
+    while len(codes):
+        codes, chance = _merged(codes, chance)
+        over = codes.searchsorted(ends * rows)
+        ended.append((codes[:over], chance[:over]))
+        codes, chance = codes[over:], chance[over:]
+        cell = codes // rows
+        row, kind = codes - cell * rows, kind_at.take(cell)
+        moved.append((row, cell, kind, chance))
+        onward = (chances.take(kind, axis=1) * chance).ravel()
+        (live,) = (onward > 0).nonzero()
+        codes = ((targets.take(kind, axis=1) + following.take(cell) * np.int64(width)) * rows + row).take(live)
+        chance = onward.take(live)
 
-    used = uses.reshape(lanes, len(starts), kinds)
+    codes, chance = map(np.concatenate, zip(*ended, strict=True))
+    standing = np.bincount(codes % (width * rows), chance, width * rows).reshape(width, rows).T
+    row, cell, kind, chance = map(np.concatenate, zip(*moved, strict=True))
+    used = np.bincount(row * kinds + kind, chance, rows * kinds).reshape(lanes, len(starts), kinds)
     tally = used @ found.tallies.reshape(kinds, 4)
-    tally[..., DECISIONS] += decisions.reshape(lanes, -1)
-    tally[..., NO_REPLY] = np.reshape(no_reply, (lanes, -1))
+    tally[..., DECISIONS] += np.bincount(row, chance * graph.open.take(cell // width), rows).reshape(lanes, -1)
+    row, _, kind, chance = moved[0]
+    tally[..., NO_REPLY] = np.bincount(row, chance * found.tallies[..., NO_REPLY].take(kind), rows).reshape(lanes, -1)
     return standing.reshape(lanes, len(starts), width), used, tally
+
+
+def _merged(codes: Array, chances: Array) -> tuple[Array, Array]:
+    """The distinct codes in order, each with all its chance."""
+    order = codes.argsort()
+    codes = codes.take(order)
+    is_first = np.ones(len(codes), dtype=bool)
+    np.not_equal(codes[1:], codes[:-1], out=is_first[1:])
+    (first,) = is_first.nonzero()
+    return codes.take(first), np.add.reduceat(chances.take(order), first)

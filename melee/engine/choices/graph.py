@@ -20,7 +20,7 @@ class Layer(NamedTuple):
     span: slice
     side: Side
     children: Array
-    """By column and position. Where the move can't be made, the graph's size plus the side."""
+    """Its part of the graph's."""
 
 
 @dataclass(eq=False)
@@ -31,6 +31,8 @@ class Graph:
     """By side and position."""
     end_numbers: Array
     """For each position with no move left, its *end*: a number by the defender's hand, and then the attacker's."""
+    children: Array
+    """By column and position. Where the move can't be made, the graph's size plus the side. An end leads to itself."""
     layers: list[Layer]
     starts: Array
     """The position for each pair of opening hands."""
@@ -46,6 +48,10 @@ class Graph:
     @property
     def size(self) -> int:
         return len(self.open)
+
+    def following(self, columns: Array) -> Array:
+        """The positions that these columns lead to. Both are by position and pair."""
+        return self.children[columns, np.arange(self.size)[:, None]]
 
     def in_slices(self, moves: int) -> Iterator[Layer]:
         """The layers, cut so that none has many more than so many moves in all."""
@@ -64,18 +70,17 @@ def graph_of(plan: Plan) -> Graph:
         return known
     plan.check_fits_a_graph()
     graph = _build(plan)
-    return _GRAPHS.put(plan.token, graph, sum(layer.children.nbytes + 300 for layer in graph.layers) + 10 * graph.size)
+    return _GRAPHS.put(plan.token, graph, graph.children.nbytes + 300 * len(graph.layers) + 10 * graph.size)
 
 
 def _build(plan: Plan) -> Graph:
     both, shapes, columns = plan.sides, plan.shapes, plan.columns
     rows, width = len(both[0].hands), len(both[1].hands)
     plane = rows * width
-    holds = [side.level > 0 for side in both]
 
     def code(a: Array, b: Array, turn: int) -> Array:
         """Number a position, passing the turn on from a side with nothing to spend."""
-        defender_moves = holds[1][b] if turn else holds[1][b] & ~holds[0][a]
+        defender_moves = b >= both[1].spent if turn else (b >= both[1].spent) & (a < both[0].spent)
         return a * width + b + defender_moves * np.int32(plane)
 
     tables = [
@@ -109,29 +114,31 @@ def _build(plan: Plan) -> Graph:
             if not len(here):
                 continue
             held = np.divmod(here, width)
-            mine, theirs = tables[side][0][:, held[side]], tables[side][1][:, held[1 - side]]
+            mine, theirs = tables[side][0].take(held[side], axis=1), tables[side][1].take(held[1 - side], axis=1)
             children = code(theirs, mine, 0) if side else code(mine, theirs, 1)
-            children[(mine < 0) | (theirs < 0)] = illegal
+            np.putmask(children, (mine | theirs) < 0, illegal)
             if len(columns[side]) < len(children):
                 for lead, *spares in columns[side]:
                     for spare in spares:
                         np.copyto(children[lead], children[spare], where=children[lead] == illegal)
                 children = children[[column[0] for column in columns[side]]]
-            reached[children] = True
+            reached.put(children, True)
             found.append((here + side * plane, side, children))
-    found.reverse()
 
     ends = positions(0, 0)
-    codes = np.concatenate([ends] + [here for here, _, _ in found])
+    codes = np.concatenate([ends] + [here for here, _, _ in reversed(found)])
     number = np.empty(illegal + 1, dtype=np.int32)
     number[codes] = np.arange(len(codes), dtype=np.int32)
     layers, low, is_open = [], len(ends), np.zeros(len(codes), dtype=bool)
-    for here, side, children in found:
+    table = np.empty((max(1, *map(len, columns)), len(codes)), dtype=np.int32)
+    table[:, :low] = np.arange(low)
+    while found:  # so that each layer's memory is given back as the table fills
+        here, side, children = found.pop()
         span, low = slice(low, low + len(here)), low + len(here)
         is_open[span] = (children != illegal).sum(axis=0) > 1
         number[illegal] = len(codes) + side
-        children[:] = number[children]
-        layers.append(Layer(span, side, children))
+        table[: len(children), span], table[len(children) :, span] = number.take(children), len(codes) + side
+        layers.append(Layer(span, side, table[: len(children), span]))
     hand_of = np.array(np.divmod(codes % plane, width))
     end_numbers = hand_of[1, : len(ends)] * both[0].spent + hand_of[0, : len(ends)]
-    return Graph(hand_of, end_numbers, layers, number[starts], (codes >= plane).astype(np.int8), is_open)
+    return Graph(hand_of, end_numbers, table, layers, number[starts], (codes >= plane).astype(np.int8), is_open)

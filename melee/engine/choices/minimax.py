@@ -11,6 +11,7 @@ from melee.engine import lanes, limits
 from melee.engine.choices.effects import Effects, effects, play_out
 from melee.engine.choices.graph import Graph, Layer, graph_of
 from melee.engine.choices.hands import plan_of
+from melee.engine.choices.packing import BETTER
 from melee.engine.choices.policies import Holding, ask
 from melee.engine.choices.ranked import best_ends
 from melee.engine.exact.fold import DECISIONS, TIE, fold
@@ -56,10 +57,13 @@ class Minimax:
         limits.check_solvable(hand_pairs * pairs, limit, "positions to weigh (at least)")
 
     @property
+    def _both_best(self) -> bool:
+        return self.plays in (("best", "best"), ("greedy", "greedy")) and not self.turns.forced
+
+    @property
     def _is_ranked(self) -> bool:
         """Whether `ranked.py` can solve it, which needs no graph."""
-        both_best = self.plays in (("best", "best"), ("greedy", "greedy"))
-        return both_best and bool(self.turns.settle) and not self.turns.forced
+        return self._both_best and bool(self.turns.settle)
 
     @cached_property
     def graph(self) -> Graph:
@@ -102,17 +106,20 @@ class Minimax:
 
     def decide(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
         """The column that the side to move takes, and the position that follows, by position and pair."""
-        size, ends = self.graph.size, self.graph.ends
-        solved = {play: self._minimax(pairs, worth(play))[0] for play in ("best", "greedy") if play in self.plays}
-        columns = np.zeros((size, len(pairs)), dtype=np.int8)
-        following = np.empty((size, len(pairs)), dtype=np.int32)
-        following[:ends] = np.arange(ends)[:, None]
+        solved = {str(play): self._minimax(pairs, worth(play))[0] for play in ("best", "greedy") if play in self.plays}
+        columns = solved[str(self.plays[0])] if self._both_best else self._as_played(pairs, solved)
+        return columns, self.graph.following(columns)
+
+    def _as_played(self, pairs: Array, solved: dict[str, Array]) -> Array:
+        """The columns, by each side's own way to play."""
+        graph = self.graph
+        columns = np.zeros((graph.size, len(pairs)), dtype=np.int8)
         # A user's function is slow, so it is asked only about the positions that the play so far can lead to.
-        asking, reached = any(map(callable, self.plays)), np.zeros(size, dtype=bool)
-        reached[self.graph.starts] = True
-        for layer in reversed(self.graph.layers):
+        asking, reached = any(map(callable, self.plays)), np.zeros(graph.size, dtype=bool)
+        reached[graph.starts] = True
+        for layer in reversed(graph.layers):
             play = self.plays[layer.side]
-            if self.turns.forced and layer.span.start <= self.graph.starts.item() < layer.span.stop:
+            if self.turns.forced and layer.span.start <= graph.starts.item() < layer.span.stop:
                 columns[layer.span] = self.turns.moves[layer.side].index(self.turns.forced)
             elif callable(play):
                 columns[layer.span] = self._asked(play, layer, pairs, reached[layer.span])
@@ -121,11 +128,11 @@ class Minimax:
             else:
                 moves = self.turns.moves[layer.side]
                 wanted = np.array([1 + (moves[column[0]].kind == play) for column in self.plan.columns[layer.side]])
-                columns[layer.span] = ((layer.children < size) * wanted[:, None]).argmax(axis=0)[:, None]
-            following[layer.span] = layer.children[columns[layer.span], np.arange(layer.children.shape[1])[:, None]]
+                columns[layer.span] = ((layer.children < graph.size) * wanted[:, None]).argmax(axis=0)[:, None]
             if asking:
-                reached[following[layer.span][reached[layer.span]]] = True
-        return columns, following
+                (rows,) = reached[layer.span].nonzero()
+                reached[layer.children[columns[layer.span][rows], rows[:, None]]] = True
+        return columns
 
     def first_moves(self, pair: int, worth: Array) -> Array:
         """The attacker's value, with best play after it, of each column of the side that is first: by column and the
@@ -150,26 +157,28 @@ class Minimax:
             values[: self.graph.ends] = self._end_values(pairs, worth).T[self.graph.end_numbers]
         else:
             values[: self.graph.ends] = worth.ravel()[pairs]
-        columns = np.zeros((size, len(pairs)), dtype=np.int8)
+        columns = np.full((size, len(pairs)), 127, dtype=np.int8)
         for layer in self.graph.in_slices(_AT_ONCE // len(pairs)):
             options = self._options(layer, values, felled)
-            values[layer.span] = best = options.min(axis=0) if layer.side else options.max(axis=0)
+            best = BETTER[layer.side](options, out=values[layer.span])
             good = options <= best + TIE if layer.side else options >= best - TIE
-            columns[layer.span] = 127 - (good * _COUNTDOWN[: len(good)]).max(axis=0)  # argmax is slow on this axis
-        return columns, values
+            np.maximum.reduce(good * _COUNTDOWN[: len(good)], out=columns[layer.span])  # argmax is slow on this axis
+        return 127 - columns, values
 
-    def _felled(self, worth: Array) -> Array | None:
-        """By effect and standing pair, the value that comes from putting someone down. None where strikes wait."""
-        return None if self.turns.settle else self._effects.leaves @ worth.ravel()
+    def _felled(self, worth: Array) -> list[Array] | None:
+        """What each side's `Strikes` are worth for putting someone down. None where strikes wait."""
+        if self.turns.settle:
+            return None
+        by_effect = self._effects.leaves @ worth.ravel()
+        return [by_effect[each.effects, None] for each in self._effects.strikes]
 
-    def _options(self, layer: Layer, values: Array, felled: Array | None) -> Array:
+    def _options(self, layer: Layer, values: Array, felled: list[Array] | None) -> Array:
         """The value of each move, by column, position and pair."""
         options = values.take(layer.children, axis=0)
         if felled is not None:
-            for column, effect in enumerate(self._effects.of_column[layer.side].tolist()):
-                if effect:
-                    before = self._effects.pull(effect, options[column]) + felled[effect]
-                    np.copyto(options[column], before, where=layer.children[column, :, None] < self.graph.size)
+            strikes = self._effects.strikes[layer.side]
+            after, legal = options[strikes.columns], layer.children[strikes.columns, :, None] < self.graph.size
+            after[:] = np.where(legal, strikes.pull(after) + felled[layer.side], after)
         return options
 
     def _asked(self, policy: Callable[..., Any], layer: Layer, pairs: Array, reached: Array) -> Array:
@@ -254,10 +263,10 @@ class Minimax:
             1 + self._effects.stays[..., 0].size // 100 if each_opening else len(self.weights)
         )
         width = max(1, _THREADS // threads)
-        parts = []
+        parts, kinds = [], self._effects.kinds(self.graph, columns)
         for low in range(0, len(pairs), width):
             shares = None if each_opening else self.weights
-            found = play_out(self.graph, self._effects, columns, following, starts[low : low + width], shares)
+            found = play_out(self.graph, self._effects, kinds, following, starts[low : low + width], shares)
             parts.append([np.tensordot(self.weights, each, 1) for each in found] if each_opening else found)
         standing, uses, tally = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
         ends = uses @ self._effects.leaves.reshape(uses.shape[2], -1)

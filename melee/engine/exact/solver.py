@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from importlib.util import find_spec
+from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -228,20 +229,27 @@ class Solver:
         return worth
 
     def _endless(self) -> list[Array]:
-        """Policy iteration: find the best moves for a guess at the worths, and solve the chain for better worths."""
+        """Policy iteration: find the best moves for a guess at the worths, and solve the chain for better worths.
+
+        It goes backward through the phases, so that each has the newest worth of the one after it.
+        """
         if self._twin and self._twin.worths:
             return self._twin.worths
-        cycle = self.fight.cycle
-        worth = [self.payoff] * len(cycle)
-        for attempt in range(300):
-            following = worth[1:] + worth[:1]
-            matrices = [self._best(phase, after) for phase, after in zip(cycle, following, strict=True)]
-            stepped = [self._with(matrix @ after) for matrix, after in zip(matrices, following, strict=True)]
-            if np.abs(np.subtract(stepped, worth)).max() < 5e-12:
-                return worth
+        cycle, size = self.fight.cycle, len(self.fight.cycle)
+        worth, matrices, unchanged = [self.payoff] * size, [np.empty(0)] * size, 0
+        for attempt, at in product(range(300), reversed(range(size))):
+            after = worth[(at + 1) % size]
+            matrices[at] = self._best(cycle[at], after)
+            stepped = self._with(matrices[at] @ after)
+            if np.abs(stepped - worth[at]).max() < 5e-12:
+                unchanged += 1
+                if unchanged == size:
+                    return worth
+                continue
+            worth[at], unchanged = stepped, 0
             # Two sides that improve at once can go round in circles. Plain steps can't, so mix them in.
-            jump = attempt < 10 or attempt % 10 == 0
-            worth = [*map(self._with, self._chain(matrices).worth(self.payoff))] if jump else stepped
+            if (attempt < 10 or attempt % 10 == 0) and all(each.shape[-1] for each in matrices):
+                worth = [*map(self._with, self._chain(matrices).worth(self.payoff))]
         raise MeleeError('Best play to the finish did not settle. Ask for a number of exchanges, or play="greedy".')
 
 

@@ -83,8 +83,8 @@ class _Graph:
             raise MeleeError(NEVER_ENDS)
         if arrived:
             origin, row, chance = map(np.concatenate, zip(*taken, strict=True))
-            for kind, own in enumerate(self.program.tallies(row)):
-                tally[:, kind] = np.bincount(origin, chance * own, len(tally))
+            for counted, own in enumerate(self.program.tallies(row)):
+                tally[:, counted] = np.bincount(origin, chance * own, len(tally))
             origin, keys, chance = map(np.concatenate, zip(*arrived, strict=True))
             self._edges.append((first + origin, self.nodes.of(keys), chance))
         return tally
