@@ -4,7 +4,6 @@ Every figure here is measured against best play. A fight that is too big for tha
 is named in the table's `attrs["caveats"]`, which `melee.report` shows.
 """
 
-import dataclasses
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -20,7 +19,7 @@ from melee.analysis.rules_of_thumb import RULES as RULES_OF_THUMB
 from melee.analysis.rules_of_thumb import Pair, given_up
 from melee.engine import Exchanges, MeleeError, Play
 from melee.engine.errors import TooBig, about
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games.necromunda.analysis import variants as _variants
 from melee.games.options import plays
 from melee.games.profiles import Fighter
@@ -186,6 +185,6 @@ class _Solved(NamedTuple):
 
 def _solved(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> _Solved:
     read: dict[str, Any] = {}
-    _, solution = fights.solve(dataclasses.replace(rules, read=read), attacker, defender, exchanges)
+    _, solution = fights.solve(rules.noting(read), attacker, defender, exchanges)
     fields = dict(zip(FIELDS, solution.fields[0].tolist(), strict=True))
     return _Solved(fields["edge"], fields["both_down"], read)

@@ -13,7 +13,7 @@ from melee.analysis.guidelines import GUIDELINES, MEASURES, Threshold, Threshold
 from melee.analysis.guidelines import read_thresholds as thresholds
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import about
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games import registry
 from melee.games.profiles import ROLES, Fighter
 from melee.present import parameters, words

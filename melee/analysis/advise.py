@@ -12,8 +12,9 @@ from melee.analysis.typed_hits import read_hits
 from melee.engine import ATTACKER, DEFENDER, SIDES, Exchanges, Fight, Hand, MeleeError, Side, Turns
 from melee.engine.choices.policies import HitCount
 from melee.engine.errors import about
+from melee.engine.exact.fields import FIELDS
 from melee.engine.exact.fold import chances
-from melee.engine.exact.solver import FIELDS, Solver
+from melee.engine.exact.solver import Solver
 from melee.engine.language.conditions import with_values
 from melee.games.cells import OneOf, Whole
 from melee.games.profiles import Fighter

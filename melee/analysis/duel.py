@@ -9,7 +9,8 @@ from melee.analysis.play import simulate
 from melee.analysis.results import Effort, Odds, Simulation
 from melee.engine import Exchanges, limits
 from melee.engine.errors import TooBig
-from melee.engine.exact.solver import FIELDS, Solution, Solver
+from melee.engine.exact.fields import FIELDS
+from melee.engine.exact.solver import Solution, Solver
 from melee.engine.memo import Memo
 from melee.games import registry
 from melee.games.profiles import Fighter

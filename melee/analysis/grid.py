@@ -12,7 +12,7 @@ from melee.analysis import fights
 from melee.analysis.play import simulate
 from melee.engine import SIDES, Exchanges, MeleeError, Side, lanes, limits
 from melee.engine.errors import TooBig
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.engine.lanes import Lanes, NeedsOneValue
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset

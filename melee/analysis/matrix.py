@@ -13,7 +13,7 @@ from melee.analysis.duel import exact_or_estimated
 from melee.analysis.fights import Rules
 from melee.analysis.progress import progress
 from melee.engine import Exchanges, limits
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games import registry
 from melee.games.profiles import Fighter
 

@@ -1,6 +1,5 @@
 """The scorecard's measures of one ruleset on one roster. Each is worked out when it is first asked for."""
 
-import dataclasses
 import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -14,7 +13,7 @@ from melee.analysis import batch, fights
 from melee.analysis.play import simulate
 from melee.engine import Exchanges, limits
 from melee.engine.errors import TooBig
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.engine.memo import Memo
 from melee.games import registry
 from melee.games.profiles import Fighter
@@ -106,7 +105,7 @@ class Scorer:
             if found := _FIGHTS.get((key, names, tuple(options[name] for name in names))):
                 return found
         read: dict[str, Any] = {}
-        found = _solved(dataclasses.replace(rules, read=read), pair, exchanges, effort)
+        found = _solved(rules.noting(read), pair, exchanges, effort)
         (asked_for or _FIGHTS.put(key, set(), 300)).add(tuple(read))
         return _FIGHTS.put((key, tuple(read), tuple(read.values())), found, 600)
 

@@ -13,7 +13,7 @@ from melee.analysis.play import simulate
 from melee.analysis.progress import progress
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import TooBig
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 
@@ -33,7 +33,8 @@ def pairings(
     lengths = list(dict.fromkeys(map(fights.length, lengths)))
     by_row_name = dict(zip(fights.row_names(chosen), chosen, strict=True))
 
-    cells = list(product(by_row_name, _both_ways(named), lengths))
+    one_last = sorted(lengths, key=lambda length: length == 1)  # in a batch, a longer fight gives that one too
+    cells = list(product(by_row_name, _both_ways(named), one_last))
     solved = {
         (rule, a, b, length): _figures(by_row_name[rule], named[a], named[b], length)
         for rule, (a, b), length in progress(cells, len(cells), "Fights")

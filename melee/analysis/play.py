@@ -12,7 +12,7 @@ from melee.analysis.progress import progress
 from melee.analysis.results import Effort, Simulation, Story
 from melee.engine import SIDES, Exchanges, limits
 from melee.engine.choices.habits import STAND_IN
-from melee.engine.exact.solver import FIELDS, read_off
+from melee.engine.exact.fields import FIELDS, read_off
 from melee.engine.sampler import Sampler
 from melee.games.profiles import Fighter
 

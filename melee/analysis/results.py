@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from melee.analysis.shown import LABELS, Counted, Figures, Shown, Told, for_how_long, plain_options
 from melee.engine import Exchanges
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 

@@ -6,7 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from melee.engine import Exchanges
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.engine.sampler import Line
 from melee.games.ruleset import Ruleset
 

@@ -15,7 +15,7 @@ from melee.analysis.grid import Axis, Grid
 from melee.analysis.progress import progress
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import unknown
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games.cells import key
 from melee.games.profiles import Carried, Fighter
 from melee.games.ruleset import Ruleset

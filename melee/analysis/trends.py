@@ -14,7 +14,7 @@ from melee.analysis.progress import progress
 from melee.analysis.sweep import checked_axes
 from melee.engine import Exchanges, MeleeError
 from melee.engine.errors import unknown
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games import registry
 from melee.games.ruleset import Ruleset
 

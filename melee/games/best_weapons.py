@@ -49,7 +49,8 @@ class Chooser:
         return hands[0] if len(hands) == 1 else max(hands, key=lambda hand: self._edge(fighter, hand))
 
     def _edge(self, fighter: Any, hand: tuple[Any, ...]) -> float:
-        from melee.engine.exact.solver import FIELDS, Solver
+        from melee.engine.exact.fields import FIELDS
+        from melee.engine.exact.solver import Solver
         from melee.games import registry, setting_up  # they need each game, which needs this
 
         rules = registry.rulesets_of(fighter.game)[0]

@@ -19,6 +19,7 @@ _LOOK_ALIKES = str.maketrans(
 )
 _NUMBER = re.compile(r"[+-]?[0-9]{1,19}([.,](?![0-9]{3}$)[0-9]{1,19})?(e[+-]?[0-9]{1,2})?")
 """Three digits after a point or a comma are left out, as 1.000 may be one or a thousand."""
+_FILLERS = re.compile(r"[\s_()]|-(?![0-9])")
 _NONE = ("", "-", "none")
 MOST_NAMES = 40
 
@@ -226,10 +227,13 @@ class OneOf(Cell):
     words: tuple[str, ...]
     blank: str | None = None
 
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_bare(word): word for word in self.words}
+
     def read(self, value: object) -> str:
-        words = {_bare(word): word for word in self.words}
-        if _bare(value) in words:
-            return words[_bare(value)]
+        if (bare := _bare(value)) in self._spellings:
+            return self._spellings[bare]
         if key(value) in ("", "-") and self.blank is not None:
             return self.blank
         close = nearest(key(value), self.words)
@@ -294,7 +298,7 @@ def split(value: object) -> list[str]:
 
 def _bare(name: object) -> str:
     """A name's key without its spaces and brackets, or a hyphen that is no minus sign."""
-    return re.sub(r"[\s_()]|-(?![0-9])", "", key(name))
+    return _FILLERS.sub("", key(name))
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,8 @@ class Values(Mapping[str, Any]):
             raise AttributeError(name)
         if name not in self._values:
             raise AttributeError(unknown(self._kind, name, self._values))
-        return self[name]
+        value = self._read[name] = self._values[name]
+        return value
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

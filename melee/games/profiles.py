@@ -2,9 +2,10 @@
 
 import dataclasses
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, Self
 
 from melee.engine.errors import MeleeError, about, unknown
@@ -41,6 +42,12 @@ def _columns(kind: Any) -> dict[str, Column]:
     return {each.header: each for each in found}
 
 
+@cache
+def _compared(kind: Any) -> Callable[[Any], Any]:
+    """Gives the fields that equal profiles have in common."""
+    return attrgetter(*(each.name for each in dataclasses.fields(kind) if each.compare))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Profile:
     """One row of a roster."""
@@ -53,6 +60,21 @@ class Profile:
     """Columns of this game's own sheets that do nothing in close combat."""
 
     name: str = column(Name())
+
+    def __init_subclass__(cls) -> None:
+        cls.__hash__ = Profile.__hash__  # type: ignore[method-assign]  # or `dataclass` would write a slow one
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Every fight looks its fighters up in several caches."""
+        return hash(_compared(type(self))(self))  # type: ignore[arg-type]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process gives text other hashes."""
+        return {name: value for name, value in vars(self).items() if name != "_hash"}
 
     def as_row(self) -> dict[str, str]:
         """The row as it would be typed."""

@@ -187,9 +187,22 @@ class Ruleset:
     read: dict[str, Any] | None = field(default=None, compare=False)
     """If given, it notes each option that a fight asks for. No other option can have changed the result."""
 
+    def __hash__(self) -> int:
+        return hash((self.name, self.exchange, self.changed))
+
+    @cached_property
+    def _values(self) -> dict[str, Any]:
+        return {option.name: option.default for option in self.declared} | dict(self.changed)
+
     @property
     def options(self) -> Values:
-        return Values({option.name: option.default for option in self.declared} | dict(self.changed), self.read)
+        return Values(self._values, self.read)
+
+    def noting(self, read: dict[str, Any]) -> "Ruleset":
+        """The same ruleset, with this `read`."""
+        twin = object.__new__(Ruleset)  # in a tenth of the time of `dataclasses.replace`
+        vars(twin).update(vars(self), read=read)
+        return twin
 
     def has(self, option: str) -> bool:
         return key(option).replace("-", "_") in [each.name for each in self.declared]

@@ -14,7 +14,7 @@ from melee.analysis.fights import Rules
 from melee.analysis.pairings import by_name
 from melee.analysis.shown import for_how_long, percent
 from melee.engine import MeleeError
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.present import words

@@ -9,7 +9,7 @@ from melee.analysis import fights
 from melee.analysis.sweep import checked_axes
 from melee.engine import MeleeError, limits
 from melee.engine.errors import about
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games import registry
 from melee.games.cells import OneOf, YesNo, tidy
 from melee.games.profiles import Fighter

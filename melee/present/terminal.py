@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from melee.analysis.results import Odds, Simulation
 from melee.analysis.shown import for_how_long, percent
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 from melee.games.ruleset import Game, Ruleset
 from melee.rosters.roster import Roster
 

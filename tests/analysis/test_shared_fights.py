@@ -8,7 +8,7 @@ from support import few
 import melee
 from melee import steps
 from melee.analysis import batch, fights
-from melee.engine.exact.solver import FIELDS
+from melee.engine.exact.fields import FIELDS
 
 JUVE, _, STIMMER, _ = few()
 

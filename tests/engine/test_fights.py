@@ -33,7 +33,8 @@ from melee.engine import (
     while_standing,
 )
 from melee.engine.exact import solver
-from melee.engine.exact.solver import FIELDS, Solver
+from melee.engine.exact.fields import FIELDS
+from melee.engine.exact.solver import Solver
 from melee.engine.sampler import Sampler
 
 

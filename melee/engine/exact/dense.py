@@ -5,7 +5,7 @@ edge by lane and the two conditions. `backward` pulls a worth through a step, wh
 """
 
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import product
 from operator import add
 from typing import Any
@@ -79,10 +79,10 @@ class Exchange:
     def starting_from(self, rows: tuple[Array, Array]) -> Joint:
         starts = len(rows[0]) * len(rows[1])
         self.tally = np.zeros((1, starts, 4))
-        a, b = (listed.identity.take(numbers, axis=1) for listed, numbers in zip(self.listed, rows, strict=True))
         if lanes.in_use() or starts * self.standing.size > _SMALL:
+            a, b = (listed.identity.take(numbers, axis=1) for listed, numbers in zip(self.listed, rows, strict=True))
             return Product((a[None], b[None]))
-        return (a[:, :, None, :, None] * b[:, None, :, None, :]).reshape(1, starts, *self.shape)
+        return _certain(self.shape, *(tuple(numbers.tolist()) for numbers in rows))
 
     def forward(self, step: Any, joint: Joint, rest: Rest) -> Joints:
         """The joint distribution after a step, by the value that it gives."""
@@ -91,7 +91,8 @@ class Exchange:
             out: Joints = {}
             for value, part in self._first(step.first, joint, (step.follow, rest)).items():
                 following = step.follow(value)
-                _merge(out, self.forward(following, part, rest) if isinstance(following, Step) else {following: part})
+                found = self.forward(following, part, rest) if isinstance(following, Step) else {following: part}
+                out = _merge(out, found) if out else found
             return out
         if kind is Effect or kind is Change:
             matrices, tally = summarise(step, step.side, self.listed[step.side])
@@ -292,6 +293,13 @@ class Exchange:
         found = try_fold(step)
         assert found is not None
         return _sum(np.asarray(p)[..., None, None] * after(value) for value, p in found[0].items())
+
+
+@lru_cache(maxsize=256)
+def _certain(shape: tuple[int, int], firsts: tuple[int, ...], seconds: tuple[int, ...]) -> Array:
+    """The joint distribution in which each start is a pair of these conditions."""
+    a, b = np.eye(shape[0])[list(firsts)], np.eye(shape[1])[list(seconds)]
+    return (a[:, None, :, None] * b[None, :, None, :]).reshape(1, len(a) * len(b), *shape)
 
 
 def _pull(matrix: Array, worth: Array, side: Side) -> Array:

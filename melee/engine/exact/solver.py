@@ -16,6 +16,7 @@ from melee.engine.errors import MeleeError, StartOver, TooBig
 from melee.engine.exact import twins
 from melee.engine.exact.chains import AbsorbingChain, to_the_finish
 from melee.engine.exact.dense import Exchange
+from melee.engine.exact.fields import FIELDS
 from melee.engine.exact.fold import NO_REPLY
 from melee.engine.exact.joint import dense
 from melee.engine.exact.matrices import Array, Conditions, Outgrown
@@ -27,16 +28,6 @@ from melee.engine.language.memory import Tracker
 from melee.engine.language.turns import Turns
 from melee.engine.memo import Memo
 
-FIELDS = (
-    "attacker_wins",
-    "defender_wins",
-    "both_down",
-    "both_standing",
-    "edge",
-    "attacker_hurt",
-    "defender_hurt",
-    "no_reply",
-)
 _LOWEST = np.array([-1.0 if field == "edge" else 0.0 for field in FIELDS])
 _NO_REPLY = np.array([float(field == "no_reply") for field in FIELDS])
 _FOUND = Memo(megabytes=8)
@@ -55,12 +46,8 @@ class Solution(NamedTuple):
     exchanges: Array
     effort: Array
     """Expected dice, throws and decisions."""
-
-
-def read_off(down: Array, hurt: Array) -> Array:
-    """What each state adds to each of `FIELDS`, `no_reply` aside."""
-    a, b = down
-    return np.array([b * (1 - a), a * (1 - b), a * b, (1 - a) * (1 - b), b - a, *hurt, 0 * a]).T
+    after_one: Array | None
+    """The fields of the same fight, stopped after one exchange. None unless it is longer, and begins the same."""
 
 
 @contextmanager
@@ -157,6 +144,7 @@ class Solver:
         ends, tally = space.opening(partial(self.future, 1))
         self.attacker_hurt_at_once = bool((ends @ space.hurt[0]).any())
         no_reply, exchanges = tally[..., NO_REPLY], np.ones(1)
+        after_one = None if self._worths or self.length == 1 else self._fields(ends, no_reply)
         for done in range(1, self.length or self.fight.cycle.start + 1):
             matrices, tallies = self._after(done)
             going = ends[..., None, space.standing]
@@ -173,9 +161,10 @@ class Solver:
             )
             for visits, (_, tallies) in zip(fought, later, strict=True):
                 exchanges, tally = exchanges + visits.sum(axis=-1), tally + (visits[..., None, :] @ tallies)[..., 0, :]
-        fields = ends @ read_off(space.down, space.hurt)
-        fields = fields + no_reply[..., None] * _NO_REPLY
-        return Solution(fields.clip(_LOWEST, 1), ends, exchanges, tally[..., :NO_REPLY])
+        return Solution(self._fields(ends, no_reply), ends, exchanges, tally[..., :NO_REPLY], after_one)
+
+    def _fields(self, ends: Array, no_reply: Array) -> Array:
+        return np.minimum(np.maximum(ends @ self.space.adds + no_reply[..., None] * _NO_REPLY, _LOWEST), 1)
 
     def _shared(self) -> tuple[Hashable, Hashable, int, tuple[Conditions, Conditions]] | None:
         """The arguments of `twins.find`, if this fight can have twins."""

@@ -8,14 +8,17 @@ import numpy as np
 
 from melee.engine import limits
 from melee.engine.exact.dense import Exchange, Rest
+from melee.engine.exact.fields import read_off
 from melee.engine.exact.matrices import Array, Conditions
 from melee.engine.fight import Fight, Play
 from melee.engine.language.steps import ATTACKER, DEFENDER, Choice, Secret
 from melee.engine.language.turns import Turns
+from melee.engine.memo import Memo, never_stale
 
 Future = Callable[[], Array]
 """Gives the attacker's worth of each state once the exchange is over."""
 _CHUNK = 2_000_000  # chances in one joint distribution
+_FLAGS = Memo(megabytes=8)
 
 
 class StateSpace:
@@ -30,6 +33,11 @@ class StateSpace:
     @cached_property
     def standing(self) -> Array:
         return np.flatnonzero(self.down.sum(axis=0) == 0)
+
+    @cached_property
+    def adds(self) -> Array:
+        """By state, to each of `FIELDS`."""
+        return read_off(self.down, self.hurt)
 
     def opening(self, future: Future) -> tuple[Array, Array]:
         """The chances by lane and state after the first exchange, and its tally by lane."""
@@ -53,11 +61,16 @@ class DenseSpace(StateSpace):
         self.fight, self.effort, self.rewrite = fight, effort, rewrite
         self.listed = a, b = listed[0], listed[1]
         self.start = a.number[fight.start[0]] * b.size + b.number[fight.start[1]]
-        flags = np.empty((2, 2, a.size, b.size))
-        flags[0, 0], flags[0, 1] = a.down[:, None], b.down
-        flags[1, 0] = [[fight.is_hurt(ATTACKER, now)] for now in a.conditions]
-        flags[1, 1] = [fight.is_hurt(DEFENDER, now) for now in b.conditions]
-        self.down, self.hurt = flags.reshape(2, 2, -1)
+        key = (a, b, fight.start, never_stale(fight.hurt))
+        if known := _FLAGS.get(key):
+            self.down, self.hurt, self.standing, self.adds = known
+        else:
+            flags = np.empty((2, 2, a.size, b.size))
+            flags[0, 0], flags[0, 1] = a.down[:, None], b.down
+            flags[1, 0] = [[fight.is_hurt(ATTACKER, now)] for now in a.conditions]
+            flags[1, 1] = [fight.is_hurt(DEFENDER, now) for now in b.conditions]
+            self.down, self.hurt = flags.reshape(2, 2, -1)
+            _FLAGS.put(key, (self.down, self.hurt, self.standing, self.adds), 4 * flags.nbytes)
         self._known: dict[Any, tuple[Array, Array]] = {}
 
     @cached_property

@@ -10,6 +10,7 @@ for the rule, or offer a choice.
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from types import GenericAlias
 from typing import Any, Generic, NoReturn, TypeVar
 
 from melee.engine.errors import MeleeError
@@ -36,6 +37,8 @@ class Step(Generic[T]):
     """Something that happens in a fight and gives a hashable value."""
 
     __slots__ = ()
+    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+    """A rule's inner functions work out their annotations in every fight, and `Generic`'s own way is slow."""
 
     def then(self, follow: Callable[[T], Any]) -> "Step[Any]":
         """Go on with `follow(value)`, which gives the next step or a plain value."""

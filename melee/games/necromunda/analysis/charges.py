@@ -14,8 +14,9 @@ from melee.analysis.intervals import intervals
 from melee.analysis.results import Effort, Odds
 from melee.engine import ATTACKER, DEFENDER, SIDES, MeleeError, Side, Step, limits
 from melee.engine.errors import TooBig
+from melee.engine.exact.fields import FIELDS, read_off
 from melee.engine.exact.matrices import Conditions
-from melee.engine.exact.solver import FIELDS, read_off, transitions
+from melee.engine.exact.solver import transitions
 from melee.engine.sampler import Line
 from melee.games import setting_up
 from melee.games.necromunda.analysis import asking, charge_results
