@@ -32,6 +32,7 @@ _STYLE = {
     "grid.color": PALE,
     "lines.linewidth": 1.7,
     "text.color": INK,
+    "text.hinting": "no_hinting",
     "text.parse_math": False,
     "xtick.bottom": False,
     "xtick.color": INK,

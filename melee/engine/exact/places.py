@@ -38,23 +38,22 @@ ROLL, LOOK, CHANGE, STOP = range(4)
 SHIFT = 21
 """The bits for one number, where several are packed into a key."""
 _LOW = 2**SHIFT - 1
-_SLOT_BITS, _SCRAMBLE = 15, 0x61C8864680B583EB  # Fibonacci hashing: the top bits of a product that overflows
+_FEW_KEYS = 200
+_SLOT_BITS, _SCRAMBLE = 14, 0x61C8864680B583EB  # Fibonacci hashing: the top bits of a product that overflows
 
 Operation = Callable[[Any], tuple[Mapping[Any, float], Tally]]
 _IS_DOWN = attrgetter("down")
 
 
-class Numbers:
-    """Values, numbered as they are met."""
+class Numbers(dict[Any, int]):
+    """Gives each value a number when it is first looked up."""
 
     def __init__(self) -> None:
-        self.values: list[Any] = []
-        self._number: dict[Any, int] = {}
+        self.met: list[Any] = []
 
-    def of(self, value: Hashable) -> int:
-        number = self._number.setdefault(value, len(self.values))
-        if number == len(self.values):
-            self.values.append(value)
+    def __missing__(self, value: Hashable) -> int:
+        number = self[value] = len(self.met)
+        self.met.append(value)
         return number
 
 
@@ -79,35 +78,36 @@ class Index:
         return self._numbers.take(at)
 
 
-class Lookup:
-    """A whole number for each key, worked out when it is first asked for.
+class Lookup(dict[int, int]):
+    """A whole number for each key, worked out from the two numbers that the key packs when it is first asked for.
 
-    For a few keys that are asked for again and again. Each has a *slot* in an array, which answers for it unless
-    another key has taken the slot since.
+    For arrays of a few keys that come again and again. Each key has a *slot* in an array, which answers for it unless
+    another has taken the slot since.
     """
 
-    def __init__(self) -> None:
-        self._known: dict[int, int] = {}
+    def __init__(self, work_out: Callable[[int, int], int]) -> None:
+        self._work_out = work_out
         self._keys, self._answers = np.full(2**_SLOT_BITS, -1), np.empty(2**_SLOT_BITS, dtype=np.int64)
 
-    def of(self, keys: Array, work_out: Callable[[int, int], int]) -> Array:
-        """`work_out` takes the two numbers that a key packs."""
+    def __missing__(self, key: int) -> int:
+        answer = self[key] = self._work_out(key >> SHIFT, key & _LOW)
+        return answer
+
+    def of(self, keys: Array) -> Array:
+        if len(keys) < _FEW_KEYS:
+            return self._one_by_one(keys)
         slots = (keys * _SCRAMBLE >> 64 - _SLOT_BITS) & (2**_SLOT_BITS - 1)
         answers = self._answers.take(slots)
         (missed,) = (self._keys.take(slots) != keys).nonzero()
-        while len(missed):
-            wanted, at = keys.take(missed), slots.take(missed)
-            self._answers[at] = missed  # one of those that want a slot gets it
-            winners = missed[self._answers.take(at) == missed]
-            won, new, known = slots.take(winners), keys.take(winners), self._known
-            self._keys[won] = new
-            self._answers[won] = [
-                known[key] if key in known else known.setdefault(key, work_out(key >> SHIFT, key & _LOW))
-                for key in new.tolist()
-            ]
-            answers[missed] = self._answers.take(at)
-            missed = missed[self._keys.take(at) != wanted]
+        if len(missed):
+            keys, slots = keys.take(missed), slots.take(missed)
+            answers[missed] = found = self._one_by_one(keys)
+            self._keys.put(slots, keys)
+            self._answers.put(slots, found)
         return answers
+
+    def _one_by_one(self, keys: Array) -> Array:
+        return np.fromiter(map(self.__getitem__, keys.tolist()), np.int64, len(keys))
 
 
 def unpacked(keys: Array) -> Iterable[tuple[int, int]]:
@@ -138,17 +138,18 @@ class Program:
         # By operation
         self._named, self._operations, self._values = Numbers(), list[Operation](), list[Numbers | None]()
         # By row, which is an operation and a condition; and by outcome of a row
-        self._rows, self._first, self._width, self._tallies = Lookup(), array("q"), array("q"), array("d")
+        self._rows = Lookup(self._new_row)
+        self._first, self._width, self._tallies = array("q"), array("q"), array("d")
         self._value, self._move, self._chance = array("q"), array("q"), array("d")
         # By place and value
-        self._links = Lookup()
+        self._links = Lookup(self._new_link)
 
     def kinds(self, places: Array) -> Array:
         return _take(self._kind, places)
 
     def close(self) -> None:
-        """Its places refer back to it, so without this it would wait for the garbage collector, which is slow."""
-        self._onward.clear()
+        """Its parts refer back to it, so without this it would wait for the garbage collector, which is slow."""
+        vars(self).clear()
 
     def start(self, step: Any, rest: Rest = None) -> int:
         """The place of a step, with what is left of the exchange after it."""
@@ -223,7 +224,7 @@ class Program:
         return place
 
     def _add(self, kind: int, side: Side, name: Hashable, operation: Operation, onward: Callable[[Any], int]) -> int:
-        number = self._named.of(name)
+        number = self._named[name]
         if number == len(self._operations):
             self._operations.append(operation)
             self._values.append(None if kind == CHANGE else Numbers())
@@ -236,9 +237,10 @@ class Program:
     def step(self, place: Array, pair: Array) -> Outcomes:
         """Take one step from each of these places, none of them a stop. A pair packs the two conditions' numbers."""
         shift = _take(self._shift, place)
-        row = self._rows.of(_take(self._operation, place) | (pair >> shift) & _LOW, self._new_row)
-        check_conditions(self.conditions.values[self._checked :])
-        self._checked = len(self.conditions.values)
+        row = self._rows.of(_take(self._operation, place) | (pair >> shift) & _LOW)
+        if self._checked < len(self.conditions):
+            check_conditions(self.conditions.met[self._checked :])
+            self._checked = len(self.conditions)
 
         outcome, widths, source = _take(self._first, row), _take(self._width, row), None
         if (total := widths.sum()) > len(row):
@@ -246,7 +248,7 @@ class Program:
             outcome = (outcome - widths.cumsum() + widths).take(source) + np.arange(total)
             place, pair, shift = place.take(source), pair.take(source), shift.take(source)
         pair = pair + (_take(self._move, outcome) << shift)
-        place = self._links.of(place << SHIFT | _take(self._value, outcome), self._new_link)
+        place = self._links.of(place << SHIFT | _take(self._value, outcome))
         return Outcomes(row, source, place, pair, _take(self._chance, outcome))
 
     def tallies(self, rows: Array) -> Array:
@@ -254,20 +256,20 @@ class Program:
         return np.asarray(self._tallies).reshape(-1, 4).T.take(rows, axis=1)
 
     def _new_row(self, operation: int, condition: int) -> int:
-        chances, tally = self._operations[operation](self.conditions.values[condition])
+        chances, tally = self._operations[operation](self.conditions.met[condition])
         values = self._values[operation]
         self._first.append(len(self._chance))
         self._width.append(len(chances))
-        for value, p in chances.items():
-            self._value.append(0 if values is None else values.of(value))
-            self._move.append(self.conditions.of(value) - condition if values is None else 0)
-            self._chance.append(p)
+        self._chance.extend(chances.values())
+        for value in chances:
+            self._value.append(0 if values is None else values[value])
+            self._move.append(self.conditions[value] - condition if values is None else 0)
         self._tallies.extend(tally)
         return len(self._first) - 1
 
     def _new_link(self, place: int, value: int) -> int:
         values = self._values[self._operation[place] >> SHIFT]
-        return self._onward[place](None if values is None else values.values[value])
+        return self._onward[place](None if values is None else values.met[value])
 
 
 def _take(growing: "array[Any]", at: Array) -> Array:

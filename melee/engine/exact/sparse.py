@@ -20,7 +20,7 @@ from melee.engine.exact.matrices import Array
 from melee.engine.exact.places import CHANGE, END, SHIFT, STOP, Index, Program, unpacked
 from melee.engine.exact.state_spaces import Future, StateSpace
 from melee.engine.fight import Fight, Play
-from melee.engine.language.steps import SIDES, Choice, Secret
+from melee.engine.language.steps import SIDES, Choice, Secret, Side
 
 _PAIR = 2 ** (2 * SHIFT) - 1
 Shares = dict[int, Array]
@@ -176,7 +176,7 @@ def _choosers(step: Choice | Secret) -> list[tuple[Any, list[str]]]:
 
 
 def conditions_of(program: Program, pairs: Array) -> list[tuple[Any, Any]]:
-    conditions = program.conditions.values
+    conditions = program.conditions.met
     return [(conditions[a], conditions[b]) for a, b in unpacked(pairs)]
 
 
@@ -196,28 +196,28 @@ class SparseSpace(StateSpace):
             self._ends = np.flatnonzero(graph.places == END)
             self._state_at_end = self._pairs.of(graph.nodes.keys[self._ends] & _PAIR)
             limits.check_solvable(len(self._pairs.keys), limits.STATES, "states in the fight (at least)")
-            self.down = self._flags(lambda _, now: now.down)
+            down = np.array([now.down for now in self._program.conditions.met], dtype=float)
+            self.down = down.take(divmod(self._pairs.keys, 2**SHIFT))
             new = self._pairs.keys[known:][~self.down[:, known:].any(axis=0)]
             if done == exchanges or not len(new):
                 break
             for place in self._phases:
                 graph.at(place, new)
-        self.hurt = self._flags(fight.is_hurt)
+        self.hurt = np.array([self._hurt(side) for side in SIDES])
         self._fought_from = self.standing[self.standing < known] if done == exchanges else self.standing
         self._known: dict[int, tuple[Any, Array]] = {}
 
     def _packed(self, pair: Sequence[Any]) -> Array:
-        a, b = map(self._program.conditions.of, pair)
+        a, b = (self._program.conditions[now] for now in pair)
         return np.array([a << SHIFT | b])
 
-    def _flags(self, test: Callable[[Any, Any], bool]) -> Array:
-        """`test(side, condition)` by side and state."""
-        found = []
-        for side, numbers in zip(SIDES, divmod(self._pairs.keys, 2**SHIFT), strict=True):
-            distinct, which = np.unique(numbers, return_inverse=True)
-            conditions = map(self._program.conditions.values.__getitem__, distinct.tolist())
-            found.append(np.array([test(side, now) for now in conditions], dtype=float)[which])
-        return np.array(found)
+    def _hurt(self, side: Side) -> Array:
+        """By state."""
+        numbers, conditions = divmod(self._pairs.keys, 2**SHIFT)[side], self._program.conditions.met
+        hurt = np.zeros(len(conditions))
+        for number in set(numbers.tolist()):
+            hurt[number] = self.fight.is_hurt(side, conditions[number])
+        return hurt.take(numbers)
 
     @cached_property
     def states(self) -> list[tuple[Any, Any]]:  # type: ignore[override]
@@ -254,10 +254,10 @@ class SparseSpace(StateSpace):
         ending = csr_matrix((np.ones(len(self._ends)), (self._ends, self._state_at_end)), (size, self.down.shape[1]))
         going = csr_matrix((np.ones(len(entries)), entries, np.arange(len(entries) + 1)), (len(entries), size))
         ends, tally = going @ ending, np.zeros((len(entries), 4))
-        for _ in range(limits.ROUNDS):
+        for turn in range(limits.ROUNDS):
             tally += going @ graph.tally
             going = going @ onward
-            if not going.nnz or (_ > 2 * limits.DICE and going.max() < 1e-17):
+            if not going.nnz or (turn > 2 * limits.DICE and going.max() < 1e-17):
                 return ends, tally
             ends += going @ ending
         raise MeleeError(NEVER_ENDS)
