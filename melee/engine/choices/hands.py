@@ -9,10 +9,10 @@ from melee.engine import limits
 from melee.engine.errors import MeleeError
 from melee.engine.exact.matrices import Array
 from melee.engine.language.steps import SIDES, Side
-from melee.engine.language.turns import Hand, Shift, Turns
+from melee.engine.language.turns import Hand, Move, Shift, Turns
 from melee.engine.memo import Memo
 
-_FOUND = Memo(megabytes=48)
+_FOUND, _SHAPES = Memo(megabytes=48), Memo(megabytes=4)
 _BOTH = "ways for the two sides to hold their hits"
 Openings = tuple[tuple[Hand, ...], tuple[Hand, ...]]
 
@@ -65,8 +65,8 @@ class Plan:
 
 def plan_of(turns: Turns, openings: Openings, prune: bool) -> Plan:
     """With `prune`, a spare move shares the column of the move before it."""
-    shapes = tuple(tuple(Shape(move.mine, move.theirs, prune and move.spare) for move in each) for each in turns.moves)
-    key = (openings, shapes, turns.first)
+    shapes, tokens = zip(*(_shapes(moves, prune) for moves in turns.moves), strict=True)
+    key = (openings, tokens, turns.first)
     if known := _FOUND.get(key):
         return known
     sizes, found = [len(each) for each in openings], {}
@@ -79,6 +79,15 @@ def plan_of(turns: Turns, openings: Openings, prune: bool) -> Plan:
         _check_moves(shapes[side], found[side], found[side.other])
     plan = Plan((found[SIDES[0]], found[SIDES[1]]), shapes, turns.first, [_columns(each) for each in shapes])
     return _FOUND.put(key, plan, 50 * sum(sizes) + 300 * sum(map(len, shapes)))
+
+
+def _shapes(moves: tuple[Move, ...], prune: bool) -> tuple[tuple[Shape, ...], object]:
+    """With a token that stands for them in a key. Moves are slow to compare, so they are known by their identity."""
+    if known := _SHAPES.get((id(moves), prune)):
+        return known[1]
+    shapes = tuple(Shape(move.mine, move.theirs, prune and move.spare) for move in moves)
+    found = _FOUND.get(shapes) or _FOUND.put(shapes, (shapes, object()), 300 * len(shapes))
+    return _SHAPES.put((id(moves), prune), (moves, found), 500 * len(moves))[1]
 
 
 def _check_moves(shapes: tuple[Shape, ...], own: Hands, enemy: Hands) -> None:

@@ -19,10 +19,11 @@ _WORTH_LISTING, _MOST_LISTED = 100_000, 2_000_000  # pairs of hands: for each pa
 def best_ends(plan: Plan, values: Array, count_decisions: bool) -> tuple[Array, Array]:
     """From the attacker's value by pair of conditions and end: the end that each opening leads to, and the decisions
     on the way, by pair and opening. The ends are numbered by the defender's last hand, and then the attacker's."""
-    order = values.argsort(axis=1)
-    steps_up = np.diff(np.take_along_axis(values, order, axis=1), axis=1, prepend=-np.inf) > TIE
+    order = values.argsort(axis=1) + np.arange(0, values.size, values.shape[1])[:, None]
+    in_order, steps_up = values.take(order), np.ones(values.shape, dtype=np.int32)
+    steps_up[:, 1:] = in_order[:, 1:] - in_order[:, :-1] > TIE
     ranks = np.empty(values.shape, dtype=np.int32)
-    np.put_along_axis(ranks, order, steps_up.cumsum(axis=1), axis=1)
+    ranks.put(order, steps_up.cumsum(axis=1, dtype=np.int32))
 
     keys = [(plan.token, count_decisions, row.tobytes()) for row in ranks]
     found = {key: _PLAYED.get(key) for key in keys}

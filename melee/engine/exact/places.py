@@ -101,9 +101,13 @@ class Lookup(dict[int, int]):
         (missed,) = (self._keys.take(slots) != keys).nonzero()
         if len(missed):
             keys, slots = keys.take(missed), slots.take(missed)
-            answers[missed] = found = self._one_by_one(keys)
-            self._keys.put(slots, keys)
-            self._answers.put(slots, found)
+            self._answers.put(slots, missed)  # of those that want a slot, the last gets it
+            (winners,) = (self._answers.take(slots) == missed).nonzero()
+            self._keys.put(slots.take(winners), keys.take(winners))
+            self._answers.put(slots.take(winners), self._one_by_one(keys.take(winners)))
+            answers[missed] = self._answers.take(slots)
+            (losers,) = (self._keys.take(slots) != keys).nonzero()
+            answers[missed.take(losers)] = self._one_by_one(keys.take(losers))
         return answers
 
     def _one_by_one(self, keys: Array) -> Array:

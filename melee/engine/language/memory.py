@@ -7,6 +7,7 @@ the sampler, has to know of it.
 import dataclasses
 from collections.abc import Callable, Hashable
 from enum import IntEnum
+from functools import partial
 from typing import Any, NamedTuple
 
 from melee.engine.errors import MeleeError, StartOver
@@ -71,10 +72,13 @@ class Tracker:
         if kind is Then:
             first, follow = step.first, step.follow
             if type(first) is Note and not (self.told or first.decision):
-                return self._following(follow, first.value, memory)
-            if type(first) in _REWRITTEN:
-                return _then(self._tracked(first, memory), lambda found: self._following(follow, *found))
-            return Then(first, lambda value: self._following(follow, value, memory))
+                return self._following(follow, memory, first.value)
+            if type(first) not in _REWRITTEN:
+                return Then(first, partial(self._following, follow, memory))
+            first = self._tracked(first, memory)
+            if type(first) is tuple:
+                return self._following(follow, first[1], first[0])
+            return Then(first, lambda found: self._following(follow, found[1], found[0]))
         if kind is Note and not (self.told or step.decision):
             return step.value, memory
         if kind not in _REWRITTEN:
@@ -84,7 +88,7 @@ class Tracker:
                 if who == ATTACKER or memory.reply is Reply.MADE:
                     return None, memory
                 self.marked = True
-                return None, memory._replace(reply=Reply.ROLLED if type(step) is Rolls else Reply.MADE)
+                return None, Memory(Reply.ROLLED if type(step) is Rolls else Reply.MADE, memory.values)
             case Recall(name, otherwise):
                 return _values(memory).get(name, otherwise), memory
             case Remember(name, value):
@@ -100,7 +104,7 @@ class Tracker:
             case Loop(state, turn, over, result):
                 return Loop(
                     (state, memory),
-                    lambda now: self._following(turn, *now),
+                    lambda now: self._following(turn, now[1], now[0]),
                     lambda now: over(now[0]),
                     lambda now: (result(now[0]), now[1]),
                 )
@@ -111,9 +115,9 @@ class Tracker:
                 return self._by_both(dataclasses.replace(step, rolls=(a, b)), memory._replace(values=None))
         return self._by_both(step, memory)
 
-    def _following(self, follow: Callable[[Any], Any], value: Any, memory: Memory) -> Any:
+    def _following(self, follow: Callable[[Any], Any], memory: Memory, value: Any) -> Any:
         given = follow(value)
-        return self._tracked(given if isinstance(given, Step) else one_step(given, follow), memory)
+        return self._tracked(given, memory) if isinstance(given, Step) else (one_step(given, follow), memory)
 
     def _by_both(self, step: Race | Turns, memory: Memory) -> Step[Any]:
         """A step in which both fight counts for itself how often the defender falls before its turn."""

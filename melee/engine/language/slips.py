@@ -64,7 +64,8 @@ def word(build: Callable[P, R]) -> Callable[P, R]:
     @wraps(build)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         built = build(*args, **kwargs)
-        check_kept()
+        if _CHECKING.get():
+            check_kept()
         return built
 
     return checked

@@ -62,7 +62,7 @@ def pool(bout: Bout[Fighter], side: Side, extra: int = 0, to_hit: int = 0) -> Po
 
 
 @lru_cache(maxsize=64)
-def _scores(score: Score, number: int) -> tuple[Any, ...]:
+def _scores(score: Score, _as_now: object, number: int) -> tuple[Any, ...]:
     """The score of each way that the dice can fall."""
     limits.check(comb(number + 5, 5), limits.STATES, "ways for the dice to fall", "Score fewer dice.")
     found = tuple(map(score, hit_roll.ways_to_fall(number)))
@@ -81,7 +81,7 @@ def roll(dice: Pool, score: Score | None = None) -> Step[Hits]:
         if score in (None, sum):
             rolled = hit_roll.roll(*pooled, score is sum)
         else:
-            rolled = hit_roll.roll_for_score(*pooled, _scores(never_stale(score), int(dice.size)))
+            rolled = hit_roll.roll_for_score(*pooled, _scores(score, never_stale(score), int(dice.size)))
         return rolled.then(lambda found: keep(*found))
 
     def keep(total: Any, rolled: hit_roll.Rolled) -> Any:
