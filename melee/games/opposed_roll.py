@@ -55,9 +55,14 @@ def _roll(numbers: tuple[int, int], terms: Terms) -> Step[int]:
     me, sign = (ATTACKER, 1) if spare >= 0 else (DEFENDER, -1)
     rules = terms._replace(lead=0, tie=sign * terms.tie, parries=(0, 0))
     mine = _score(me, numbers[me], terms.fumble[me], sign * terms.lead)
-    theirs = _throw(me.other, numbers[me.other], abs(spare))
-    hits = mine.then(lambda score: theirs.then(lambda rolled: _parry(me, score, rolled, rules)))
+    hits = mine.then(lambda score: _against(me, score, numbers[me.other], abs(spare), rules))
     return hits.then(lambda won: sign * won)
+
+
+@step
+def _against(me: Side, score: int, their_dice: int, parries: int, terms: Terms) -> Step[int]:
+    """The hits that a score wins, once the enemy has rolled."""
+    return _throw(me.other, their_dice, parries).then(lambda rolled: _parry(me, score, rolled, terms))
 
 
 @step
@@ -95,4 +100,4 @@ def _parry(me: Side, score: int, theirs: _Dice, terms: Terms) -> Step[int] | int
 def _announce(hits: int) -> Step[int]:
     if not hits:
         return say(None, "The scores are level, and nobody lands a hit", 0)
-    return say(SIDES[hits < 0], f"wins the roll and lands {counted(abs(hits), 'hit')}", hits)
+    return say(SIDES[hits < 0], lambda: f"wins the roll and lands {counted(abs(hits), 'hit')}", hits)

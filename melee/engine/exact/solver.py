@@ -129,7 +129,7 @@ class Solver:
         a, b = (found.conditions for found in self._found)
         dense_only = self.fight.dense_only or any(found.dense_only for found in self._found)
         if a.size * b.size > _FEW_PAIRS and not dense_only and not lanes.in_use():
-            return SparseSpace(self.fight, self.length)
+            return SparseSpace(self.fight, self.length, self.effort)
         if max(a.size, b.size) > limits.CONDITIONS:
             raise TooBig(
                 f"A fighter has more than {limits.CONDITIONS} conditions. If a state counts up, give it a limit."

@@ -32,6 +32,8 @@ class _Graph:
 
     def __init__(self, program: Program) -> None:
         self.program, self.nodes, self._done = program, Index(), 0
+        self.counting = True
+        """Whether the nodes that are explored from now on get a tally."""
         self._edges: list[tuple[Array, Array, Array]] = []
         self._tallies: list[Array] = []
 
@@ -81,10 +83,11 @@ class _Graph:
                 origin, place, pair, chance, forks = (each.take(going) for each in (origin, place, pair, chance, forks))
         else:
             raise MeleeError(NEVER_ENDS)
-        if arrived:
+        if arrived and self.counting:
             origin, row, chance = map(np.concatenate, zip(*taken, strict=True))
             for counted, own in enumerate(self.program.tallies(row)):
                 tally[:, counted] = np.bincount(origin, chance * own, len(tally))
+        if arrived:
             origin, keys, chance = map(np.concatenate, zip(*arrived, strict=True))
             self._edges.append((first + origin, self.nodes.of(keys), chance))
         return tally
@@ -181,9 +184,12 @@ def conditions_of(program: Program, pairs: Array) -> list[tuple[Any, Any]]:
 
 
 class SparseSpace(StateSpace):
-    """The states are those that the fight reaches in so many exchanges (None for any number)."""
+    """The states are those that the fight reaches in so many exchanges (None for any number).
 
-    def __init__(self, fight: Fight, exchanges: int | None) -> None:
+    Without `effort`, only the first exchange has a tally, for `no_reply`.
+    """
+
+    def __init__(self, fight: Fight, exchanges: int | None, effort: bool) -> None:
         self.fight, self._program = fight, Program()
         weakref.finalize(self, self._program.close)
         self._graph = graph = _Graph(self._program)
@@ -192,6 +198,7 @@ class SparseSpace(StateSpace):
         self._pairs, done = Index(), 0
         while True:
             graph.explore()
+            graph.counting = effort
             done, known = done + 1, len(self._pairs.keys)
             self._ends = np.flatnonzero(graph.places == END)
             self._state_at_end = self._pairs.of(graph.nodes.keys[self._ends] & _PAIR)

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from melee.analysis.duel import duel
-from melee.analysis.fights import written_by_user
+from melee.analysis import batch, fights
 from melee.engine import Exchanges
+from melee.engine.exact.fields import FIELDS
 from melee.engine.exact.matrices import Array
 from melee.games.mechwarrior.analysis.equilibrium import TIE, Equilibrium, equilibrium
 from melee.games.mechwarrior.manoeuvres import Tactic
@@ -43,7 +43,7 @@ class Match:
     @cached_property
     def _sides_alike(self) -> bool:
         """In the shipped rules, nothing but the charge bonus tells the attacker from the defender."""
-        return not (self.rules.options.charge_bonus or written_by_user(self.rules, self.attacker, self.defender))
+        return not (self.rules.options.charge_bonus or fights.written_by_user(self.rules, self.attacker, self.defender))
 
     @cached_property
     def mirror(self) -> bool:
@@ -56,14 +56,15 @@ class Match:
         return self._edges[mine, theirs]
 
     def _solved(self, mine: str, theirs: str) -> float:
-        """Where the sides are alike, a fight and its reverse are asked for in one way, which `duel` remembers."""
+        """Where the sides are alike, a fight and its reverse are asked for in one way, which is remembered."""
         if self.mirror and mine == theirs:
             return 0.0
         a, b, sign = (self.attacker, mine), (self.defender, theirs), 1
         if self._sides_alike and (a[0].name, a[1]) > (b[0].name, b[1]):
             a, b, sign = b, a, -1
         rules = self.rules.replace(attacker_tactic=a[1], defender_tactic=b[1])
-        return sign * duel(a[0], b[0], rules, self.exchanges).edge + 0.0
+        solve = _edge if fights.written_by_user(rules, a[0], b[0]) else _remembered_edge
+        return sign * solve(rules, a[0], b[0], self.exchanges) + 0.0
 
     @cached_property
     def payoffs(self) -> Array:
@@ -110,6 +111,14 @@ class Match:
             columns[downs.argmin()] |= downs.min() < small.value - TIE
             if rows.sum() + columns.sum() == in_use:
                 return Equilibrium(small.value, mine, theirs)
+
+
+def _edge(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> float:
+    rules = fights.rules_for(attacker, defender, rules)
+    return batch.solve(rules, attacker, defender, fights.length(exchanges)).fields[FIELDS.index("edge")]
+
+
+_remembered_edge = lru_cache(maxsize=4096)(_edge)
 
 
 def _used(shares: Array, names: Sequence[str]) -> dict[str, float]:
