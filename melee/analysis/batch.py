@@ -18,6 +18,7 @@ from melee.games.ruleset import Ruleset
 
 FILE_VARIABLE = "MELEE_BATCH"
 """Names a database that lasts as long as the batch. Without it, every fight is simply solved."""
+_WRITE_EVERY = 0.1  # seconds
 
 
 class Solved(NamedTuple):
@@ -86,7 +87,7 @@ class _Shelf:
 
     def put(self, key: str, figures: Any) -> None:
         self._unwritten[key] = marshal.dumps(figures)
-        if monotonic() - self._written_at > 0.1:
+        if monotonic() - self._written_at > _WRITE_EVERY:
             with self._quietly, self._database:
                 self._database.executemany("INSERT OR IGNORE INTO fights VALUES (?, ?)", self._unwritten.items())
             self._unwritten, self._written_at = {}, monotonic()

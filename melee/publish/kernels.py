@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -120,14 +120,17 @@ class Kernels:
 
         return Manager
 
-    def run(self, notebook: Notebook, where: Workplace) -> Executed:
-        """The notebook with its outputs. A kernel that never starts, as when its port is taken, is tried again."""
+    def run(self, notebook: Notebook, where: Workplace, wait: Callable[[], object]) -> Executed:
+        """The notebook with its outputs. `wait` is called when its kernel is ready, before the first cell.
+
+        A kernel that never starts, as when its port is taken, is tried again.
+        """
         for _ in range(ATTEMPTS):
             if self._stopped.is_set():
                 break
             begun: list[Any] = []
             try:
-                return _findings(self._attempt(notebook, where, begun))
+                return _findings(self._attempt(notebook, where, wait, begun))
             except _CellFailed as error:
                 cause = str(error)
             except CellTimeoutError:
@@ -141,7 +144,7 @@ class Kernels:
             raise MeleeError(f"{notebook.path.name}, {place(begun[-1])}: {cause}")
         raise MeleeError(f"{notebook.path.name}: Python would not start for it. Install melee-notebooks again.")
 
-    def _attempt(self, notebook: Notebook, where: Workplace, begun: list[Any]) -> Any:
+    def _attempt(self, notebook: Notebook, where: Workplace, wait: Callable[[], object], begun: list[Any]) -> Any:
         return papermill.execute_notebook(
             _prepared(notebook, where),
             None,
@@ -153,6 +156,7 @@ class Kernels:
             execution_timeout=limits.CELL_SECONDS,
             kernel_manager_class=self._manager(where),
             shutdown_kernel="immediate",
+            on_notebook_start=lambda notebook: wait(),
             on_cell_start=lambda cell, cell_index: begun.append(cell),
             on_cell_executed=_look_for_errors,
         )

@@ -2,8 +2,10 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -63,7 +65,7 @@ def build(
             outcome.warnings += record.warnings(file)
         else:
             jobs.append(_Job(run, where, command, recipe))
-    results, new = _render(jobs, most_at_once(at_once or min(os.cpu_count() or 1, 8))), {}
+    results, new = _render(jobs, at_once or min(os.cpu_count() or 1, 8)), {}
     for job in jobs:
         name, result = job.run.name, results[job.run.name]
         if isinstance(result, pages.Page):
@@ -92,23 +94,49 @@ def _render(jobs: Sequence[_Job], at_once: int) -> dict[str, pages.Page | str]:
     if "melee" in code:
         shared += [rules.exchange.__module__ for rules in registry.shipped().values()]
     kernels = Kernels(shared if len(jobs) > 2 else None)
+    line = _Line(at_once)
 
-    def render(job: _Job) -> pages.Page | str:
+    def render(place: int, job: _Job) -> pages.Page | str:
         try:
-            return pages.page(job.run, job.where, kernels.run(job.run.notebook, job.where), job.command)
+            with line.standing_at(place) as wait:
+                executed = kernels.run(job.run.notebook, job.where, wait)
+            return pages.page(job.run, job.where, executed, job.command)
         except MeleeError as error:
             return str(error)
         except Exception as error:  # whatever one notebook does, the others still get their pages
             return f"{type(error).__name__}: {error}"
 
-    with ThreadPoolExecutor(at_once) as pool:
+    with ThreadPoolExecutor(most_at_once(at_once + 1)) as pool:
         try:
             slow_first = sorted(jobs, key=lambda job: not job.run.slow)
-            names = {pool.submit(render, job): job.run.name for job in slow_first}
+            names = {pool.submit(render, place, job): job.run.name for place, job in enumerate(slow_first)}
             done = tqdm(as_completed(names), "Reports", len(jobs), unit="page", file=sys.stderr, leave=False)
             return {names[future]: future.result() for future in done}
         finally:
             kernels.stop()
+
+
+class _Line:
+    """So many notebooks run at once, in their order. Meanwhile the next starts its kernel, so that no core waits."""
+
+    def __init__(self, at_once: int) -> None:
+        self._let_in, self._changed = at_once, threading.Condition()
+
+    @contextmanager
+    def standing_at(self, place: int) -> Iterator[Callable[[], object]]:
+        """Gives a function that waits for this place's turn."""
+
+        def wait() -> None:
+            with self._changed:
+                self._changed.wait_for(lambda: place < self._let_in)
+
+        try:
+            yield wait
+        finally:
+            wait()  # one that failed to start must not let another in early
+            with self._changed:
+                self._let_in += 1
+                self._changed.notify_all()
 
 
 def _pages_in(out: Path) -> dict[str, str]:

@@ -36,6 +36,23 @@ def test_the_same_fight_is_solved_once_and_any_other_afresh(solves):
     assert len(solves) == 6
 
 
+@pytest.mark.parametrize(("name", "expected_solves"), [("batches", 1), ("showdown", 2)])
+def test_a_longer_fight_gives_its_first_exchange_unless_best_play_looks_ahead(solves, name, expected_solves):
+    batch.solve(melee.ruleset(name), STIMMER, STIMMER, "finish")
+    first = batch.solve(melee.ruleset(name), STIMMER, STIMMER, 1)
+    assert len(solves) == expected_solves
+    lone = melee.duel(STIMMER, STIMMER, name, 1)
+    assert first.fields == pytest.approx([getattr(lone, field) for field in FIELDS], abs=1e-12)
+
+
+def test_another_kernel_finds_what_has_been_written(solves, monkeypatch):
+    monkeypatch.setattr(batch, "_WRITE_EVERY", -1)
+    first = batch.solve(melee.ruleset("batches"), JUVE, STIMMER, 1, effort=True)
+    batch._shelf.cache_clear()
+    assert batch.solve(melee.ruleset("batches"), JUVE, STIMMER, 1, effort=True) == first
+    assert len(solves) == 1
+
+
 def test_an_option_set_to_its_default_is_the_same_fight_in_another_kernel(solves):
     batch.solve(melee.ruleset("batches"), JUVE, STIMMER, 1)
     batch._digest.cache_clear()

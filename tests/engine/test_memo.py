@@ -1,9 +1,11 @@
 """Caches stay within their budget."""
 
+import numpy as np
 import pytest
 from support import figures, reference
 
 import melee
+from melee.engine.exact import places
 from melee.engine.memo import Memo, forget_everything
 from melee.games import registry
 
@@ -76,3 +78,13 @@ def test_a_fight_that_shares_the_work_of_its_twins_has_its_own_odds(name):
     alone = melee.duel(b, a, melee.ruleset(name, charge_bonus=2), "finish")
     assert figures(shared) == pytest.approx(figures(alone), abs=1e-10)
     assert shared.effort == pytest.approx(alone.effort)
+
+
+def test_a_lookup_works_each_key_out_once_though_keys_share_slots():
+    asked = []
+    lookup = places.Lookup(lambda high, low: asked.append((high, low)) or 7 * high + low)
+    dice = np.random.default_rng(1)
+    for size in (5, 60_000, 60_000, 300):
+        high, low = dice.integers(300, size=(2, size))
+        assert (lookup.of(high << places.SHIFT | low) == 7 * high + low).all()
+    assert len(asked) == len(set(asked)) > 2**places._SLOT_BITS

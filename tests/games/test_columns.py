@@ -1,6 +1,10 @@
 """What a dash means in each column, what a column left out means, and how a row is written back."""
 
 import dataclasses
+import os
+import pickle
+import subprocess
+import sys
 
 import pytest
 from support import reference
@@ -116,3 +120,14 @@ def test_none_hands_a_sides_play_back_to_the_option_play():
 def test_a_rulesets_label_names_only_the_options_that_differ():
     assert melee.ruleset("batches", charge_bonus=1).label == "batches"
     assert melee.ruleset("batches", charge_bonus=2).label == "batches (charge_bonus=2)"
+
+
+def test_a_pickled_fighter_is_found_in_a_set_in_another_process():
+    code = "import melee, pickle, sys; print(pickle.load(sys.stdin.buffer) in {*melee.load_fighters().values()})"
+    fighter = melee.load_fighters()["Goliath Stimmer"]
+    assert fighter in {fighter.replace(A=fighter.A)}
+    environment = os.environ | {"PYTHONHASHSEED": "7"}
+    done = subprocess.run(
+        [sys.executable, "-c", code], input=pickle.dumps(fighter), capture_output=True, env=environment
+    )
+    assert done.stdout.split() == [b"True"]

@@ -79,14 +79,15 @@ def test_one_failure_stops_nothing_else_and_keeps_its_earlier_page(tmp_path):
 
 
 def test_a_slow_page_is_begun_first_and_keeps_its_place_in_the_index(tmp_path):
-    notebook(tmp_path / "log.ipynb", "print(n, file=open('order', 'a'), flush=True)", parameters="n = 1")
+    log = "print(n, file=open('order', 'a'), flush=True)"
+    notebook(tmp_path / "log.ipynb", f"import time; {log}; time.sleep(0.3); {log}", parameters="n = 1")
     runs = (
         f'[[run]]\nnotebook = "log.ipynb"\ngrid = {{ n = [{n}] }}\nslow = {slow}\n'
         for n, slow in enumerate(["false", "false", "true"], 1)
     )
     (tmp_path / "plan.toml").write_text("".join(runs), encoding="utf-8")
     assert cli("report", "--plan", "plan.toml", "--jobs", 1).exit_code == 0
-    assert (tmp_path / "order").read_text(encoding="utf-8").split() == ["3", "1", "2"]
+    assert (tmp_path / "order").read_text(encoding="utf-8").split() == ["3", "3", "1", "1", "2", "2"]
     assert page(tmp_path / "reports" / "index.html").select("article a")[-1]["href"] == "log-3.html"
 
 
