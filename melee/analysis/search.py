@@ -5,7 +5,6 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from melee.analysis import fights
@@ -73,8 +72,11 @@ def variants(rulesets: Sequence[Ruleset]) -> list[Ruleset]:
     limits.check(count, limits.SEARCHED_RULES, "combinations of options", "Search fewer rulesets, or fewer values.")
     found = []
     for rules, grid in grids:
-        varied = {name: values for name, values in grid.items() if len(values) > 1}
-        found += [rules.replace(**dict(zip(varied, values, strict=True))) for values in product(*varied.values())]
+        made = [rules]
+        for name, values in grid.items():
+            if len(values) > 1:
+                made = [each.replace(**{name: value}) for each in made for value in values]
+        found += made
     return list(dict.fromkeys(found))
 
 

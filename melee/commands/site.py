@@ -43,12 +43,15 @@ def report(
     runs = [] if only_calculator else choose(planned, of_notebooks, overrides)
     calculator = _calculator() if len(of_notebooks) < len(names) else ""
 
-    from melee.publish import site
+    from melee.publish import forks
     from melee.publish.command import Request
 
     out = out or folders.relative((folders.home() or Path.cwd()) / folders.PLAN.parent, Path.cwd())
     request = Request([run.name for run in planned], plan, out, overrides)
-    done = site.build(runs, request, jobs, force, calculator)
+    with forks.original_for([run.notebook.document for run in runs]) as original:
+        from melee.publish import site  # only now, so that the two processes do their slow imports side by side
+
+        done = site.build(runs, request, jobs, force, calculator, original)
     for warning in done.warnings:
         click.echo(f"Warning: {warning}", err=True)
     if done.kept:

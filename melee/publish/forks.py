@@ -13,9 +13,42 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from melee.analysis.progress import QUIET_VARIABLE
+from melee.games import registry
 
 AVAILABLE = sys.platform == "linux"
+ENVIRONMENT = {
+    QUIET_VARIABLE: "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+}
+"""What every kernel starts with, whether it is a copy or not."""
+_SLOW_TO_IMPORT = {
+    "pandas": ["pandas"],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_svg", "matplotlib_inline.backend_inline"],
+    "seaborn": ["seaborn"],
+    "melee": ["bs4", "melee.report", "melee.check", "melee.plots", "melee.present.figures"],
+}
+"""For each library that a notebook may import, what its kernels can share."""
+
+
+@contextlib.contextmanager
+def original_for(notebooks: Sequence[Any]) -> Iterator["Original | None"]:
+    """A process that has imported what these documents are likely to, or None if that can't save any time."""
+    if not AVAILABLE or len(notebooks) < 3:
+        yield None
+        return
+    code = "\n".join(cell.source for notebook in notebooks for cell in notebook.cells)
+    modules = [module for library, own in _SLOW_TO_IMPORT.items() if library in code for module in own]
+    if "melee" in code:
+        modules += [rules.exchange.__module__ for rules in registry.shipped().values()]
+    inline = os.environ.get("MPLBACKEND") or "module://matplotlib_inline.backend_inline"
+    with contextlib.closing(Original(modules, {**os.environ, **ENVIRONMENT, "MPLBACKEND": inline})) as original:
+        yield original
 
 
 class Original:

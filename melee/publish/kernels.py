@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,6 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from papermill.translators import PythonTranslator
 
 from melee.analysis.batch import FILE_VARIABLE
-from melee.analysis.progress import QUIET_VARIABLE
 from melee.engine import MeleeError, limits
 from melee.present.cells import tags
 from melee.publish import forks
@@ -30,12 +29,6 @@ from melee.publish.workplace import Workplace
 
 ATTEMPTS = 3
 _FILES_A_KERNEL, _SPARE_FILES = 32, 48
-_ENVIRONMENT = {
-    QUIET_VARIABLE: "1",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-}
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 
@@ -72,16 +65,13 @@ def most_at_once(wanted: int) -> int:
 class Kernels:
     """The kernels of one batch. One process starts them all, so that it never hands two of them the same port."""
 
-    def __init__(self, shared_imports: Sequence[str] | None = None) -> None:
-        """With `shared_imports`, those modules are imported once for all the kernels, where the system can do that."""
+    def __init__(self, original: forks.Original | None) -> None:
+        """With an `original`, they are copies of it."""
+        self._original = original
         self._processes: list[Any] = []
         self._stopped = threading.Event()
         self._scratch = tempfile.TemporaryDirectory(prefix="melee-", ignore_cleanup_errors=True)
-        self._environment = {**os.environ, **_ENVIRONMENT, FILE_VARIABLE: str(Path(self._scratch.name, "fights"))}
-        self._original = None
-        if shared_imports is not None and forks.AVAILABLE:
-            inline = os.environ.get("MPLBACKEND") or "module://matplotlib_inline.backend_inline"
-            self._original = forks.Original(shared_imports, {**self._environment, "MPLBACKEND": inline})
+        self._environment = {**forks.ENVIRONMENT, FILE_VARIABLE: str(Path(self._scratch.name, "fights"))}
 
     def stop(self) -> None:
         """Kill every kernel, and start no more."""
@@ -93,12 +83,12 @@ class Kernels:
         self._scratch.cleanup()
 
     def _manager(self, where: Workplace) -> type[AsyncKernelManager]:
-        batch = self
+        batch, environment = self, {**self._environment, **where.environment}
 
         class Provisioner(LocalProvisioner):
             async def launch_kernel(self, cmd: list[str], **settings: Any) -> Any:
                 arguments, original = cmd[cmd.index("-f") :], batch._original
-                process: Any = original and original.copy(arguments, settings["cwd"], dict(where.environment))
+                process: Any = original and original.copy(arguments, settings["cwd"], environment)
                 if not process:
                     return await super().launch_kernel(cmd, **settings)
                 self.process = process
@@ -113,7 +103,7 @@ class Kernels:
 
             async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
                 settings |= {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": str(where.folder)}
-                await super().start_kernel(**settings, env={**batch._environment, **where.environment})
+                await super().start_kernel(**settings, env={**os.environ, **environment})
                 batch._processes.append(self.provisioner.process)  # type: ignore[union-attr]
                 if batch._stopped.is_set():
                     batch.stop()

@@ -13,8 +13,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from melee.engine import MeleeError
-from melee.games import registry
-from melee.publish import freshness, links, pages, workplace
+from melee.publish import forks, freshness, links, pages, workplace
 from melee.publish.cards import CALCULATOR, card_of
 from melee.publish.command import Command, Request
 from melee.publish.kernels import Kernels, most_at_once
@@ -22,14 +21,6 @@ from melee.publish.output import check_writable, write_all
 from melee.publish.plan import Run
 
 _CALCULATOR_FILE = "calculator.html"
-
-_SLOW_TO_IMPORT = {
-    "pandas": ["pandas"],
-    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_svg", "matplotlib_inline.backend_inline"],
-    "seaborn": ["seaborn"],
-    "melee": ["bs4", "melee.report", "melee.check", "melee.plots", "melee.present.figures"],
-}
-"""For each library that a notebook may import, what its kernels can share."""
 
 
 @dataclass
@@ -51,7 +42,12 @@ class _Job(NamedTuple):
 
 
 def build(
-    runs: Sequence[Run], request: Request, at_once: int | None = None, force: bool = False, calculator: str = ""
+    runs: Sequence[Run],
+    request: Request,
+    at_once: int | None = None,
+    force: bool = False,
+    calculator: str = "",
+    original: forks.Original | None = None,
 ) -> Outcome:
     """Write each run's page, unless it would come out as it is, any `calculator` that is given, and the index."""
     check_writable(request.out)
@@ -65,7 +61,7 @@ def build(
             outcome.warnings += record.warnings(file)
         else:
             jobs.append(_Job(run, where, command, recipe))
-    results, new = _render(jobs, at_once or min(os.cpu_count() or 1, 8)), {}
+    results, new = _render(jobs, at_once or min(os.cpu_count() or 1, 8), original), {}
     for job in jobs:
         name, result = job.run.name, results[job.run.name]
         if isinstance(result, pages.Page):
@@ -85,15 +81,11 @@ def build(
     return outcome
 
 
-def _render(jobs: Sequence[_Job], at_once: int) -> dict[str, pages.Page | str]:
+def _render(jobs: Sequence[_Job], at_once: int, original: forks.Original | None) -> dict[str, pages.Page | str]:
     """Each page, or why it failed. The work is in the kernels, which are processes. A thread waits on each."""
     if not jobs:
         return {}
-    code = "\n".join(cell.source for job in jobs for cell in job.run.notebook.document.cells)
-    shared = [module for library, modules in _SLOW_TO_IMPORT.items() if library in code for module in modules]
-    if "melee" in code:
-        shared += [rules.exchange.__module__ for rules in registry.shipped().values()]
-    kernels = Kernels(shared if len(jobs) > 2 else None)
+    kernels = Kernels(original)
     line = _Line(at_once)
 
     def render(place: int, job: _Job) -> pages.Page | str:

@@ -40,7 +40,7 @@ def home(built, tmp_path, monkeypatch):
 @pytest.fixture
 def remade(home, monkeypatch):
     """The pages that the command sets out to make. None is really run."""
-    monkeypatch.setattr(site, "_render", lambda jobs, at_once: {job.run.name: "not run" for job in jobs})
+    monkeypatch.setattr(site, "_render", lambda jobs, *_: {job.run.name: "not run" for job in jobs})
     return lambda *arguments: re.findall(r"(\w+): not run", cli("report", *arguments).stderr)
 
 
