@@ -73,7 +73,7 @@ class Bout(Generic[F]):
     @property
     def parts(self) -> Values:
         """The named parts of the rule, which `derive` can replace."""
-        return Values(dict(self.ruleset.parts), kind="part")
+        return self.ruleset._parts
 
     @cached_property
     def worked_out(self) -> dict[Hashable, Any]:
@@ -193,6 +193,10 @@ class Ruleset:
     @cached_property
     def _values(self) -> dict[str, Any]:
         return {option.name: option.default for option in self.declared} | dict(self.changed)
+
+    @cached_property
+    def _parts(self) -> Values:
+        return Values(dict(self.parts), kind="part")
 
     @property
     def options(self) -> Values:

@@ -6,6 +6,7 @@ for each condition that meets it, and the place that follows once for each value
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -176,7 +177,9 @@ class Program:
     def _place(self, step: Any, onward: Callable[[Any], int]) -> int:
         if not isinstance(step, Step):
             return onward(step)
-        if type(step) not in (Change, Look) and (rolled := try_fold(step)) is not None:
+        if type(step) is Change:
+            return self._add(CHANGE, step.side, (step.rule, step.args), partial(_changed, step), onward)
+        if (rolled := try_fold(step)) is not None:
             chances, tally = rolled
             if len(chances) == 1 and not any(tally):
                 return onward(*chances)
@@ -186,8 +189,6 @@ class Program:
                 return self._place(first, self._then(follow, onward))
             case Look(side, view):
                 return self._look(side, view, onward)
-            case Change(side, rule, args):
-                return self._add(CHANGE, side, (rule, args), lambda now: fold(changed(step, now)), onward)
             case IfStanding(side, inner, otherwise):
                 return self._look(side, _IS_DOWN, self._then(lambda down: otherwise if down else inner, onward))
             case Loop():
@@ -265,9 +266,13 @@ class Program:
         self._first.append(len(self._chance))
         self._width.append(len(chances))
         self._chance.extend(chances.values())
-        for value in chances:
-            self._value.append(0 if values is None else values[value])
-            self._move.append(self.conditions[value] - condition if values is None else 0)
+        if values is None:
+            for after in chances:
+                self._value.append(0)
+                self._move.append(self.conditions[after] - condition)
+        else:
+            self._value.extend(map(values.__getitem__, chances))
+            self._move.extend([0] * len(chances))
         self._tallies.extend(tally)
         return len(self._first) - 1
 
@@ -278,6 +283,11 @@ class Program:
 
 def _take(growing: "array[Any]", at: Array) -> Array:
     return np.asarray(growing).take(at)
+
+
+def _changed(step: Change, now: Any) -> tuple[Mapping[Any, float], Tally]:
+    after = changed(step, now)
+    return fold(after) if isinstance(after, Step) else ({after: 1.0}, NOTHING)
 
 
 def _no_reply(defender: Any) -> tuple[Mapping[Any, float], Tally]:

@@ -25,12 +25,11 @@ class Side(IntEnum):
     ATTACKER = 0
     DEFENDER = 1
 
-    @property
-    def other(self) -> "Side":
-        return SIDES[1 - self]
+    other: "Side"
 
 
 SIDES = ATTACKER, DEFENDER = Side.ATTACKER, Side.DEFENDER
+ATTACKER.other, DEFENDER.other = DEFENDER, ATTACKER
 
 
 class Step(Generic[T]):

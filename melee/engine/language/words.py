@@ -42,18 +42,19 @@ def expect(value: object, kind: Any, name: str, example: str) -> None:
 
 
 def expect_whole(value: object, name: str) -> None:
-    if not isinstance(value, int | Lanes):
+    if not isinstance(value, (int, Lanes)):
         expect(value, float, name, f"{name}(...) with whole numbers, using .then for the result of a roll")
         raise MeleeError(f"{name}() was given {value}, and takes whole numbers. To halve, write n // 2.")
 
 
 def _expect_side(side: object, name: str) -> None:
-    expect(side, Side, name, f"{name}(bout.active, ...) or {name}(bout.passive, ...)")
+    if type(side) is not Side:
+        expect(side, Side, name, f"{name}(bout.active, ...) or {name}(bout.passive, ...)")
 
 
 def _expect_steps(given: Iterable[object], name: str) -> None:
     for each in given:
-        if each is not None:
+        if each is not None and not isinstance(each, Step):
             expect(each, Step, name, f"{name}(..., steps.damage(bout, side, 1)), with a step or None in each place")
 
 
