@@ -62,9 +62,9 @@ class Match:
         a, b, sign = (self.attacker, mine), (self.defender, theirs), 1
         if self._sides_alike and (a[0].name, a[1]) > (b[0].name, b[1]):
             a, b, sign = b, a, -1
-        rules = self.rules.replace(attacker_tactic=a[1], defender_tactic=b[1])
+        rules = fights.rules_for(a[0], b[0], self.rules.replace(attacker_tactic=a[1], defender_tactic=b[1]))
         solve = _edge if fights.written_by_user(rules, a[0], b[0]) else _remembered_edge
-        return sign * solve(rules, a[0], b[0], self.exchanges) + 0.0
+        return sign * solve(rules, a[0], b[0], fights.length(self.exchanges)) + 0.0
 
     @cached_property
     def payoffs(self) -> Array:
@@ -114,8 +114,7 @@ class Match:
 
 
 def _edge(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> float:
-    rules = fights.rules_for(attacker, defender, rules)
-    return batch.solve(rules, attacker, defender, fights.length(exchanges)).fields[FIELDS.index("edge")]
+    return batch.solve(rules, attacker, defender, exchanges).fields[FIELDS.index("edge")]
 
 
 _remembered_edge = lru_cache(maxsize=4096)(_edge)
