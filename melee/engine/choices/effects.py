@@ -52,11 +52,6 @@ class Effects(NamedTuple):
     token: object
     """Stands for these effects in the key of a cache."""
 
-    def kinds(self, graph: Graph, columns: Array) -> Array:
-        """By position and pair, a *kind*: the effect of the column that is taken and that pair, as one number."""
-        effect = self.of_column.take(graph.side_of[:, None].astype(int) * self.of_column.shape[1] + columns)
-        return effect * columns.shape[1] + np.arange(columns.shape[1], dtype=np.int32)
-
 
 def effects(steps: tuple[tuple[Any, ...], ...], listed: tuple[Conditions, Conditions], standing: Array) -> Effects:
     """`steps` holds each side's effect, or None, for each column."""
@@ -66,7 +61,7 @@ def effects(steps: tuple[tuple[Any, ...], ...], listed: tuple[Conditions, Condit
     a, b = np.divmod(standing, listed[1].size)
     still = [listed[0].identity[0, a], listed[1].identity[0, b]]
     rows, tallies = [still], [np.zeros((len(a), 4))]
-    of_column = np.zeros((2, max(map(len, steps))), dtype=np.int32)
+    of_column = np.zeros((2, max(map(len, steps))), dtype=np.uint8)
     for side in SIDES:
         numbers = {None: 0}
         for column, effect in enumerate(steps[side]):
@@ -97,20 +92,20 @@ def _strikes(of_column: Array, stays: Array, targets: Array, chances: Array) -> 
 
 
 def play_out(
-    graph: Graph, found: Effects, kind_at: Array, following: Array, starts: Array, weights: Array | None
+    graph: Graph, found: Effects, effect_at: Array, following: Array, starts: Array, weights: Array | None
 ) -> tuple[Array, Array, Array]:
     """Push the chance of each opening, by lane, through the moves chosen, from each of the standing pairs `starts`.
 
-    Gives, by lane and start: the chance of each standing pair, how often each effect acts on each, and the tally. With
-    no `weights`, each opening is a lane of its own.
+    `effect_at` and `following` are those of the moves, by position and pair. Gives, by lane and start: the chance of
+    each standing pair, how often each effect acts on each, and the tally. With no `weights`, each opening is a lane.
     """
-    openings, width, kinds = graph.starts.size, kind_at.shape[1], found.stays[..., 0].size
+    openings, width, kinds = graph.starts.size, effect_at.shape[1], found.stays[..., 0].size
     lanes = openings if weights is None else len(weights)
     rows, ends = lanes * len(starts), graph.ends * width
     targets, chances = (each.reshape(kinds, -1).T.copy() for each in found.onward)
 
     # A *thread* is one way that the exchange may be going: a row of the answer, a cell and its chance. A *cell* is a
-    # position and a pair. Sorted by cell, the threads that have ended come first.
+    # position and a pair, and a *kind* is an effect and a pair. Sorted by cell, the threads that have ended come first.
     chance: Array
     if weights is None:
         row, at, chance = np.arange(rows), graph.starts.repeat(len(starts)), np.ones(rows)
@@ -125,11 +120,11 @@ def play_out(
         ended.append((codes[:over], chance[:over]))
         codes, chance = codes[over:], chance[over:]
         cell = codes // rows
-        row, kind = codes - cell * rows, kind_at.take(cell)
+        row, kind = codes - cell * rows, effect_at.take(cell).astype(int) * width + cell % width
         moved.append((row, cell, kind, chance))
         onward = (chances.take(kind, axis=1) * chance).ravel()
         (live,) = (onward > 0).nonzero()
-        codes = ((targets.take(kind, axis=1) + following.take(cell) * np.int64(width)) * rows + row).take(live)
+        codes = ((targets.take(kind, axis=1) + following.take(cell) * width) * rows + row).take(live)
         chance = onward.take(live)
 
     codes, chance = map(np.concatenate, zip(*ended, strict=True))

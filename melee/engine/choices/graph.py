@@ -20,7 +20,7 @@ class Layer(NamedTuple):
     span: slice
     side: Side
     children: Array
-    """Its part of the graph's."""
+    """By column and position. Where the move can't be made, the graph's size plus the side."""
 
 
 @dataclass(eq=False)
@@ -31,8 +31,6 @@ class Graph:
     """By side and position."""
     end_numbers: Array
     """For each position with no move left, its *end*: a number by the defender's hand, and then the attacker's."""
-    children: Array
-    """By column and position. Where the move can't be made, the graph's size plus the side. An end leads to itself."""
     layers: list[Layer]
     starts: Array
     """The position for each pair of opening hands."""
@@ -50,8 +48,12 @@ class Graph:
         return len(self.open)
 
     def following(self, columns: Array) -> Array:
-        """The positions that these columns lead to. Both are by position and pair."""
-        return self.children[columns, np.arange(self.size)[:, None]]
+        """The positions that these columns lead to. Both are by position and pair. An end leads to itself."""
+        found = np.empty(columns.shape, dtype=np.int32)
+        found[: self.ends] = np.arange(self.ends)[:, None]
+        for span, _, children in self.layers:
+            found[span] = children[columns[span], np.arange(children.shape[1])[:, None]]
+        return found
 
     def in_slices(self, moves: int) -> Iterator[Layer]:
         """The layers, cut so that none has many more than so many moves in all."""
@@ -70,7 +72,7 @@ def graph_of(plan: Plan) -> Graph:
         return known
     plan.check_fits_a_graph()
     graph = _build(plan)
-    return _GRAPHS.put(plan.token, graph, graph.children.nbytes + 300 * len(graph.layers) + 10 * graph.size)
+    return _GRAPHS.put(plan.token, graph, sum(layer.children.nbytes + 300 for layer in graph.layers) + 10 * graph.size)
 
 
 def _build(plan: Plan) -> Graph:
@@ -124,21 +126,19 @@ def _build(plan: Plan) -> Graph:
                 children = children[[column[0] for column in columns[side]]]
             reached.put(children, True)
             found.append((here + side * plane, side, children))
+    found.reverse()
 
     ends = positions(0, 0)
-    codes = np.concatenate([ends] + [here for here, _, _ in reversed(found)])
+    codes = np.concatenate([ends] + [here for here, _, _ in found])
     number = np.empty(illegal + 1, dtype=np.int32)
     number[codes] = np.arange(len(codes), dtype=np.int32)
     layers, low, is_open = [], len(ends), np.zeros(len(codes), dtype=bool)
-    table = np.empty((max(1, *map(len, columns)), len(codes)), dtype=np.int32)
-    table[:, :low] = np.arange(low)
-    while found:  # so that each layer's memory is given back as the table fills
-        here, side, children = found.pop()
+    for here, side, children in found:
         span, low = slice(low, low + len(here)), low + len(here)
         is_open[span] = (children != illegal).sum(axis=0) > 1
         number[illegal] = len(codes) + side
-        table[: len(children), span], table[len(children) :, span] = number.take(children), len(codes) + side
-        layers.append(Layer(span, side, table[: len(children), span]))
+        children[:] = number.take(children)
+        layers.append(Layer(span, side, children))
     hand_of = np.array(np.divmod(codes % plane, width))
     end_numbers = hand_of[1, : len(ends)] * both[0].spent + hand_of[0, : len(ends)]
-    return Graph(hand_of, end_numbers, table, layers, number[starts], (codes >= plane).astype(np.int8), is_open)
+    return Graph(hand_of, end_numbers, layers, number[starts], (codes >= plane).astype(np.int8), is_open)

@@ -263,10 +263,10 @@ class Minimax:
             1 + self._effects.stays[..., 0].size // 100 if each_opening else len(self.weights)
         )
         width = max(1, _THREADS // threads)
-        parts, kinds = [], self._effects.kinds(self.graph, columns)
+        parts, effect_at = [], self._effects.of_column[self.graph.side_of[:, None], columns]
         for low in range(0, len(pairs), width):
             shares = None if each_opening else self.weights
-            found = play_out(self.graph, self._effects, kinds, following, starts[low : low + width], shares)
+            found = play_out(self.graph, self._effects, effect_at, following, starts[low : low + width], shares)
             parts.append([np.tensordot(self.weights, each, 1) for each in found] if each_opening else found)
         standing, uses, tally = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
         ends = uses @ self._effects.leaves.reshape(uses.shape[2], -1)
