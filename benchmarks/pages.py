@@ -3,7 +3,8 @@
     git worktree add ../release f799a9a
     python benchmarks/pages.py ../release
 
-Each side runs its own notebooks with their default parameters, in this Python. Run it on a quiet machine.
+Each side runs its own notebooks with their default parameters, in this Python. The two take turns, as a
+machine's speed drifts from minute to minute. Run it on a quiet one.
 """
 
 import os
@@ -15,6 +16,7 @@ import tomllib
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent.parent
+ROUNDS = 3
 
 
 def seconds(checkout, names, out):
@@ -35,12 +37,15 @@ def main(release):
     with tempfile.TemporaryDirectory() as folder:
         for checkout in (release, HERE):  # so that neither pays for compiling, or for matplotlib's list of fonts
             seconds(checkout, ["matchup"], Path(folder, f"warm-{checkout.name}"))
-        before = seconds(release, names, Path(folder, "release"))
-        now = seconds(HERE, names, Path(folder, "now"))
-        again = seconds(HERE, names, Path(folder, "now"))
-    print(f"{len(names)} pages on {os.cpu_count()} cores")
-    for label, taken in {"the release": before, "this checkout": now, "again, with no change": again}.items():
-        print(f"{label:<22}{taken:7.1f} s{taken / before:6.0%}")
+        times = {"the release": [], "this checkout": [], "again, with no change": []}
+        for number in range(ROUNDS):
+            times["the release"].append(seconds(release, names, Path(folder, f"release-{number}")))
+            for label in ("this checkout", "again, with no change"):
+                times[label].append(seconds(HERE, names, Path(folder, f"now-{number}")))
+    print(f"{len(names)} pages on {os.cpu_count()} cores: the mean of {ROUNDS} rounds, and each")
+    for label, taken in times.items():
+        each = ", ".join(f"{one:.1f}" for one in taken)
+        print(f"{label:<22}{sum(taken) / ROUNDS:7.1f} s{sum(taken) / sum(times['the release']):6.0%}   {each}")
 
 
 if __name__ == "__main__":
