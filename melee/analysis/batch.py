@@ -5,7 +5,7 @@ import dataclasses
 import hashlib
 import marshal
 import os
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -67,15 +67,20 @@ class _Shelf:
     def __init__(self, path: str) -> None:
         import sqlite3
 
+        self._path, self._written_at = path, monotonic()
         self._unwritten: dict[str, bytes] = {}
-        self._written_at = monotonic()
         self._quietly = contextlib.suppress(sqlite3.Error)  # a full disk only makes the batch slower
-        self._database = sqlite3.connect(path)
-        with self._quietly:
-            self._database.executescript(
-                "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL;"
-                "CREATE TABLE IF NOT EXISTS fights (key TEXT PRIMARY KEY, figures BLOB) WITHOUT ROWID"
-            )
+
+    @cached_property
+    def _database(self) -> Any:
+        import sqlite3
+
+        database = sqlite3.connect(self._path)
+        database.executescript(
+            "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL;"
+            "CREATE TABLE IF NOT EXISTS fights (key TEXT PRIMARY KEY, figures BLOB) WITHOUT ROWID"
+        )
+        return database
 
     def get(self, key: str) -> Any:
         if key in self._unwritten:

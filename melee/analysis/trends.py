@@ -45,10 +45,11 @@ def trends(
         raise MeleeError('vary: give each stat or option a list of values, like {"A": [1, 2, 3]}.')
     vary = {varied: values for varied, values in vary.items() if values}
     points, rows = [(varied, value) for varied, values in vary.items() for value in values], []
-    for measure in wanted if vary else ():
+    for measure in wanted:
         changes = _Changes(chosen, vary)
-        figures = _figures(scorer, measure, changes)
-        for varied in vary if figures is not None else ():
+        if not vary or (figures := _figures(scorer, measure, changes)) is None:
+            continue
+        for varied in vary:
             for label, by_point, exact in zip(fights.row_names(chosen), figures, changes.exact[varied], strict=True):
                 found = zip(points, by_point, strict=True)
                 rows += [(label, measure, *point, figure, exact) for point, figure in found if point[0] == varied]

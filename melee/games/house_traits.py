@@ -47,8 +47,6 @@ def _among(table: Table, game: str, names: Iterable[str]) -> list[Written]:
 
 
 def any_on(fighter: Fighter) -> bool:
-    if not (traits or skills):
-        return False
     on_weapons = (trait for weapon in fighter.weapons for trait in weapon.traits)
     return bool(_among(skills, fighter.game, fighter.skills) or _among(traits, fighter.game, on_weapons))
 

@@ -44,8 +44,7 @@ class Values(Mapping[str, Any]):
             raise AttributeError(name)
         if name not in self._values:
             raise AttributeError(unknown(self._kind, name, self._values))
-        value = self._read[name] = self._values[name]
-        return value
+        return self[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

@@ -53,6 +53,13 @@ def test_another_kernel_finds_what_has_been_written(solves, monkeypatch):
     assert len(solves) == 1
 
 
+def test_a_database_that_will_not_open_stops_no_fight(tmp_path, monkeypatch):
+    monkeypatch.setenv(batch.FILE_VARIABLE, str(tmp_path / "no such folder" / "fights"))
+    monkeypatch.setattr(batch, "_WRITE_EVERY", -1)
+    found = batch.solve(melee.ruleset("batches"), STIMMER, STIMMER, 1)
+    assert found.fields[FIELDS.index("edge")] == pytest.approx(0.582, abs=5e-4)
+
+
 def test_an_option_set_to_its_default_is_the_same_fight_in_another_kernel(solves):
     batch.solve(melee.ruleset("batches"), JUVE, STIMMER, 1)
     batch._digest.cache_clear()

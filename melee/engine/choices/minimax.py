@@ -157,13 +157,13 @@ class Minimax:
             values[: self.graph.ends] = self._end_values(pairs, worth).T[self.graph.end_numbers]
         else:
             values[: self.graph.ends] = worth.ravel()[pairs]
-        columns = np.full((size, len(pairs)), 127, dtype=np.int8)
+        columns = np.zeros((size, len(pairs)), dtype=np.int8)
         for layer in self.graph.in_slices(_AT_ONCE // len(pairs)):
             options = self._options(layer, values, felled)
             best = BETTER[layer.side](options, out=values[layer.span])
             good = options <= best + TIE if layer.side else options >= best - TIE
-            np.maximum.reduce(good * _COUNTDOWN[: len(good)], out=columns[layer.span])  # argmax is slow on this axis
-        return 127 - columns, values
+            columns[layer.span] = 127 - (good * _COUNTDOWN[: len(good)]).max(axis=0)  # argmax is slow on this axis
+        return columns, values
 
     def _felled(self, worth: Array) -> list[Array] | None:
         """What each side's `Strikes` are worth for putting someone down. None where strikes wait."""

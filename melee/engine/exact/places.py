@@ -6,7 +6,6 @@ for each condition that meets it, and the place that follows once for each value
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -116,7 +115,7 @@ class Lookup(dict[int, int]):
 
 
 def unpacked(keys: Array) -> Iterable[tuple[int, int]]:
-    return zip((keys >> SHIFT).tolist(), (keys & (2**SHIFT - 1)).tolist(), strict=True)
+    return zip((keys >> SHIFT).tolist(), (keys & _LOW).tolist(), strict=True)
 
 
 class Outcomes(NamedTuple):
@@ -178,7 +177,7 @@ class Program:
         if not isinstance(step, Step):
             return onward(step)
         if type(step) is Change:
-            return self._add(CHANGE, step.side, (step.rule, step.args), partial(_changed, step), onward)
+            return self._add(CHANGE, step.side, (step.rule, step.args), lambda now: fold(changed(step, now)), onward)
         if (rolled := try_fold(step)) is not None:
             chances, tally = rolled
             if len(chances) == 1 and not any(tally):
@@ -283,11 +282,6 @@ class Program:
 
 def _take(growing: "array[Any]", at: Array) -> Array:
     return np.asarray(growing).take(at)
-
-
-def _changed(step: Change, now: Any) -> tuple[Mapping[Any, float], Tally]:
-    after = changed(step, now)
-    return fold(after) if isinstance(after, Step) else ({after: 1.0}, NOTHING)
 
 
 def _no_reply(defender: Any) -> tuple[Mapping[Any, float], Tally]:

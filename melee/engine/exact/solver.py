@@ -164,7 +164,7 @@ class Solver:
         return Solution(self._fields(ends, no_reply), ends, exchanges, tally[..., :NO_REPLY], after_one)
 
     def _fields(self, ends: Array, no_reply: Array) -> Array:
-        return np.minimum(np.maximum(ends @ self.space.adds + no_reply[..., None] * _NO_REPLY, _LOWEST), 1)
+        return (ends @ self.space.adds + no_reply[..., None] * _NO_REPLY).clip(_LOWEST, 1)
 
     def _shared(self) -> tuple[Hashable, Hashable, int, tuple[Conditions, Conditions]] | None:
         """The arguments of `twins.find`, if this fight can have twins."""
@@ -236,8 +236,9 @@ class Solver:
                     return worth
                 continue
             worth[at], unchanged = stepped, 0
+            all_played = attempt > 0 or at == 0
             # Two sides that improve at once can go round in circles. Plain steps can't, so mix them in.
-            if (attempt < 10 or attempt % 10 == 0) and all(each.shape[-1] for each in matrices):
+            if all_played and (attempt < 10 or attempt % 10 == 0):
                 worth = [*map(self._with, self._chain(matrices).worth(self.payoff))]
         raise MeleeError('Best play to the finish did not settle. Ask for a number of exchanges, or play="greedy".')
 

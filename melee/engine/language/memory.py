@@ -75,10 +75,7 @@ class Tracker:
                 return self._following(follow, memory, first.value)
             if type(first) not in _REWRITTEN:
                 return Then(first, partial(self._following, follow, memory))
-            first = self._tracked(first, memory)
-            if type(first) is tuple:
-                return self._following(follow, first[1], first[0])
-            return Then(first, lambda found: self._following(follow, found[1], found[0]))
+            return _then(self._tracked(first, memory), lambda found: self._following(follow, found[1], found[0]))
         if kind is Note and not (self.told or step.decision):
             return step.value, memory
         if kind not in _REWRITTEN:

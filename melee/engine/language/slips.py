@@ -64,8 +64,7 @@ def word(build: Callable[P, R]) -> Callable[P, R]:
     @wraps(build)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         built = build(*args, **kwargs)
-        if _CHECKING.get():
-            check_kept()
+        check_kept()
         return built
 
     return checked

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from melee.engine import ATTACKER, DEFENDER, Side
+from melee.engine import DEFENDER, Side
 from melee.engine.memo import never_stale
 from melee.games import house_traits
 from melee.games.cells import Strength
@@ -76,7 +76,7 @@ class Stance(NamedTuple):
 
 
 def stance(bout: Bout[Fighter], side: Side) -> Stance:
-    charging, behind = bout.charge and side == ATTACKER, from_behind(bout)
+    charging, behind = bout.charging(side), from_behind(bout)
     to_hit = crowd.to_hit(bout, side)
     if charging and "Jump Booster" in bout[side].skills:
         to_hit += 1
@@ -170,7 +170,7 @@ def parries(fighter: Fighter) -> int:
 
 
 def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Body:
-    parts, shielded = dict(bout.ruleset.parts), not (side == DEFENDER and from_behind(bout))
+    parts, shielded = bout.parts, not (side == DEFENDER and from_behind(bout))
     return _body(bout[side], shielded, against_reaction, never_stale(parts["wound_table"]), parts["injury_dice"])
 
 

@@ -100,7 +100,7 @@ def parry(hits: Hits) -> Step[Hits]:
         defended = hit_roll.defend(dice.dice, dice.ws, hits._counts, hits._final, guard)
         return defended.then(lambda found: attacks.using_guard(dice, found[1], Hits(hits.score, dice, found[0])))
 
-    return attacks.guard_left(dice, defend) if any(dice.guard) else in_order(Hits(hits.score, dice, hits._counts))
+    return attacks.guard_left(dice, defend)
 
 
 @word
