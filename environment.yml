@@ -9,11 +9,15 @@ dependencies:
   - click>=8.2
   - defusedxml>=0.7
   - ipykernel>=6.29
+  - ipython>=8.18
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - jupyter_client>=8.6
   - jupyterlab>=4.2
   - latex2mathml>=3.77
+  - markupsafe>=2.1
   - matplotlib-base>=3.9
+  - nbclient>=0.10
   - nbconvert-core>=7.16.6
   - nbformat>=5.10
   - numpy>=2.0

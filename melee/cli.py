@@ -15,8 +15,8 @@ from melee.engine.errors import MeleeError
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
-            if hasattr(stream, "reconfigure"):  # a name that the terminal can't show must not stop the command
-                stream.reconfigure(errors="replace")
+            if hasattr(stream, "reconfigure"):  # Windows would write a file or a pipe in its old code page
+                stream.reconfigure(encoding="utf-8", errors="replace")
         try:
             return super().invoke(context)
         except MeleeError as error:

@@ -44,7 +44,7 @@ from melee.engine import (
     while_standing,
 )
 from melee.games.damage import damage
-from melee.games.declare import derive, house_rule, ruleset, skill, trait
+from melee.games.declare import derive, house_rule, latest, ruleset, skill, trait
 from melee.games.necromunda.attacks import strike_and_react
 from melee.games.necromunda.hits import attack, highest_first, land, land_hits, parry, pool, roll
 from melee.games.options import Values, charge_bonus, option, play_options
@@ -86,6 +86,7 @@ __all__ = [
     "in_order",
     "land",
     "land_hits",
+    "latest",
     "look",
     "number",
     "one_of",

@@ -58,7 +58,7 @@ class Workbench:
         chart: Callable[[View], Any] | None = None,
     ) -> None:
         self._draw, self._first_game = chart, parameters.game(game)
-        self._own = parameters.roster(roster, self._first_game)
+        self._given, self._own = roster, parameters.roster(roster, self._first_game)
         self._path = os.fspath(roster) if isinstance(roster, str | os.PathLike) else None
         self._panels = {self._first_game: self._panels_for(self._first_game, self._own, attacker, defender, rulesets)}
 
@@ -103,9 +103,19 @@ class Workbench:
     @property
     def view(self) -> View:
         attacker, defender = self.panels.sides
+        self._take_in_edits()
         rulesets = fights.listed([each.chosen for each in self.panels.rules if each.shown.value], self.game.value)
         who = f"{attacker.in_words()} charges {defender.in_words()}"
         return View(attacker.chosen, defender.chosen, rulesets, self.length.value, who)
+
+    def _take_in_edits(self) -> None:
+        """The roster's files may have been saved since the last move."""
+        game, own = self.game.value, []
+        if game == self._first_game:
+            self._own = parameters.roster(self._given, game)
+            own = list(self._own.values())
+        for side in self.panels.sides:
+            side.offer([*parameters.own_roster(game).values(), *own])
 
     def table(self) -> pd.DataFrame:
         """`melee.compare` for the current view."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import FrozenInstanceError
 from typing import Any
 
@@ -16,6 +16,7 @@ from melee.games.cells import Whole, key
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 from melee.games.setting_up import set_up as set_up
+from melee.rosters import house_files
 from melee.rosters.load import load_fighters
 from melee.rosters.roster import Roster
 
@@ -109,7 +110,7 @@ def running(rules: Ruleset, *fighters: Fighter) -> Iterator[None]:
     """Report a slip in a user's own rule with the line that it is on."""
     by_user = written_by_user(rules, *fighters)
     try:
-        with bounded(), checking_steps(by_user):
+        with bounded(), checking_steps(by_user), house_files.in_use() if by_user else nullcontext():
             yield
     except TooBig as error:
         raise TooBig(

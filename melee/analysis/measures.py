@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from melee.analysis import batch, fights
+from melee.analysis import fights
 from melee.analysis.play import simulate
 from melee.engine import Exchanges, limits
 from melee.engine.errors import TooBig
@@ -112,12 +112,12 @@ class Scorer:
 
 def _solved(rules: Ruleset, pair: Pair, exchanges: Exchanges, effort: bool) -> Figures:
     try:
-        solved = batch.solve(rules, *pair, exchanges, effort)
+        solved = fights.solve(rules, *pair, exchanges, effort)[1]
     except TooBig:
         odds = simulate(*pair, rules, exchanges, limits.ESTIMATE_TRIALS)
         return {name: getattr(odds, name) for name in FIELDS} | odds.effort._asdict() | {"exact": False}
-    found = dict(zip(FIELDS, solved.fields, strict=True)) | {"exact": True}
-    return found | dict(zip(EFFORT, solved.effort, strict=True)) if effort else found
+    found = dict(zip(FIELDS, solved.fields[0].tolist(), strict=True)) | {"exact": True}
+    return found | dict(zip(EFFORT, solved.effort[0].tolist(), strict=True)) if effort else found
 
 
 class Measures:

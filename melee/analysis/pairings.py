@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from melee.analysis import batch, fights
+from melee.analysis import fights
 from melee.analysis.fights import Rules
 from melee.analysis.play import simulate
 from melee.analysis.progress import progress
@@ -33,8 +33,7 @@ def pairings(
     lengths = list(dict.fromkeys(map(fights.length, lengths)))
     by_row_name = dict(zip(fights.row_names(chosen), chosen, strict=True))
 
-    one_last = sorted(lengths, key=lambda length: length == 1)  # in a batch, a longer fight gives that one too
-    cells = list(product(by_row_name, _both_ways(named), one_last))
+    cells = list(product(by_row_name, _both_ways(named), lengths))
     solved = {
         (rule, a, b, length): _figures(by_row_name[rule], named[a], named[b], length)
         for rule, (a, b), length in progress(cells, len(cells), "Fights")
@@ -68,7 +67,7 @@ def _both_ways(names: Iterable[str]) -> Iterator[tuple[str, str]]:
 def _figures(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> tuple[Any, ...]:
     """Quicker than `duel`, which also counts the dice and decisions."""
     try:
-        return *batch.solve(rules, attacker, defender, exchanges).fields, True, ""
+        return *fights.solve(rules, attacker, defender, exchanges)[1].fields[0].tolist(), True, ""
     except TooBig:
         played = simulate(attacker, defender, rules, exchanges, limits.ESTIMATE_TRIALS)
         return *(getattr(played, field) for field in FIELDS), False, played.estimate

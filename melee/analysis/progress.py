@@ -47,7 +47,9 @@ def _bar(**settings: Any) -> Any:
     from tqdm import tqdm
 
     in_a_notebook = "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
-    return tqdm(**settings, leave=False, file=_LineInCell() if in_a_notebook else sys.stderr)
+    if in_a_notebook:
+        return tqdm(**settings, leave=False, file=_LineInCell())
+    return tqdm(**settings, leave=False, disable=None)  # None is tqdm's "unless standard error is a terminal"
 
 
 class _LineInCell:

@@ -6,10 +6,15 @@ import json
 import sys
 import zipfile
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+from melee.engine import MeleeError
 from melee.games import registry
 from melee.rosters import files, folders, house_files
+from melee.rosters.load import load_fighters
+from melee.rosters.sources import Sources, content
 
 Files = dict[str, bytes]
 _PACKAGE = Path(__file__).parent.parent
@@ -28,43 +33,70 @@ def libraries(wheels: Iterable[bytes]) -> Files:
     return found
 
 
+class Folder(NamedTuple):
+    """What the page carries of the designer's folder and of the shipped data."""
+
+    files: dict[str, Path]
+    """By their places in the page."""
+    left_out: list[str]
+    """A sentence on each rule file that can't run there."""
+    sources: Sources
+
+
 def package() -> Files:
     own = {path.relative_to(_PACKAGE): path for path in (*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.csv"))}
-    found = {f"melee/{name.as_posix()}": path for name, path in own.items() if "_shipped" not in name.parts}
-    found |= {f"melee/_shipped/{path.relative_to(folders.SHIPPED).as_posix()}": path for path in _shipped_data()}
-    return {name: path.read_bytes() for name, path in sorted(found.items())}
+    return {f"melee/{name.as_posix()}": own[name].read_bytes() for name in sorted(own) if "_shipped" not in name.parts}
 
 
-def _shipped_data() -> list[Path]:
-    return list(folders.SHIPPED.glob("data/*/*.*"))
-
-
-def folder(importable: Collection[str]) -> tuple[Files, list[str]]:
-    """A folder with only the plan's rule files and each game's own roster, and a sentence on each file left out."""
-    plan, found, left_out, kept = folders.own_plan(), {}, [], []
-    for number, path in enumerate(house_files.named_by(plan) if plan else []):
-        if lacking := sorted(_imports(path) - {*importable, *sys.stdlib_module_names}):
-            left_out.append(f"{path.name} is left out: it needs {' and '.join(lacking)}, which this page can't run.")
-            continue
-        kept.append(f"rules/{number}/{path.name}")
-        for each in (path, path.with_suffix(".csv")):
-            if each.is_file():
-                found[f"rules/{number}/{each.name}"] = each.read_bytes()
-    tables = {"fighters", "weapons", *(path.stem for path in _shipped_data())}
+def folder(importable: Collection[str]) -> Folder:
+    """The plan's rule files, the helpers that they import, and the files that each game's roster is read from."""
+    plan, found = folders.own_plan(), Folder({}, [], Sources())
+    rules = [path.resolve() for path in house_files.named_by(plan)] if plan else []
+    places = {beside: f"folder/rules/{number}" for number, beside in enumerate({path.parent: 0 for path in rules})}
+    for path in rules:
+        helpers, libraries = _needs(path, list(places))
+        if lacking := sorted(libraries - {*importable, *sys.stdlib_module_names}):
+            found.left_out.append(
+                f"{path.name} is left out: it needs {' and '.join(lacking)}, which this page can't run."
+            )
+        else:
+            found.files.update({f"{places[each.parent]}/{each.name}": each for each in (path, *helpers)})
+    places |= {folders.find("data", game).resolve(): f"folder/data/{game}" for game in registry.games()}
+    places |= {
+        (folders.SHIPPED / "data" / game).resolve(): f"site/melee/_shipped/data/{game}" for game in registry.games()
+    }
     for game in registry.games():
-        for path in sorted(folders.find("data", game).glob("*.*")):
-            if path.name.casefold().partition(".")[0] in tables:
-                found[f"data/{game}/{path.name}"] = path.read_bytes()
-    found[folders.PLAN.as_posix()] = f"house_rules = {json.dumps(kept, ensure_ascii=False)}\n".encode()
-    return found, left_out
+        with suppress(MeleeError):  # the page says that this game is left out
+            for path in map(Path.resolve, load_fighters(game).files):
+                if path.parent in places:
+                    found.files[f"{places[path.parent]}/{path.name}"] = path
+    found.sources.read.update({path: content(path) for path in found.files.values()})
+    return found
 
 
-def _imports(path: Path) -> set[str]:
-    """The libraries that a file imports as it loads. What a function imports fails only that function's fights."""
-    found = set()
-    for statement in ast.parse(files.read_text(path)).body:
-        if isinstance(statement, ast.Import):
-            found |= {each.name for each in statement.names}
-        elif isinstance(statement, ast.ImportFrom):
-            found.add(statement.module or "")
-    return {name.partition(".")[0] for name in found}
+def plan(carried: Folder) -> bytes:
+    own = folders.own_plan()
+    places = {path: name.removeprefix("folder/") for name, path in carried.files.items()}
+    kept = [places[path] for path in map(Path.resolve, house_files.named_by(own) if own else []) if path in places]
+    return f"house_rules = {json.dumps(kept, ensure_ascii=False)}\n".encode()
+
+
+def _needs(path: Path, beside: list[Path]) -> tuple[list[Path], set[str]]:
+    """The helpers that a file imports, itself or through them, and the libraries that they all load."""
+    waiting, libraries = [path], set()
+    for file in waiting:
+        tree = ast.parse(files.read_text(file))
+        for statement in ast.walk(tree):
+            for name in _imported(statement):
+                helper = next((each / f"{name}.py" for each in beside if (each / f"{name}.py").is_file()), None)
+                if helper and helper not in waiting:
+                    waiting.append(helper)
+                elif not helper and statement in tree.body:  # what a function imports fails only its own fights
+                    libraries.add(name)
+    return waiting[1:], libraries
+
+
+def _imported(statement: ast.AST) -> list[str]:
+    if isinstance(statement, ast.Import):
+        return [each.name.partition(".")[0] for each in statement.names]
+    return [(statement.module or "").partition(".")[0]] if isinstance(statement, ast.ImportFrom) else []

@@ -11,18 +11,19 @@ from melee.calculator import fields
 from melee.calculator.fields import Field, Link
 from melee.engine.errors import MeleeError, about
 from melee.games import house_traits, registry
-from melee.games.cells import Names, excerpt
+from melee.games.cells import IfKnown, Names, excerpt
 from melee.games.profiles import Carried, Column, Fighter, Profile, columns
 from melee.games.ruleset import Game
 
-_NO_PART_IN_A_FIGHT = ("role", "cost")
-
 
 def _typed(kind: type[Profile]) -> dict[str, Column]:
+    """A stat that a fight may need has a field, whatever it is called. A price that may be left empty has none."""
     return {
         header: each
         for header, each in columns(kind).items()
-        if not isinstance(each.cell, Carried) and header not in _NO_PART_IN_A_FIGHT
+        if not (
+            isinstance(each.cell, Carried) or header == "role" or (header == "cost" and isinstance(each.cell, IfKnown))
+        )
     }
 
 

@@ -21,6 +21,7 @@ from melee.calculator import contents, runtime
 from melee.engine import MeleeError
 from melee.games import registry
 from melee.rosters import folders
+from melee.rosters.sources import Sources
 
 FILE = "calculator.html"
 _WEB = Path(__file__).parent / "web"
@@ -33,6 +34,9 @@ class Calculator(NamedTuple):
     html: str
     left_out: list[str]
     """A sentence for each of the designer's files and games that the page lacks."""
+    holds: list[str]
+    """The rules and rosters that are in it."""
+    sources: Sources
 
 
 def build() -> Calculator:
@@ -42,12 +46,14 @@ def build() -> Calculator:
         carried = {name: _member(archive, name) for name in _OF_PYODIDE}
         lock = {"info": json.loads(_member(archive, "pyodide-lock.json"))["info"], "packages": {}}
     site = contents.libraries(runtime.wheels()) | contents.package()
-    folder, left_out = contents.folder({name.partition("/")[0].removesuffix(".py") for name in site})
+    own = contents.folder({name.partition("/")[0].removesuffix(".py") for name in site})
+    tree = {f"site/{name}": content for name, content in site.items()}
+    tree |= {name: path.read_bytes() for name, path in own.files.items()}
+    tree[f"folder/{folders.PLAN.as_posix()}"] = contents.plan(own)
     carried["lock.json"] = json.dumps(lock).encode()
-    carried["files.tar"] = _tar({"site": site, "folder": folder})
-
-    catalogue = _catalogue(folder)
-    left_out += catalogue.pop("leftOut")
+    carried["files.tar"] = _tar(tree)
+    catalogue = _catalogue({name.removeprefix("folder/"): tree[name] for name in tree if name.startswith("folder/")})
+    left_out = own.left_out + catalogue.pop("leftOut")
     script = "".join((_WEB / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     html = _PAGES.get_template("page.html.j2").render(
         catalogue=catalogue,
@@ -59,7 +65,10 @@ def build() -> Calculator:
         carried={name: Markup(_base64(gzip.compress(content, 6, mtime=0))) for name, content in carried.items()},
         version=melee.__version__,
     )
-    return Calculator(html, left_out)
+    top = (folders.home() or Path.cwd()).resolve()
+    holds = [folders.relative(path, top).as_posix() for path in own.files.values() if path.is_relative_to(top)]
+    holds += [path.name for name, path in own.files.items() if name.startswith("folder/") and top not in path.parents]
+    return Calculator(html, left_out, holds or ["the shipped rosters"], own.sources)
 
 
 def _member(archive: tarfile.TarFile, name: str) -> bytes:
@@ -72,14 +81,13 @@ def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def _tar(trees: dict[str, contents.Files]) -> bytes:
+def _tar(tree: contents.Files) -> bytes:
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w") as archive:
-        for top, tree in trees.items():
-            for name, content in tree.items():
-                entry = tarfile.TarInfo(f"{top}/{name}")
-                entry.size = len(content)
-                archive.addfile(entry, io.BytesIO(content))
+        for name, content in tree.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
     return packed.getvalue()
 
 

@@ -8,7 +8,7 @@ import click
 from melee.commands.arguments import PATH
 from melee.engine.errors import MeleeError
 from melee.present import parameters, rule_card
-from melee.publish.output import write_all
+from melee.rosters import output
 
 
 @click.command()
@@ -23,5 +23,5 @@ def card(ruleset: str, changes: Sequence[str], seed: int | None, out: Path | Non
     rules = parameters.ruleset(ruleset).replace(**parameters.settings(changes, "--set charge_bonus=2"))
     made = rule_card.card(rules, seed=seed)
     if out:
-        write_all(out.parent, {out.name: made.page().encode()})
+        output.write(out, made.page().encode())
     click.echo(f"Wrote {out}" if out else str(made))

@@ -1,7 +1,8 @@
 """`melee duel`, `melee sweep` and `melee list`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,9 @@ from melee.analysis.duel import exact_or_estimated
 from melee.commands.arguments import PATH, chosen_fight, data_option, fight_options
 from melee.engine.errors import MeleeError
 from melee.games import registry
+from melee.games.ruleset import Game
 from melee.present import forum, parameters, terminal, words
-from melee.publish.output import write_all
+from melee.rosters import output
 
 for_posting = click.option(
     "--format", "style", type=click.Choice(list(forum.STYLES), case_sensitive=False), help="Print a table to post."
@@ -68,7 +70,7 @@ def sweep(exchanges: Any, vary: Sequence[str], out: Path | None, style: str | No
         click.echo(_to_post(table, words.fight(attacker, defender, fights.length(exchanges)), style, list(axes)))
         return
     if out:
-        write_all(out.parent, {out.name: as_csv(table)})
+        output.write(out, as_csv(table))
     click.echo(f"Wrote {len(table):,} rows to {out}" if out else terminal.sweep(table))
     for note in terminal.notes(table.attrs["not_modelled"], table.attrs["caveats"]):
         click.echo(note, err=True)
@@ -85,10 +87,21 @@ def list_(what: str | None, game: str | None, data: tuple[Path, ...]) -> None:
     games = [registry.game(game or "necromunda")] if game or data else list(registry.games().values())
     sections = {
         "games": lambda: terminal.games(games),
-        "rulesets": lambda: terminal.rulesets([rules for each in games for rules in registry.rulesets_of(each.name)]),
-        "fighters": lambda: terminal.fighters(
-            {each.name: melee.load_fighters(each.name, data or None) for each in games}
-        ),
+        "rulesets": lambda: terminal.rulesets([*chain(*_of_each(games, registry.rulesets_of).values())]),
+        "fighters": lambda: terminal.fighters(_of_each(games, lambda game: melee.load_fighters(game, data or None))),
         "reports": lambda: terminal.reports(map(notebooks.Notebook, notebooks.available().values())),
     }
     click.echo("\n\n".join(f"{name.title()}\n{sections[name]()}" for name in ([what] if what else terminal.LISTS)))
+
+
+def _of_each(games: Sequence[Game], find: Callable[[str], Any]) -> dict[str, Any]:
+    """By the game's name. One that is not ready yet does not hide the others."""
+    found = {}
+    for game in games:
+        try:
+            found[game.name] = find(game.name)
+        except MeleeError as error:
+            if len(games) == 1:
+                raise
+            click.echo(str(error), err=True)
+    return found

@@ -10,8 +10,8 @@ from melee.engine.errors import MeleeError
 from melee.games import registry
 from melee.games.cells import key
 from melee.games.declare import checked_name
-from melee.publish.output import write_all
 from melee.rosters import folders, house_files
+from melee.rosters.output import write_all
 
 
 @click.command()

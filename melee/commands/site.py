@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -41,17 +42,14 @@ def report(
     if only_calculator and overrides:
         raise MeleeError("The calculator takes no parameters: a player sets the fight in the page. Leave out -p.")
     runs = [] if only_calculator else choose(planned, of_notebooks, overrides)
-    calculator = _calculator() if len(of_notebooks) < len(names) else ""
+    calculator = _calculator() if len(of_notebooks) < len(names) else None
 
-    from melee.publish import forks
+    from melee.publish import site
     from melee.publish.command import Request
 
     out = out or folders.relative((folders.home() or Path.cwd()) / folders.PLAN.parent, Path.cwd())
     request = Request([run.name for run in planned], plan, out, overrides)
-    with forks.original_for([run.notebook.document for run in runs]) as original:
-        from melee.publish import site  # only now, so that the two processes do their slow imports side by side
-
-        done = site.build(runs, request, jobs, force, calculator, original)
+    done = site.build(runs, request, jobs, force, calculator)
     for warning in done.warnings:
         click.echo(f"Warning: {warning}", err=True)
     if done.kept:
@@ -67,13 +65,15 @@ def report(
         )
 
 
-def _calculator() -> str:
+def _calculator() -> Any:
     from melee.calculator import page
+    from melee.publish.pages import Page
 
     made = page.build()
     for sentence in made.left_out:
         click.echo(sentence, err=True)
-    return made.html
+    click.echo(f"Anyone who has the calculator can read these files in it: {', '.join(made.holds)}.")
+    return Page(made.html, [], made.sources)
 
 
 def _counted(pages: Sequence[str]) -> str:

@@ -19,7 +19,7 @@ from melee.engine.errors import MeleeError, TooBig
 from melee.games.necromunda.analysis import brawl_results, charge_results
 from melee.games.ruleset import Ruleset
 from melee.present import parameters, terminal
-from melee.publish.output import write_all
+from melee.rosters import output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -181,13 +181,15 @@ def _answer(
 def _check_name(out: Path | None) -> None:
     if out and out.suffix.casefold() != ".csv":
         raise MeleeError(f"A table is written as CSV. Type --out {out.stem or 'table'}.csv.")
+    if out:
+        output.check_replaceable(out)
 
 
 def _show(table: "pd.DataFrame", out: Path | None, columns: Sequence[str] | None = None) -> None:
     from melee.present.csv_export import as_csv
 
     if out:
-        write_all(out.parent, {out.name: as_csv(table)})
+        output.write(out, as_csv(table))
         click.echo(f"Wrote {len(table):,} rows to {out}")
     else:
         shown = table.drop(columns="not_modelled") if columns is None else table[[*columns, "exact"]].copy()

@@ -47,11 +47,11 @@ def ruleset(
 
     The function's docstring is its summary. `docs/house-rules.md` explains each argument.
     """
-    name, of_game = checked_name(name, "ruleset"), registry.game(game)
-    declared = _declared(name, of_game.options.values(), options)
+    name, _ = checked_name(name, "ruleset"), registry.game(game)
 
-    def register(rule: Rule) -> Ruleset:
-        rules = Ruleset(
+    def make(rule: Rule) -> Ruleset:
+        of_game = registry.game(game)
+        return Ruleset(
             name=name,
             game=of_game,
             exchange=rule,
@@ -61,7 +61,7 @@ def ruleset(
             source=source,
             evidence=evidence,
             colour=colour,
-            declared=declared,
+            declared=_declared(name, of_game.options.values(), options),
             parts=_pairs(name, "parts", {**of_game.parts, **_mapping(name, "parts", parts)}),
             states=_pairs(name, "states", states),
             rulings=_texts(name, "rulings", rulings),
@@ -74,9 +74,8 @@ def ruleset(
             remarks=remarks,
             compared=compared,
         )
-        return rules if is_ours(rule.__module__) else _add(rules)
 
-    return register
+    return lambda rule: make(rule) if is_ours(rule.__module__) else _add(lambda: make(rule))
 
 
 def house_rule(
@@ -122,24 +121,27 @@ def derive(
 
     `learn` lists the steps that the changes add: by default one for each.
     """
-    name, old = checked_name(name, "derive"), registry.ruleset(base)
+    name, held = checked_name(name, "derive"), registry.ruleset(base)
     for part in parts:
-        if part not in dict(old.parts):
-            option = f' For an option, derive from melee.ruleset("{old.name}", {part}=...).' if old.has(part) else ""
-            raise MeleeError(f"{old.name}: {unknown('part', part, dict(old.parts))}{option}")
-        if callable(dict(old.parts)[part]) and not callable(parts[part]):
+        if part not in dict(held.parts):
+            option = f' For an option, derive from melee.ruleset("{held.name}", {part}=...).' if held.has(part) else ""
+            raise MeleeError(f"{held.name}: {unknown('part', part, dict(held.parts))}{option}")
+        if callable(dict(held.parts)[part]) and not callable(parts[part]):
             raise MeleeError(f"{name}: the part {part} is a function. Give the name of yours, with no brackets.")
-    own_traits, own_skills = _reworks(name, old.game, "traits", traits), _reworks(name, old.game, "skills", skills)
+    own_traits, own_skills = _reworks(name, held.game, "traits", traits), _reworks(name, held.game, "skills", skills)
     changes = [f"its own {part.replace('_', ' ')}" for part in parts]
     changes += [f"{each} reworked" for each in own_traits | own_skills]
     added = tuple(changes) if learn is None else _texts(name, "learn", learn)
 
-    def to_learn(values: Values) -> list[str]:
-        return [step for each in (old.learn, added) for step in (each(values) if callable(each) else each)]
-
     differs = " and ".join(changes) or "other options"
-    return _add(
-        dataclasses.replace(
+
+    def make() -> Ruleset:
+        old = registry.ruleset(held)
+
+        def to_learn(values: Values) -> list[str]:
+            return [step for each in (old.learn, added) for step in (each(values) if callable(each) else each)]
+
+        return dataclasses.replace(
             old,
             name=name,
             title=title or name[0].upper() + name[1:],
@@ -157,7 +159,8 @@ def derive(
             card_traits=old.card_traits if card_traits is None else card_traits,
             compared=compared,
         )
-    )
+
+    return _add(make)
 
 
 def trait(name: str, *, game: str = "necromunda") -> Callable[[Function], Function]:
@@ -187,8 +190,9 @@ def _adding(table: house_traits.Table, name: str, game: Game, column: str) -> Ca
     return register
 
 
-def _add(rules: Ruleset) -> Ruleset:
+def _add(make: Callable[[], Ruleset]) -> Ruleset:
     """Register a user's ruleset, with a title and a colour that no other of its game has."""
+    rules = make()
     name = key(rules.name)
     _check_not_shipped(rules.name)
     registry.refresh()
@@ -201,7 +205,18 @@ def _add(rules: Ruleset) -> Ruleset:
     free = [colour for colour in (rules.colour, *_COLOURS) if colour and all(colour != e.colour for e in earlier)]
     colour = free[0] if free else _COLOURS[len(earlier) % len(_COLOURS)]
     title = rules.name if any(each.title == rules.title for each in earlier) else rules.title
-    rules = dataclasses.replace(rules, house=True, title=title, colour=colour, order=len(earlier))
+    from_a_file = registry.file_being_run() is not None
+
+    def finished(made: Ruleset) -> Ruleset:
+        return dataclasses.replace(
+            made, house=True, title=title, colour=colour, order=len(earlier), loading=registry.loading, remake=remake
+        )
+
+    def remake() -> Ruleset:
+        """One from a cell may still be derived from a file's rule, or be of a file's game."""
+        return registry.ruleset(name) if from_a_file else finished(make())
+
+    rules = finished(rules)
     registry.add_house_rule(registry.house_rulesets, name, rules)
     return rules
 
@@ -262,3 +277,8 @@ def _reworks(name: str, game: Game, argument: str, given: Reworks | None) -> dic
             raise MeleeError(f"{name}: the function for {typed} takes a {takes}, so give it in {belongs}={{...}}.")
         found[spelt[key(typed)]] = rule
     return found
+
+
+def latest() -> Ruleset:
+    """The ruleset that was last declared in a cell or a script, whatever its function is called."""
+    return registry.latest_ruleset()

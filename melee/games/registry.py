@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import melee.games
 from melee.engine import memo
-from melee.engine.errors import MeleeError, unknown
+from melee.engine.errors import MeleeError, about, unknown
 from melee.games.cells import key
 from melee.games.ruleset import Game, Ruleset
 
@@ -21,6 +21,8 @@ FILES = "house_files"
 
 house_games: dict[str, Game] = {}
 house_rulesets: dict[str, Ruleset] = {}
+loading = 0
+"""How often the rules from files have been forgotten, to be loaded again."""
 loaders: list[Callable[[], None]] = []
 """Called before house rules are looked up, to bring those that are kept in files up to date."""
 
@@ -41,7 +43,7 @@ def add_house_rule(table: dict[Any, Any], name: Any, rule: Any) -> None:
     One from a cell is not replaced by one from a file, which is run again whenever any file is saved.
     """
     refresh()
-    file = _file_being_run()
+    file = file_being_run()
     for entry in [each for each in _written if each.table is table and each.name == name]:
         if file and not entry.file:
             warnings.warn(
@@ -56,7 +58,14 @@ def add_house_rule(table: dict[Any, Any], name: Any, rule: Any) -> None:
     table[name] = rule
 
 
-def _file_being_run() -> str | None:
+def latest_ruleset() -> Ruleset:
+    for entry in reversed(_written):
+        if entry.table is house_rulesets and not entry.file:
+            return ruleset(entry.name)
+    raise MeleeError('No rule has been declared yet. Run the cell with @steps.house_rule("a name") in it.')
+
+
+def file_being_run() -> str | None:
     frame: Any = sys._getframe()
     while frame:
         if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__", "").startswith(FILES):
@@ -66,6 +75,8 @@ def _file_being_run() -> str | None:
 
 
 def forget_house_rules(only_from_files: bool = False) -> None:
+    global loading
+    loading += 1
     for entry in _written:
         if entry.file or not only_from_files:
             del entry.table[entry.name]
@@ -120,7 +131,7 @@ def rulesets_of(game_name: str | None = None) -> list[Ruleset]:
     """The shipped rulesets and then the user's, of one game or of all."""
     wanted = None if game_name is None else game(game_name).name
     refresh()
-    found = [rules for rules in (shipped() | house_rulesets).values() if wanted in (None, rules.game.name)]
+    found = [_current(rules) for rules in (shipped() | house_rulesets).values() if wanted in (None, rules.game.name)]
     if not found:
         raise MeleeError(f'{wanted} has no ruleset yet. Write one with @steps.ruleset("{wanted}", game="{wanted}").')
     return found
@@ -142,12 +153,23 @@ def ruleset(name: str | Ruleset, /, **options: object) -> Ruleset:
     if isinstance(name, list | tuple | set):
         raise MeleeError("Several rulesets are given where one is needed. For several, use melee.compare(a, b, [...]).")
     rules = name if isinstance(name, Ruleset) else shipped().get(key(name))
-    if rules is None:
+    if rules is None or rules.house:
         refresh()
-        rules = house_rulesets.get(key(name))
+        rules = rules or house_rulesets.get(key(name))
     if rules is None:
         raise MeleeError(unknown("ruleset", name, (each.name for each in rulesets_of())))
-    return rules.replace(**options) if options else rules
+    return _current(rules).replace(**options) if options else _current(rules)
+
+
+def _current(rules: Ruleset) -> Ruleset:
+    """A ruleset that was made before a file was saved is made again, with the same options."""
+    if rules.remake is None or rules.loading == loading:
+        return rules
+    with about(f"{rules.name} has changed since you took it, so run that line again"):
+        now = rules.remake().replace(**{name: rules.options[name] for name in rules.pinned})
+    if house_rulesets.get(key(rules.name)) is rules:
+        house_rulesets[key(rules.name)] = now
+    return now
 
 
 def _by_name(rules: Ruleset) -> tuple[Any, ...]:

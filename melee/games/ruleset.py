@@ -187,6 +187,11 @@ class Ruleset:
     read: dict[str, Any] | None = field(default=None, compare=False)
     """If given, it notes each option that a fight asks for. No other option can have changed the result."""
 
+    loading: int = field(default=0, compare=False)
+    """For a user's: how often the folder's files had been loaded when it was made."""
+    remake: Callable[[], "Ruleset"] | None = field(default=None, compare=False)
+    """For a user's: gives it as those files now have it."""
+
     def __hash__(self) -> int:
         return hash((self.name, self.exchange, self.changed))
 

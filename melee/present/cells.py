@@ -12,8 +12,10 @@ def tags(cell: Any) -> list[str]:
 
 
 def source(cell: Any) -> str:
-    """Its code, without the lines that only Jupyter understands."""
-    return "\n".join("" if line.startswith(("%", "!")) else line for line in "".join(cell["source"]).splitlines())
+    """Its code as plain Python, in which each magic is a call of `get_ipython()`."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    return str(TransformerManager().transform_cell("".join(cell["source"])))
 
 
 def code_cells(document: Any) -> list[Any]:
@@ -38,7 +40,9 @@ def defaults(document: Any) -> dict[str, Any]:
     """The names after the cell tagged `parameters` has run."""
     names: dict[str, Any] = {"__name__": "__main__"}
     for cell in [cell for cell in code_cells(document) if "parameters" in tags(cell)][:1]:
-        exec(source(cell), names)
+        for statement in ast.parse(source(cell)).body:
+            if "get_ipython()" not in ast.unparse(statement):  # a magic needs a kernel
+                exec(compile(ast.Module([statement], []), "<cell>", "exec"), names)
     return names
 
 

@@ -138,12 +138,18 @@ class WeaponPanel:
         return f"{fighter}.{source}{replacing(_changes(self.controls))}"
 
 
+def _whole(fighter: Fighter) -> tuple[object, ...]:
+    """With the weapons that it could be given."""
+    return fighter, *fighter.armoury.values()
+
+
 class FighterPanel:
     """A fighter from a roster, and what has been changed on it."""
 
     def __init__(self, title: str, fighters: Iterable[Fighter], first: Fighter, changed: Changed) -> None:
         self._changed = changed
-        self._fighters = {each.name: each for each in (*fighters, first)}
+        self._listed = {each.name: each for each in fighters}
+        self._fighters = self._listed | {first.name: first}
         self.picker = widgets.Dropdown(options=list(self._fighters), value=first.name, description=title, **look())
         self.box = widgets.VBox([self.picker])
         self._fill()
@@ -153,6 +159,19 @@ class FighterPanel:
     @property
     def base(self) -> Fighter:
         return self._fighters[self.picker.value]
+
+    def offer(self, fighters: Iterable[Fighter]) -> None:
+        """Take in the roster as it is now. A fighter that has been edited starts afresh."""
+        listed, before = {each.name: each for each in fighters}, self.base
+        if [*map(_whole, listed.values())] == [*map(_whole, self._listed.values())]:
+            return
+        given = {name: each for name, each in self._fighters.items() if each != self._listed.get(name)}
+        self._listed, self._fighters = listed, listed | given
+        with self.picker.hold_trait_notifications():
+            self.picker.options = list(self._fighters)
+            self.picker.value = before.name if before.name in self._fighters else next(iter(self._fighters))
+        if _whole(self.base) != _whole(before):
+            self._fill()
 
     def _fill(self, *_: object) -> None:
         for old in self.box.children[1:]:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from pathlib import Path
 from textwrap import fill
 
 from melee.analysis import card_example, fights
@@ -19,6 +18,7 @@ from melee.games.card_words import described
 from melee.games.options import Policy
 from melee.games.profiles import Fighter, Profile
 from melee.games.ruleset import Ruleset
+from melee.rosters import output
 
 _WIDTH = 88
 _NOT_STATS = ("name", "role", "weapon", "weapons", "cost")
@@ -66,10 +66,7 @@ class RuleCard:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a page with the card alone, which prints on one sheet."""
-        try:
-            Path(path).write_text(self.page(), encoding="utf-8")
-        except OSError as error:
-            raise MeleeError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+        output.write(path, self.page().encode())
 
     def page(self) -> str:
         return (

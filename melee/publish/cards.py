@@ -35,6 +35,10 @@ CALCULATOR = Card(
     "Close combat calculator",
     "Exact odds for your own fighters under every rule: a duel, a charge from a distance, a mob, or strike or block.",
 )
+OLD_CALCULATOR = CALCULATOR._replace(
+    description="This is out of date: the rules or the fighters have changed since it was made, so its odds may differ "
+    'from the other pages\'. To make it again, run "melee report calculator".'
+)
 _LISTS = ("games", "onward", "terms")
 
 

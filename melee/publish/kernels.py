@@ -5,9 +5,8 @@ import logging
 import os
 import subprocess
 import sys
-import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,18 +15,24 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
-from jupyter_client.provisioning import LocalProvisioner
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from papermill.translators import PythonTranslator
 
-from melee.analysis.batch import FILE_VARIABLE
+from melee.analysis.progress import QUIET_VARIABLE
 from melee.engine import MeleeError, limits
 from melee.present.cells import tags
-from melee.publish import forks
 from melee.publish.notebooks import Notebook
-from melee.publish.workplace import Workplace
+from melee.publish.plan import Run
+from melee.rosters import folders
+from melee.rosters.sources import Sources
 
 ATTEMPTS = 3
+_ENVIRONMENT = {
+    QUIET_VARIABLE: "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+}
 _FILES_A_KERNEL, _SPARE_FILES = 32, 48
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
@@ -38,8 +43,7 @@ class Executed:
     """The notebook's own, with their outputs. `metadata.number` counts them as in the designer's file."""
     values: dict[str, list[tuple[Any, Any]]]
     """For each parameter, the cells that changed it, each with the value that it left."""
-    read: list[Path] | None
-    """The files and folders that it read, or None if it may have read what we can't see."""
+    sources: Sources
 
 
 def place(cell: Any) -> str:
@@ -65,62 +69,44 @@ def most_at_once(wanted: int) -> int:
 class Kernels:
     """The kernels of one batch. One process starts them all, so that it never hands two of them the same port."""
 
-    def __init__(self, original: forks.Original | None) -> None:
-        """With an `original`, they are copies of it."""
-        self._original = original
+    def __init__(self) -> None:
         self._processes: list[Any] = []
         self._stopped = threading.Event()
-        self._scratch = tempfile.TemporaryDirectory(prefix="melee-", ignore_cleanup_errors=True)
-        self._environment = {**forks.ENVIRONMENT, FILE_VARIABLE: str(Path(self._scratch.name, "fights"))}
 
     def stop(self) -> None:
         """Kill every kernel, and start no more."""
         self._stopped.set()
         for process in self._processes:
             process.kill()
-        if self._original:
-            self._original.close()
-        self._scratch.cleanup()
 
-    def _manager(self, where: Workplace) -> type[AsyncKernelManager]:
-        batch, environment = self, {**self._environment, **where.environment}
-
-        class Provisioner(LocalProvisioner):
-            async def launch_kernel(self, cmd: list[str], **settings: Any) -> Any:
-                arguments, original = cmd[cmd.index("-f") :], batch._original
-                process: Any = original and original.copy(arguments, settings["cwd"], environment)
-                if not process:
-                    return await super().launch_kernel(cmd, **settings)
-                self.process = process
-                self.pid = self.pgid = process.pid
-                return self.connection_info
+    def _manager(self, folder: Path) -> type[AsyncKernelManager]:
+        """papermill's own `cwd` would move the whole process, so the folder is given to the kernel."""
+        batch, environment = self, {**os.environ, **_ENVIRONMENT}
+        environment[folders.HOME_VARIABLE] = str((folders.home() or Path.cwd()).absolute())
 
         class Manager(AsyncKernelManager):
             def __init__(self, **settings: Any) -> None:
                 # With no folders to search, a user's own "python3" kernel can't take the place of this Python.
                 super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **settings)
-                self.provisioner = Provisioner(kernel_spec=self.kernel_spec, parent=self)
 
             async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
-                settings |= {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": str(where.folder)}
-                await super().start_kernel(**settings, env={**os.environ, **environment})
+                settings |= {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": str(folder)}
+                await super().start_kernel(**settings, env=environment)
                 batch._processes.append(self.provisioner.process)  # type: ignore[union-attr]
                 if batch._stopped.is_set():
                     batch.stop()
 
         return Manager
 
-    def run(self, notebook: Notebook, where: Workplace, wait: Callable[[], object]) -> Executed:
-        """The notebook with its outputs. `wait` is called when its kernel is ready, before the first cell.
-
-        A kernel that never starts, as when its port is taken, is tried again.
-        """
+    def run(self, run: Run) -> Executed:
+        """The notebook with its outputs. A kernel that never starts, as when its port is taken, is tried again."""
+        notebook = run.notebook
         for _ in range(ATTEMPTS):
             if self._stopped.is_set():
                 break
             begun: list[Any] = []
             try:
-                return _findings(self._attempt(notebook, where, wait, begun))
+                return _findings(self._attempt(run, begun))
             except _CellFailed as error:
                 cause = str(error)
             except CellTimeoutError:
@@ -134,9 +120,9 @@ class Kernels:
             raise MeleeError(f"{notebook.path.name}, {place(begun[-1])}: {cause}")
         raise MeleeError(f"{notebook.path.name}: Python would not start for it. Install melee-notebooks again.")
 
-    def _attempt(self, notebook: Notebook, where: Workplace, wait: Callable[[], object], begun: list[Any]) -> Any:
+    def _attempt(self, run: Run, begun: list[Any]) -> Any:
         return papermill.execute_notebook(
-            _prepared(notebook, where),
+            _prepared(run.notebook, run.given),
             None,
             kernel_name="python3",
             language="python",
@@ -144,9 +130,8 @@ class Kernels:
             request_save_on_cell_execute=False,
             start_timeout=45,
             execution_timeout=limits.CELL_SECONDS,
-            kernel_manager_class=self._manager(where),
+            kernel_manager_class=self._manager(run.notebook.folder),
             shutdown_kernel="immediate",
-            on_notebook_start=lambda notebook: wait(),
             on_cell_start=lambda cell, cell_index: begun.append(cell),
             on_cell_executed=_look_for_errors,
         )
@@ -184,18 +169,18 @@ class _Literal(PythonTranslator):
         return "{" + ", ".join(f"{cls.translate(name)}: {cls.translate(each)}" for name, each in table.items()) + "}"
 
 
-def _prepared(notebook: Notebook, where: Workplace) -> Any:
+def _prepared(notebook: Notebook, parameters: Mapping[str, Any]) -> Any:
     """A copy with the parameters put in as papermill puts them, between two cells that watch it."""
     cells = copy.deepcopy(notebook.document.cells)
     for number, cell in enumerate(cells, 1):
         cell.metadata.number = number
-    if where.parameters:
+    if parameters:
         cells = [cell for cell in cells if "injected-parameters" not in tags(cell)]
-        lines = (f"{name} = {_Literal.translate(value)}" for name, value in where.parameters.items())
+        lines = (f"{name} = {_Literal.translate(value)}" for name, value in parameters.items())
         after = next(number for number, cell in enumerate(cells, 1) if "parameters" in tags(cell))
         cells.insert(after, nbformat.v4.new_code_cell("\n".join(lines)))
     inside = "__import__('importlib').import_module('melee.publish.inside')"
-    watch = f"{inside}.watch = {inside}.Watch({list(notebook.defaults)!r}, {list(map(str, where.imports_from))!r})"
+    watch = f"{inside}.watch = {inside}.Watch({list(notebook.defaults)!r})"
     first, last = nbformat.v4.new_code_cell(watch), nbformat.v4.new_code_cell(f"{inside}.watch.findings()")
     return nbformat.from_dict({**notebook.document, "cells": [first, *cells, last]})
 
@@ -206,5 +191,5 @@ def _findings(document: Any) -> Executed:
     return Executed(
         [cell for cell in document.cells if "number" in cell.metadata],
         {name: [(by_count[count], value) for count, value in history] for name, history in found["values"].items()},
-        None if found["read"] is None else [Path(path) for path in found["read"]],
+        Sources.from_json(found["sources"]),
     )

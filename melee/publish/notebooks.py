@@ -63,6 +63,12 @@ class Notebook:
     def name(self) -> str:
         return self.listed_as or self.path.stem
 
+    @property
+    def folder(self) -> Path:
+        """Where it runs: beside its file, as in JupyterLab. A shipped one runs as if it were here."""
+        beside = self.path.parent.resolve()
+        return Path.cwd() if beside == SHIPPED else beside
+
     @cached_property
     def document(self) -> Any:
         try:
@@ -123,7 +129,8 @@ class Notebook:
         """Run its cells tagged `checks`, and set up any study that it calls. These refuse a bad value."""
         from melee import studies
 
-        cells.check(self.document, given)
+        with folders.working_in(self.folder):
+            cells.check(self.document, given)
         known = {name: value for name, value in {**self.defaults, **given}.items() if value is not ...}
         for name, keywords in self._studies():
             if name in studies.__all__ and set(keywords.values()) <= set(known):

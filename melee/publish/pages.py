@@ -19,7 +19,7 @@ from melee.publish.cards import AUDIENCES, CALCULATOR, Card
 from melee.publish.command import Command, shareable
 from melee.publish.kernels import Executed, place
 from melee.publish.plan import Run
-from melee.publish.workplace import Workplace
+from melee.rosters import sources
 
 SITE = "Close combat, by the numbers"
 FINDINGS = 3
@@ -40,12 +40,11 @@ _TEMPLATES.globals |= {"site": SITE, "version": melee.__version__, "style_file":
 class Page(NamedTuple):
     html: str
     warnings: list[str]
-    read: list[Path] | None
-    """The files that went into it, if we know them all."""
+    sources: sources.Sources
 
 
-def page(run: Run, where: Workplace, executed: Executed, command: Command) -> Page:
-    body = Body(executed.cells, (run.notebook.path.parent, *where.imports_from))
+def page(run: Run, executed: Executed, command: Command) -> Page:
+    body = Body(executed.cells, (run.notebook.folder, Path.cwd()))
     warnings = body.warnings
     signposts.add_to(body.soup)
     headline = body.soup.select_one("p.headline")
@@ -70,8 +69,8 @@ def page(run: Run, where: Workplace, executed: Executed, command: Command) -> Pa
         parameters=shown,
         command=command,
     )
-    read = None if executed.read is None else [*executed.read, *body.pictures]
-    return Page(html, [f"{run.notebook.path.name}, {each}" for each in warnings], read)
+    executed.sources.read |= {path: sources.content(path) for path in body.pictures}
+    return Page(html, [f"{run.notebook.path.name}, {each}" for each in warnings], executed.sources)
 
 
 def _parameters(run: Run, executed: Executed, warnings: list[str]) -> dict[str, str]:
@@ -124,7 +123,7 @@ def _shelf(card: Card) -> str:
 
 def index(cards: Mapping[str, Card]) -> str:
     """From each page's file name and its card, in the plan's order."""
-    pages = {file: card for file, card in cards.items() if card is not CALCULATOR}
+    pages = {file: card for file, card in cards.items() if card.question != CALCULATOR.question}
     answered = [file for file, card in pages.items() if card.description]
     groups: dict[str, dict[str, list[str]]] = {audience: {} for audience in [*AUDIENCES, ""]}
     games = list(dict.fromkeys(_family(title) for card in pages.values() for title in card.games))

@@ -1,5 +1,6 @@
 """Which pages to make: a plan file, narrowed by names and overridden by parameters."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ from melee.engine import limits
 from melee.engine.errors import MeleeError, about, unknown
 from melee.games.cells import YesNo, key
 from melee.present.blocks import slug
-from melee.publish import notebooks, workplace
+from melee.publish import notebooks
 from melee.publish.notebooks import Notebook
 from melee.rosters import files, folders, settings
 
@@ -35,6 +36,24 @@ class Run:
     """The name that the pages of one grid share."""
     slow: bool = False
     """It is begun first, so that the batch doesn't end with one core at work and the rest waiting."""
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The parameters as its notebook gets them."""
+        return _with_whole_paths(self.parameters)
+
+
+def _with_whole_paths(value: Any) -> Any:
+    """A path starts from where the command is typed, and the notebook runs elsewhere."""
+    if isinstance(value, Mapping):
+        return {name: _with_whole_paths(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_with_whole_paths(each) for each in value]
+    if isinstance(value, str) and value and os.path.exists(value):  # noqa: PTH110
+        path = Path(value)
+        if path.is_file() or "/" in value or any(path.glob("fighters.*")):  # a bare word may name a folder by chance
+            return str(path.absolute())
+    return value
 
 
 def read_plan(path: Path) -> list[Run]:
@@ -141,10 +160,8 @@ def choose(planned: Sequence[Run], names: Sequence[str], overrides: Mapping[str,
                     given = {
                         name: blank for name, blank in _OF_ONE_GAME.items() if name in run.notebook.defaults
                     } | given
-                where = workplace.of(run.notebook, given)
-                with where.entered():
-                    run.notebook.check(where.parameters)
                 checked.append(replace(run, parameters=given))
+                run.notebook.check(checked[-1].given)
         except MeleeError as error:
             problems.append(str(error))
     if problems:

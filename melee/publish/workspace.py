@@ -1,6 +1,7 @@
 """A designer's own folder, and JupyterLab on it."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -8,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from melee.engine import MeleeError
-from melee.publish.output import write_all
 from melee.rosters import folders, house_files
+from melee.rosters.output import write_all
 
 START = Path("notebooks", "start-here.ipynb")
 _EXAMPLES = folders.SHIPPED / "examples"
@@ -67,6 +68,7 @@ def lab(folder: Path | None, arguments: Sequence[str]) -> int:
         with subprocess.Popen(
             [sys.executable, "-m", "jupyterlab", *options, *arguments], cwd=home, env=environment
         ) as server:
+            signal.signal(signal.SIGTERM, lambda *_: server.terminate())
             while True:
                 try:
                     return server.wait()

@@ -1,6 +1,8 @@
 """Where the notebooks, the data and the plan are: in the designer's own folder if they are in one, else as shipped."""
 
 import os
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -44,3 +46,15 @@ def relative(path: Path, start: Path) -> Path:
         return Path(os.path.relpath(path, start))
     except ValueError:
         return path.absolute()
+
+
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    """Work in another folder, with the same `home`."""
+    own, before = home(), os.environ.get(HOME_VARIABLE, "")
+    os.environ[HOME_VARIABLE] = str(own.absolute()) if own else before
+    try:
+        with chdir(folder):
+            yield
+    finally:
+        os.environ[HOME_VARIABLE] = before

@@ -1,8 +1,11 @@
-"""The `.py` files of house rules that a plan names. They are run again whenever one has changed."""
+"""The `.py` files of house rules that a plan names. They are run again whenever a file that they use has changed."""
 
+import importlib
 import linecache
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
@@ -12,8 +15,19 @@ from typing import Any
 from melee.engine.errors import MeleeError
 from melee.games import registry
 from melee.rosters import files, folders, settings
+from melee.rosters.sources import Sources
 
-_loaded: dict[Path, bytes] = {}
+
+class _Loaded:
+    """The files that have been run, with all that they have used."""
+
+    def __init__(self, paths: list[Path]) -> None:
+        self.paths, self.sources, self.ready = paths, Sources(), False
+        self.folders = list(dict.fromkeys(str(path.parent) for path in paths if str(path.parent) not in sys.path))
+        """Added to Python's path, so that a file can import the helpers beside it."""
+
+
+_loaded = _Loaded([])
 
 
 @lru_cache(maxsize=8)
@@ -39,23 +53,49 @@ def named_by(plan: Path) -> list[Path]:
 
 def refresh() -> None:
     """Bring the rules from files up to date. Those written in a notebook's cells stay."""
+    global _loaded
     plan = folders.own_plan()
-    contents = {path: files.read_bytes(path) for path in (named_by(plan) if plan else [])}
-    if contents == _loaded:
+    paths = [path.resolve() for path in named_by(plan)] if plan else []
+    if paths == _loaded.paths and not (_loaded.ready and _loaded.sources.changed):
         return
     forget()
-    _loaded.update(contents)  # first, because a file may itself look a ruleset up
+    _loaded = _Loaded(paths)  # first, because a file may itself look a ruleset up
+    sys.path += _loaded.folders
+    importlib.invalidate_caches()
     try:
-        for number, path in enumerate(contents):
-            _run(path, files.read_text(path), f"{registry.FILES}_{number}")
+        with in_use():
+            for number, path in enumerate(named_by(plan) if plan else []):
+                _run(path, files.read_text(path), f"{registry.FILES}_{number}")
     except BaseException:
         forget()
         raise
+    _loaded.ready = True
+
+
+@contextmanager
+def in_use() -> Iterator[None]:
+    """Note what the files' code reads and imports, as it is loaded or as it fights."""
+    if not _loaded.paths:
+        yield
+        return
+    # Python's cache of a helper goes by the second in which it was saved, and could hide an edit.
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        with _loaded.sources.watching():
+            yield
+    finally:
+        sys.dont_write_bytecode = before
 
 
 def forget() -> None:
+    global _loaded
     registry.forget_house_rules(only_from_files=True)
-    _loaded.clear()
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and Path(file) in _loaded.sources.read and name != "__main__":
+            del sys.modules[name]
+    sys.path[:] = [folder for folder in sys.path if folder not in _loaded.folders]
+    _loaded = _Loaded([])
 
 
 def _run(path: Path, text: str, name: str) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from melee.engine.errors import MeleeError, unknown
@@ -37,7 +37,7 @@ def load_fighters(game: str = "necromunda", path: Place | Sequence[Place] | None
     if not reader.fighters:
         said = [note.text for note in reader.notes]
         raise files.cannot_read(source, "It has no fighters that can fight. Add a row for each.", *said)
-    return Roster(reader.fighters, reader.notes)
+    return Roster(reader.fighters, reader.notes, reader.files)
 
 
 def build_fighter(*type_and_kit: str, name: str | None = None, game: str = "necromunda") -> Fighter:
@@ -67,11 +67,11 @@ def build_fighter(*type_and_kit: str, name: str | None = None, game: str = "necr
     return made[0]
 
 
-@cache
-def _shipped_weapons(game: Game) -> Armoury:
+@lru_cache(maxsize=16)
+def _armoury(game: Game, table: Path, content: bytes) -> Armoury:
+    """`content` is there so that an edited table is read again."""
     reader = Reader(game, Armoury())
-    if table := _named(folders.SHIPPED / "data" / game.name, "weapons"):
-        reader.read(table, "weapons")
+    reader.read(table, "weapons")
     if reader.errors:
         raise MeleeError("\n".join(reader.errors))
     return reader.armoury
@@ -81,7 +81,9 @@ def _with_weapons(game: Game, source: Path | None) -> Reader:
     """A reader that has the shipped weapons, then the designer's own, and then those beside the fighters."""
     if not any(isinstance(each.cell, Carried) for each in columns(game.fighter).values()):
         return Reader(game, Armoury())
-    reader = Reader(game, _shipped_weapons(game))
+    table = _named(folders.SHIPPED / "data" / game.name, "weapons")
+    reader = Reader(game, _armoury(game, table, files.read_bytes(table)) if table else Armoury())
+    reader.files += [table] if table else []
     places = [folders.find("data", game.name), *([source.parent] if source else [])]
     for real, folder in {place.resolve(): place for place in places}.items():
         is_shipped = real == folders.SHIPPED / "data" / game.name

@@ -36,12 +36,14 @@ class Reader:
         self.game, self.armoury = game, armoury
         self.kinds: dict[str, type[Profile]] = {"weapons": game.fighter.weapon_type, "fighters": game.fighter}
         self.fighters: list[Any] = []
+        self.files: list[Path] = []
         self.errors: list[str] = []
         self.notes: list[Note] = []
 
     def read(self, path: Path, what: str) -> None:
         """Add a file's "fighters" or its "weapons"."""
         suffix = path.suffix.casefold()
+        self.files.append(path)
         try:
             if suffix in UNREAD:
                 raise files.cannot_read(path, f"We don't read {suffix} files. {UNREAD[suffix]}")

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from melee.engine.errors import MeleeError, unknown
@@ -23,7 +24,11 @@ class UnknownFighter(MeleeError, KeyError):
 class Roster(Mapping[str, Fighter]):
     """Names match in any letter case. `notes` says what was left out or assumed, the most telling first."""
 
-    def __init__(self, fighters: Iterable[Fighter], notes: Iterable[Note | str] = ()) -> None:
+    def __init__(
+        self, fighters: Iterable[Fighter], notes: Iterable[Note | str] = (), files: Iterable[Path] = ()
+    ) -> None:
+        self.files = tuple(dict.fromkeys(files))
+        """Those that it was read from, with its weapons."""
         self._fighters: dict[str, Fighter] = {}
         for fighter in fighters:
             if self._fighters.setdefault(key(fighter.name), fighter) is not fighter:
@@ -58,7 +63,7 @@ class Roster(Mapping[str, Fighter]):
                     notes.append(
                         Note(f'An earlier file has a "{old}" too, so this one is "{new}".', Rank.ASSUMED, (old, new))
                     )
-        return cls(fighters, notes)
+        return cls(fighters, notes, (file for roster in rosters for file in roster.files))
 
     def __getitem__(self, name: str) -> Fighter:
         if key(name) not in self._fighters:

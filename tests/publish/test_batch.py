@@ -18,7 +18,7 @@ from jupyter_client.connect import LocalPortCache
 from support import cli, notebook, page
 
 from melee import MeleeError
-from melee.publish.output import write_all
+from melee.rosters.output import write_all
 
 ADDING = ("print(f'{n} doubled is {2 * n}')", "assert n != 13, 'unlucky'")
 

@@ -18,6 +18,7 @@ from melee.games import registry
 from melee.games.declare import checked_name
 from melee.games.options import Option
 from melee.games.ruleset import Ruleset
+from melee.rosters import output
 
 _HEADING = '''"""A rule found by melee.invent. Nobody has playtested it.
 
@@ -63,14 +64,8 @@ def source(rule: Ruleset, name: str | None = None) -> str:
 
 def save(rule: Ruleset, path: str | os.PathLike[str], name: str | None = None) -> Path:
     """Write `source(rule, name)` to a new file. One that is there already, and says something else, is left alone."""
-    file, text = checked_path(path), source(rule, name).encode()
-    try:
-        if not file.exists():
-            file.write_bytes(text)
-        elif file.read_bytes() != text:
-            raise MeleeError(f"{file} is there already, and may hold your edits. Choose another name, or delete it.")
-    except OSError as error:
-        raise MeleeError(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
+    file = checked_path(path)
+    output.write(file, source(rule, name).encode())
     return file
 
 
@@ -157,7 +152,7 @@ class _File:
             if isinstance(node, ast.arg):
                 node.annotation = None
         first = tree.body[0]
-        body = [" " * first.col_offset + lines[first.lineno - 1][first.col_offset :], *lines[first.lineno :]]
+        body = lines[first.lineno - 1 :] if first.lineno > tree.lineno else [f"    {ast.unparse(first)}"]
         text = "\n".join([f"def {tree.name}({ast.unparse(tree.args)}):", *body])
         outside = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
         for name in _named_outside(symtable.symtable(text, tree.name, "exec")):

@@ -1,7 +1,6 @@
 """The exact result of a fight of one exchange, of several, or to the finish."""
 
 import dataclasses
-import gc
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
@@ -46,8 +45,6 @@ class Solution(NamedTuple):
     exchanges: Array
     effort: Array
     """Expected dice, throws and decisions."""
-    after_one: Array | None
-    """The fields of the same fight, stopped after one exchange. None unless it is longer, and begins the same."""
 
 
 @contextmanager
@@ -94,13 +91,7 @@ class Solver:
         """Whether the first exchange can hurt the attacker."""
 
     def solve(self) -> Solution:
-        collecting = gc.isenabled()
-        gc.disable()  # a solve makes many small objects, and looking them over would take a fifth of its time
-        try:
-            return self.with_all_states(self._solve)
-        finally:
-            if collecting:
-                gc.enable()
+        return self.with_all_states(self._solve)
 
     def with_all_states(self, job: Callable[[], T]) -> T:
         """Do a job that needs `space`, again and again until that holds all that the job meets."""
@@ -144,7 +135,6 @@ class Solver:
         ends, tally = space.opening(partial(self.future, 1))
         self.attacker_hurt_at_once = bool((ends @ space.hurt[0]).any())
         no_reply, exchanges = tally[..., NO_REPLY], np.ones(1)
-        after_one = None if self._worths or self.length == 1 else self._fields(ends, no_reply)
         for done in range(1, self.length or self.fight.cycle.start + 1):
             matrices, tallies = self._after(done)
             going = ends[..., None, space.standing]
@@ -161,7 +151,7 @@ class Solver:
             )
             for visits, (_, tallies) in zip(fought, later, strict=True):
                 exchanges, tally = exchanges + visits.sum(axis=-1), tally + (visits[..., None, :] @ tallies)[..., 0, :]
-        return Solution(self._fields(ends, no_reply), ends, exchanges, tally[..., :NO_REPLY], after_one)
+        return Solution(self._fields(ends, no_reply), ends, exchanges, tally[..., :NO_REPLY])
 
     def _fields(self, ends: Array, no_reply: Array) -> Array:
         return (ends @ self.space.adds + no_reply[..., None] * _NO_REPLY).clip(_LOWEST, 1)

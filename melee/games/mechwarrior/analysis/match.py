@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from melee.analysis import batch, fights
+from melee.analysis import fights
 from melee.engine import Exchanges
 from melee.engine.exact.fields import FIELDS
 from melee.engine.exact.matrices import Array
@@ -114,7 +114,7 @@ class Match:
 
 
 def _edge(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> float:
-    return batch.solve(rules, attacker, defender, exchanges).fields[FIELDS.index("edge")]
+    return float(fights.solve(rules, attacker, defender, exchanges)[1].fields[0, FIELDS.index("edge")])
 
 
 _remembered_edge = lru_cache(maxsize=4096)(_edge)
