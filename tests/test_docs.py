@@ -17,13 +17,16 @@ def text(name):
 
 
 def examples(name):
-    return re.findall(r"```(python|console)\n(.*?)```", text(name), re.DOTALL)
+    return re.findall(r"```(python|console|\w+ \S+)\n(.*?)```", text(name), re.DOTALL)
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if examples(name)])
 def test_the_examples_run_in_a_new_folder(name, folder):
     names = {"__name__": "example"}
     for kind, code in examples(name):
+        if " " in kind:  # a file, with the place where the text says to put it
+            (folder / kind.split()[1]).parent.mkdir(exist_ok=True)
+            (folder / kind.split()[1]).write_text(code, encoding="utf-8")
         if kind == "python":
             exec(code, names)
         for line in code.splitlines() if kind == "console" else ():

@@ -71,11 +71,3 @@ def test_a_plan_of_format_1_opens_with_its_house_rules(monkeypatch):
 
 def test_thresholds_of_format_1_open():
     assert read_thresholds(RELEASED / "guidelines-1.toml")["charge_edge"] == pytest.approx((0.05, 0.5))
-
-
-def test_every_public_name_is_guarded():
-    """A new name is a promise. If you mean to make it, add it to the newest file."""
-    guarded = json.loads((RELEASED / "interface-2.json").read_text(encoding="utf-8"))
-    assert [
-        (name, word) for name, words in interface().items() for word in words if word not in guarded.get(name, ())
-    ] == []

@@ -1,5 +1,6 @@
 """Choosing a short told fight that shows a rule at work."""
 
+from melee.analysis import fights
 from melee.analysis.play import narrate
 from melee.analysis.results import Story
 from melee.games.profiles import Fighter
@@ -29,3 +30,12 @@ def example(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Story:
         return -max(len(story.lines), MOST_LINES), len(kinds), -len(story.lines)
 
     return max((narrate(attacker, defender, rules, seed=seed) for seed in _SEEDS), key=merit)
+
+
+def left_out(rules: Ruleset) -> list[str]:
+    """What a rule says that it leaves out, and what acts only on a reaction that it lacks."""
+    tried = [having for name, having, _ in (rules.game.trials or list)() if name in rules.game.on_a_reaction]
+    idle = fights.not_modelled(rules, *tried) if tried else ()
+    return list(
+        dict.fromkeys([*rules.now(rules.leaves_out), *(name for name in idle if name in rules.game.on_a_reaction)])
+    )

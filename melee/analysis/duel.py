@@ -58,7 +58,7 @@ def as_odds(
         defender,
         rules,
         exchanges,
-        fights.not_modelled(rules, attacker, defender),
+        fights.not_modelled(rules, attacker, defender, exchanges=exchanges),
         **dict(zip(FIELDS, solution.fields[0].tolist(), strict=True)),
         expected_exchanges=float(solution.exchanges[0]),
         effort=Effort(*solution.effort[0].tolist()),

@@ -2,23 +2,26 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import FrozenInstanceError
+from functools import cache
 from typing import Any
 
 from melee.analysis.progress import counting
-from melee.engine import Exchanges, MeleeError, limits
+from melee.engine import Exchanges, MeleeError, lanes, limits
 from melee.engine.errors import TooBig, about, unknown
 from melee.engine.exact.solver import Solution, Solver, bounded
-from melee.engine.language.slips import LIBRARIES, checking_steps, is_ours
+from melee.engine.language.slips import can_change, checking, watched
+from melee.engine.memo import Memo
 from melee.games import house_traits, registry, setting_up
 from melee.games.cells import Whole, key
 from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
+from melee.games.ruleset import Ruleset, left_out
 from melee.games.setting_up import set_up as set_up
 from melee.rosters import house_files
 from melee.rosters.load import load_fighters
 from melee.rosters.roster import Roster
+from melee.rosters.sources import INSTALLED
 
 Rules = str | Ruleset
 
@@ -96,8 +99,47 @@ def labels(rulesets: Sequence[Ruleset]) -> dict[str, str]:
     return {name: rules.label for name, rules in zip(row_names(rulesets), rulesets, strict=True)}
 
 
-def not_modelled(rules: Ruleset, *fighters: Fighter) -> tuple[str, ...]:
-    return tuple(sorted({name for fighter in fighters for name in setting_up.not_modelled(rules, fighter)}))
+def not_modelled(rules: Ruleset, *fighters: Fighter, exchanges: Exchanges = 2) -> tuple[str, ...]:
+    """What could change a duel of two fighters, or any fight of some others, and does not act."""
+    found = {name for fighter in fighters for name in setting_up.not_modelled(rules, fighter)}
+    pairs = [fighters] if len(fighters) == 2 else [(each, each) for each in fighters]
+    return tuple(sorted(found.union(*(unapplied(rules, *pair, exchanges) for pair in pairs))))
+
+
+_ACTING = Memo(megabytes=1)
+
+
+def unapplied(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> list[str]:
+    """The traits and skills that make no difference under a user's rule, and do under its game's first."""
+    usual = next(
+        each for each in (registry.shipped() | registry.house_rulesets).values() if each.game.name == attacker.game
+    )
+    if not can_change(rules.exchange) or rules.exchange is usual.exchange:
+        return []
+    usual = usual.replace(
+        **{name: value for name, value in rules.changed if name in rules.game.options.keys() - {"charge_bonus"}}
+    )
+    pair, rule = (attacker.without(""), defender.without("")), watched(rules.exchange)
+
+    @cache
+    def ends(rules: Ruleset, length: Exchanges, name: str) -> dict[Any, float]:
+        solver, solution = solve(rules, pair[0].without(name), pair[1].without(name), length)
+        return {solver.space.states[at]: solution.ends[0][at] for at in solution.ends[0].nonzero()[0]}
+
+    def matters(name: str, rules: Ruleset, length: Exchanges) -> bool:
+        having, lacking = ends(rules, length, ""), ends(rules, length, name)
+        return any(abs(having.get(end, 0) - lacking.get(end, 0)) > 1e-12 for end in having | lacking)
+
+    found = []
+    for name in left_out([*dict.fromkeys(attacker.names + defender.names)], {*rules.now(rules.models), *rules.settled}):
+        if _ACTING.get((rule, name)) or name in dict(rules.traits + rules.skills) or name in rules.game.idle:
+            continue
+        with suppress(TooBig):
+            if matters(name, rules, 1):
+                _ACTING.put((rule, name), True, 0)
+            elif matters(name, usual, 1 if exchanges == 1 else 3) and not matters(name, rules, exchanges):
+                found.append(name)
+    return found
 
 
 def written_by_user(rules: Ruleset, *fighters: Fighter) -> bool:
@@ -110,7 +152,10 @@ def running(rules: Ruleset, *fighters: Fighter) -> Iterator[None]:
     """Report a slip in a user's own rule with the line that it is on."""
     by_user = written_by_user(rules, *fighters)
     try:
-        with bounded(), checking_steps(by_user), house_files.in_use() if by_user else nullcontext():
+        with bounded(), ExitStack() as watches:
+            if by_user:
+                watches.enter_context(house_files.in_use())
+                watches.enter_context(checking(replays=not lanes.in_use()))
             yield
     except TooBig as error:
         raise TooBig(
@@ -137,9 +182,9 @@ def _where(error: Exception) -> str:
 
     found, place = "", error.__traceback__
     while place:
-        frame, code = place.tb_frame, place.tb_frame.f_code
-        users = not is_ours(frame.f_globals.get("__name__")) and not code.co_filename.startswith(LIBRARIES)
-        if users and code.co_name != "__setattr__":  # which a dataclass writes for itself
+        code = place.tb_frame.f_code
+        users = not code.co_filename.startswith((*INSTALLED, "<frozen"))
+        if users and code.co_name not in ("__setattr__", "__init__", "__eq__"):  # which a dataclass writes for itself
             text = linecache.getline(code.co_filename, place.tb_lineno).strip()
             found = f"line {place.tb_lineno} of {code.co_name}{f' ({text})' if text else ''}: "
         place = place.tb_next

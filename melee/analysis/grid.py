@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from melee.engine import SIDES, Exchanges, MeleeError, Side, lanes, limits
 from melee.engine.errors import TooBig
 from melee.engine.exact.fields import FIELDS
 from melee.engine.lanes import Lanes, NeedsOneValue
+from melee.games import setting_up
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Ruleset
 
@@ -52,6 +53,7 @@ class Grid:
         }
         self._owned[OPTIONS] = [at for at in self._acting if not axes[at].sides]
         self._made: dict[Side | None, dict[Cells, Any]] = {owner: {} for owner in self._owned}
+        self._checked: set[tuple[int, ...]] = set()
 
     @property
     def has_lanes(self) -> bool:
@@ -92,7 +94,18 @@ class Grid:
             found, self.estimates[place] = np.array([[getattr(rolled, name) for name in FIELDS]]), rolled.estimate
         spread = [len(axis.values) if at in whole else 1 for at, axis in enumerate(self.axes) if cells[at] is None]
         self.figures[place] = np.broadcast_to(found, (*(shape or [1]), len(FIELDS))).reshape(*spread, -1)
+        if whole and tuple(whole) not in self._checked and fights.written_by_user(rules, attacker, defender):
+            self.check_corner(cells)
+            self._checked.add(tuple(whole))
         return self.figures[place].size // len(FIELDS)
+
+    def check_corner(self, cells: Cells) -> None:
+        """A user's rule may tell lanes from numbers in a way that we can't see. Then its corner is not its duel."""
+        corner = tuple(len(axis.values) - 1 if at is None else at for axis, at in zip(self.axes, cells, strict=True))
+        attacker, defender, rules = (self._with_lanes(owner, corner, {}) for owner in self._owned)
+        alone = fights.solve(rules, attacker, defender, self.exchanges)[1].fields[0]
+        if np.abs(alone - self.figures[corner]).max() > 1e-9:
+            raise NeedsOneValue(())
 
     def _with_lanes(self, owner: Side | None, cells: Cells, several: dict[int, Lanes]) -> Any:
         """One of the fighters, or the ruleset, for some cells."""
@@ -111,7 +124,11 @@ class Grid:
                     yield rules, fighter
 
     def not_modelled(self) -> set[str]:
-        return {name for rules, fighter in self._all_made() for name in fights.not_modelled(rules, fighter)}
+        found = {name for rules, fighter in self._all_made() for name in setting_up.not_modelled(rules, fighter)}
+        attackers, defenders = ({each.names: each for each in self._made[side].values()}.values() for side in SIDES)
+        return found.union(
+            *(fights.unapplied(self.rules, *pair, self.exchanges) for pair in product(attackers, defenders))
+        )
 
     def remarks(self) -> list[str]:
         """What the ruleset has to say of the fighters that the sweep made."""
@@ -166,3 +183,5 @@ def _solve_end_to_end(grids: list[Grid]) -> None:
         found = fights.solve(with_options, attacker, defender, grids[0].exchanges)[1].fields
     for grid, (low, high) in zip(grids, pairwise(edges), strict=True):
         grid.figures[:] = np.broadcast_to(found, (edges[-1], len(FIELDS)))[low:high]
+        if fights.written_by_user(rules, *fighters):
+            grid.check_corner((None,))

@@ -201,8 +201,9 @@ class Measures:
     @cached_property
     def left_out(self) -> list[str]:
         """The trials of what the ruleset says that it leaves out. Their worth is unknown, so they are no dominoes."""
-        names = set(self.rules.now(self.rules.leaves_out))
-        return [name for name, having, _ in self.scorer.trials if names & set(fights.not_modelled(self.rules, having))]
+        names = {*self.rules.now(self.rules.leaves_out), *self.rules.game.on_a_reaction}
+        tried = [(name, having) for name, having, _ in self.scorer.trials if names.intersection(having.names)]
+        return [name for name, having in tried if names.intersection(fights.not_modelled(self.rules, having))]
 
     @cached_property
     def worths(self) -> dict[str, float]:

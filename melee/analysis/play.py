@@ -47,7 +47,7 @@ def simulate(
         defender,
         rules,
         exchanges,
-        fights.not_modelled(rules, attacker, defender),
+        fights.not_modelled(rules, attacker, defender, exchanges=exchanges),
         **shares,
         expected_exchanges=fought,
         effort=Effort(dice, throws, decisions),
@@ -68,7 +68,7 @@ def narrate(
     with fights.running(rules, attacker, defender):
         sampler = Sampler(fights.set_up(rules, attacker, defender), exchanges, seed, tell=True)
         played = sampler.play()
-    left_out = fights.not_modelled(rules, attacker, defender)
+    left_out = fights.not_modelled(rules, attacker, defender, exchanges=exchanges)
     return Story(
         attacker,
         defender,

@@ -1,8 +1,14 @@
 """The one family of errors, and the wording that they share."""
 
-from collections.abc import Iterable, Iterator
+import inspect
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 class MeleeError(Exception):
@@ -36,12 +42,12 @@ def about(subject: str) -> Iterator[None]:
         raise MeleeError(f"{subject}: {error}") from None
 
 
-def nearest(name: object, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
-    """Up to three known names that look like `name`, or that contain it."""
+def nearest(name: object, known: Iterable[str], cutoff: float = 0.6, within: bool = True) -> list[str]:
+    """Up to three known names that look like `name`, or that have it `within` them."""
     by_key = {each.casefold(): each for each in known}
     typed = str(name).casefold()[:200]
     close = get_close_matches(typed, by_key, n=3, cutoff=cutoff)
-    containing = [key for key in by_key if len(typed) > 2 and typed in key]
+    containing = [key for key in by_key if within and len(typed) > 2 and typed in key]
     return [by_key[key] for key in dict.fromkeys(containing + close)][:3]
 
 
@@ -60,3 +66,16 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     if len(names) > 30:
         return f"{problem} The nearest are {either(nearest(name, names, cutoff=0))}."
     return f"{problem} Choose from {either(names)}." if names else problem
+
+
+def strict_keywords(function: Callable[P, R]) -> Callable[P, R]:
+    """Give a misspelt keyword our own message, in place of a traceback."""
+    known = inspect.signature(function).parameters
+
+    @wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> R:
+        for name in kwargs.keys() - known.keys():
+            raise MeleeError(unknown(f"argument of {function.__name__}()", name, known))
+        return function(*args, **kwargs)
+
+    return checked

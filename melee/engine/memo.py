@@ -1,14 +1,7 @@
 """Caches that stay within a memory budget."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from typing import Any, ClassVar
-
-from melee.engine.language.slips import is_ours
-
-_question = 0
 
 
 class Memo:
@@ -47,26 +40,3 @@ def forget_everything() -> None:
     """Empty every cache, for a cold start."""
     for memo in Memo.every:
         memo._forget(len(memo._sizes))
-
-
-@dataclass(frozen=True, slots=True)
-class _AsNow:
-    """A user's function, as it is for one question."""
-
-    function: Callable[..., Any]
-    question: int
-
-    def __call__(self, *args: Any) -> Any:
-        return self.function(*args)
-
-
-def never_stale(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A function as a key of a cache. A user's may read a value that is then edited, so its results last only until
-    the next question."""
-    wrapped = function.func if type(function) is partial else function
-    return function if is_ours(getattr(wrapped, "__module__", None)) else _AsNow(function, _question)
-
-
-def next_question() -> None:
-    global _question
-    _question += 1

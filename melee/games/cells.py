@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from melee.engine.errors import MeleeError, either, nearest
+from melee.engine.language.slips import in_a_rule
 
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
@@ -66,6 +67,59 @@ def _integer(text: str) -> int | None:
 
 def _or_none(allowed: bool) -> str:
     return ', or "-" for none' if allowed else ""
+
+
+class _AsTyped:
+    """A stat that a rule may compare with text as it would be typed. Text that its cell can't read is a slip."""
+
+    cell: "Cell"
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        is_other_text = type(other) is str and super().__eq__(other) is not True
+        if is_other_text and (in_a_rule() or self.cell.or_none(other) is not None):
+            other = self.cell.read(other)
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+class _Needed(_AsTyped, int):
+    """Equals both 3 and "3+"."""
+
+    __hash__ = int.__hash__
+
+
+class _Word(_AsTyped, str):
+    """Equals itself in any letter case."""
+
+    __hash__ = str.__hash__
+
+
+@cache
+def _as_typed(cell: "Cell", value: int | str) -> Any:
+    made = _Needed(value) if isinstance(value, int) else _Word(value)
+    made.cell = cell
+    return made
+
+
+class NameList(tuple[str, ...]):
+    """A fighter's skills or a weapon's traits. A rule may look for one in any letter case, but not misspell it."""
+
+    cell: "Names"
+
+    def __contains__(self, name: object) -> bool:
+        if super().__contains__(name):
+            return True
+        if self.cell.is_known_exactly(name):
+            return False
+        if _bare(name) in map(_bare, self):
+            return True
+        if in_a_rule():
+            self.cell.check_asked(str(name), self)
+        return False
 
 
 class Cell:
@@ -145,7 +199,7 @@ class Target(Cell):
         number = self.high + 1 if text in _NONE else _integer(text.removesuffix("+"))
         if number is None or number not in self.choices:
             raise self.refuse(value)
-        return number
+        return _as_typed(self, number)
 
     def show(self, value: int) -> str:
         return "-" if value > self.high else f"{value}+"
@@ -302,6 +356,14 @@ def _bare(name: object) -> str:
 
 
 @dataclass(frozen=True)
+class Word(OneOf):
+    """`OneOf`, as a stat that a rule reads."""
+
+    def read(self, value: object) -> str:
+        return _as_typed(self, super().read(value))
+
+
+@dataclass(frozen=True)
 class Names(Cell):
     """A list of traits or skills. Those in `known` get its spelling, and the rest are kept as typed.
 
@@ -318,7 +380,17 @@ class Names(Cell):
         patterns = [pattern(name) for name in names if pattern(name) in self._known]
         if len(set(patterns)) < len(patterns):
             raise MeleeError(f'"{", ".join(names)}" gives one trait two numbers. Keep one of them.')
-        return names
+        listed = NameList(names)
+        listed.cell = self
+        return listed
+
+    def is_known_exactly(self, name: object) -> bool:
+        return name in self._known
+
+    def check_asked(self, name: str, held: Iterable[str]) -> None:
+        """A name that we don't know may be a house rule's own. One that is nearly a known one is a slip."""
+        if not self.knows_spelling(name) and (near := nearest(name, [*self.known, *held], cutoff=0.85, within=False)):
+            raise MeleeError(f'The rule looks for "{name}", which nobody has. Did you mean {either(near)}?')
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

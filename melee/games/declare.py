@@ -7,20 +7,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from melee.engine import MeleeError
-from melee.engine.errors import unknown
+from melee.engine.errors import nearest, strict_keywords, unknown
 from melee.engine.language.slips import is_ours
 from melee.games import house_traits, registry
 from melee.games.cells import key, tidy
 from melee.games.options import Option, Values, as_options, play_options
+from melee.games.profiles import columns
 from melee.games.ruleset import ByOptions, Card, CardTraits, Game, Rule, Ruleset
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Reworks = Mapping[str, Callable[..., Any] | None]
 _COLOURS = ("#EE7733", "#000000", "#882255", "#999933", "#AA4499")
-_ON_A_REACTION = ("Counter-attack", "Disarm", "Entangle", "Scrap Shield")
 _YOU = "this page's author"
 
 
+@strict_keywords
 def ruleset(
     name: str,
     *,
@@ -39,7 +40,7 @@ def ruleset(
     card_traits: CardTraits | None = None,
     caveat: str = "",
     models: ByOptions = (),
-    leaves_out: ByOptions = (),
+    leaves_out: ByOptions | None = None,
     remarks: Callable[[Any, Values], Sequence[str]] | None = None,
     compared: bool = True,
 ) -> Callable[[Rule], Ruleset]:
@@ -47,7 +48,8 @@ def ruleset(
 
     The function's docstring is its summary. `docs/house-rules.md` explains each argument.
     """
-    name, _ = checked_name(name, "ruleset"), registry.game(game)
+    name = checked_name(name, "ruleset")
+    _declared(name, registry.game(game).options.values(), options)  # to refuse a bad one at once
 
     def make(rule: Rule) -> Ruleset:
         of_game = registry.game(game)
@@ -70,7 +72,8 @@ def ruleset(
             card_traits=card_traits or {},
             caveat=caveat,
             models=_texts(name, "models", models),
-            leaves_out=_texts(name, "leaves_out", leaves_out),
+            leaves_out=_texts(name, "leaves_out", leaves_out or ()),
+            settled=() if leaves_out is None else of_game.on_a_reaction,
             remarks=remarks,
             compared=compared,
         )
@@ -91,13 +94,13 @@ def house_rule(
 ) -> Callable[[Rule], Ruleset]:
     """`ruleset`, with the option `play` for its choices.
 
-    In Necromunda, what acts on a reaction is reported as not modelled unless `reactions` says that the rule has one.
+    `reactions` says that what acts on a reaction does just what it is meant to, as `leaves_out=[]` does.
     """
     name = checked_name(name, "house_rule")
     _check_not_shipped(name)
     options = play_options() | _mapping(name, "options", options)
-    if key(game) == "necromunda" and not reactions:
-        more.setdefault("leaves_out", _ON_A_REACTION)
+    if reactions:
+        more.setdefault("leaves_out", ())
     return ruleset(name, game=game, learn=learn or None, options=options, title=title, author=author, **more)
 
 
@@ -125,7 +128,8 @@ def derive(
     for part in parts:
         if part not in dict(held.parts):
             option = f' For an option, derive from melee.ruleset("{held.name}", {part}=...).' if held.has(part) else ""
-            raise MeleeError(f"{held.name}: {unknown('part', part, dict(held.parts))}{option}")
+            known = [*dict(held.parts), *nearest(part, inspect.signature(derive).parameters)]
+            raise MeleeError(f"{held.name}: {unknown('part', part, known)}{option}")
         if callable(dict(held.parts)[part]) and not callable(parts[part]):
             raise MeleeError(f"{name}: the part {part} is a function. Give the name of yours, with no brackets.")
     own_traits, own_skills = _reworks(name, held.game, "traits", traits), _reworks(name, held.game, "skills", skills)
@@ -163,14 +167,18 @@ def derive(
     return _add(make)
 
 
+@strict_keywords
 def trait(name: str, *, game: str = "necromunda") -> Callable[[Function], Function]:
     """Make a weapon trait of a function that takes a `blow` and the `situation`, and returns the blow.
 
     In every game but Necromunda it takes and returns the weapon.
     """
+    if "weapons" not in {each.attribute for each in columns(registry.game(game).fighter).values()}:
+        raise MeleeError(f'{game} has no weapons to carry a trait. Write it as @steps.skill("{name}", game="{game}").')
     return _adding(house_traits.traits, checked_name(name, "trait"), registry.game(game), "traits")
 
 
+@strict_keywords
 def skill(name: str, *, game: str = "necromunda") -> Callable[[Function], Function]:
     """Make a skill of a function that takes the `fighter` and the `situation`, and returns the fighter."""
     return _adding(house_traits.skills, checked_name(name, "skill"), registry.game(game), "skills")

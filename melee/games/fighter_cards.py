@@ -42,6 +42,10 @@ class Card:
     injuries: list[str] = field(default_factory=list)
     team_rules: tuple[str, ...] = ()
     """The rules and equipment of its whole team."""
+    abilities: dict[str, str] = field(default_factory=dict)
+    """The kind and the text of each skill or item that comes with one."""
+    system: str = ""
+    """The game that its file says it is of, if it says."""
     dead: bool = False
     bare_stats: bool = False
     """Whether injuries and armour have yet to be applied to its stats."""

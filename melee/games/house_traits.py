@@ -2,12 +2,10 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from melee.engine import SIDES, MeleeError, Side
-from melee.engine.language.slips import check_no_real_dice
-from melee.engine.memo import never_stale
+from melee.engine.language.slips import watched
 from melee.games.cells import key
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Bout, Ruleset
@@ -112,21 +110,9 @@ def _situation(bout: Bout[Any], side: Side, six: bool = False) -> Situation:
     )
 
 
-def check_once(function: Any) -> None:
-    """Look a user's function over, once for each question."""
-    if callable(function):
-        _checked(function, never_stale(function))
-
-
-@lru_cache(maxsize=64)
-def _checked(function: object, _as_now: object) -> None:
-    check_no_real_dice(function)
-
-
 def _apply(name: str, rule: Callable[[T, Situation], T], subject: T, situation: Situation, what: str) -> T:
     try:
-        check_once(rule)
-        made = rule(subject, situation)
+        made = watched(rule)(subject, situation)
     except Exception as error:
         cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
         raise MeleeError(f"{name} fails on {situation.fighter.name}. Mend its function. {cause}") from error

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from melee.engine.errors import MeleeError, about, unknown
+from melee.engine.errors import MeleeError, about, strict_keywords, unknown
 from melee.games.cells import Cell, OneOf, Whole, YesNo, key
 
 
@@ -88,6 +88,7 @@ class _Listed(Cell):
         return self.values
 
 
+@strict_keywords
 def option(
     values: Any,
     meaning: str = "an option of the house rule",

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from melee.engine import MeleeError, Side, Step, change
-from melee.engine.errors import unknown
-from melee.engine.language.slips import is_ours
+from melee.engine.errors import strict_keywords, unknown
 from melee.games import options, registry
-from melee.games.cells import Cell, Names, OneOf, Target, Whole, YesNo, key, tidy
+from melee.games.cells import Cell, Names, Target, Whole, Word, YesNo, key, tidy
 from melee.games.declare import checked_name
 from melee.games.profiles import Fighter, Weapon, column, columns
 from melee.games.ruleset import Bout, Game
@@ -25,28 +24,19 @@ class _Health(Whole):
 
 
 class _Skills(Names):
-    def read(self, value: object) -> tuple[str, ...]:
-        skills = _Declared(super().read(value))
-        skills.known = self.known
-        return skills
-
-
-class _Declared(tuple[str, ...]):
-    """A fighter's skills. A user's rule that looks for a misspelt one would find it in nobody."""
-
-    known: tuple[str, ...] = ()
-
-    def __contains__(self, name: object) -> bool:
-        if name not in self.known and not is_ours(sys._getframe(1).f_globals.get("__name__")):
+    def check_asked(self, name: str, held: Iterable[str]) -> None:
+        """A game of one's own declares all that its rule looks for."""
+        if not self.knows_spelling(name):
             raise MeleeError(f"{unknown('skill', name, self.known)} List each that a rule uses in steps.game(skills=).")
-        return super().__contains__(name)
 
 
+@strict_keywords
 def number(low: int, high: int, default: Any = MISSING) -> Any:
     """A stat that is a whole number. With a `default`, a roster may leave its column out."""
     return column(Whole(*_checked(low, high)), default)
 
 
+@strict_keywords
 def health(low: int, high: int) -> Any:
     """A stat that damage takes away. A fighter is down when none is left."""
     if _checked(low, high)[0] < 1:
@@ -57,6 +47,7 @@ def health(low: int, high: int) -> Any:
     return column(_Health(low, high))
 
 
+@strict_keywords
 def roll_needed(*, sides: int = 6, optional: bool = False) -> Any:
     """A stat such as 3+, on a die of so many sides. If it is `optional`, "-" is none, and is read as one too many."""
     return column(Target(optional, high=_checked(2, sides)[1]))
@@ -64,7 +55,7 @@ def roll_needed(*, sides: int = 6, optional: bool = False) -> Any:
 
 def one_of(*words: str) -> Any:
     """A stat that is one of some words."""
-    return column(OneOf(words))
+    return column(Word(words))
 
 
 def yes_no() -> Any:
@@ -78,6 +69,7 @@ def _checked(low: int, high: int) -> tuple[int, int]:
     return low, high
 
 
+@strict_keywords
 def game(
     name: str,
     *,

@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, Self
 
 from melee.engine.errors import MeleeError, about, unknown
+from melee.engine.language.slips import kept
 from melee.games.cells import Cell, Name, Names, OneOf, excerpt, key, split
 
 ROLES = ("novice", "regular", "specialist")
@@ -25,6 +26,8 @@ class Column(NamedTuple):
 def column(cell: Cell, default: Any = MISSING, header: str = "", required: bool | None = None) -> Any:
     """A field that is also a column of the roster. With a default, a file may leave it out unless it is `required`."""
     needed = default is MISSING if required is None else required
+    if isinstance(cell, Names) and default == ():
+        default = cell.read("")
     return field(default=default, metadata={"cell": cell, "header": header, "required": needed})
 
 
@@ -116,7 +119,7 @@ class Weapon(Profile):
                 raise MeleeError(unknown("stat of a weapon", name, columns(type(self))))
             with about(f"{self.name}, {name}"):
                 read[known[key(name)].attribute] = known[key(name)].cell.read(value)
-        return dataclasses.replace(self, **read)
+        return kept(dataclasses.replace(self, **read), copy_of=self)
 
 
 class Armoury(Mapping[str, Any]):
@@ -273,10 +276,37 @@ class Fighter(Profile):
                 profile.check()
         except MeleeError as error:
             raise MeleeError(f"{self.name}: {error}") from None
-        return changed if changed.role else dataclasses.replace(changed, role=changed.inferred_role())
+        return kept(changed if changed.role else dataclasses.replace(changed, role=changed.inferred_role()), self)
+
+    def as_a(self, kind: type["Fighter"]) -> "Fighter":
+        """The same fighter in its game's class as that is now, since the game's file may have been saved."""
+        if type(self) is kind:
+            return self
+        if list(columns(kind)) != list(columns(type(self))):
+            raise MeleeError(f"The stats of {self.game} have changed. Run melee.load_fighters({self.game!r}) again.")
+        return kind(**{each.name: getattr(self, each.name) for each in dataclasses.fields(self)})
+
+    def without(self, name: str) -> Self:
+        """With only the weapons in play, and without one trait or skill."""
+
+        def others(names: tuple[str, ...]) -> list[str]:
+            return [each for each in names if each != name]
+
+        weapons = tuple(weapon.replace(traits=others(weapon.traits)) for weapon in self.in_play)
+        skills = columns(type(self))["skills"].cell.read(others(self.skills))
+        return dataclasses.replace(self, weapons=weapons, skills=skills)
 
     def starting_with(self, **condition: object) -> Self:
         """A copy that begins a fight hurt, such as `starting_with(wounds=1, flesh_wounds=1)` for 1 Wound left."""
+        from melee.games import registry  # it needs each game, which needs this
+
+        possible = registry.game(self.game).standing(self)
+        for name in condition.keys() - possible.keys():
+            problem = f"a {self.game} fighter is either unhurt or down. Leave it out."
+            raise MeleeError(
+                f"{self.name}, starting with {name}: "
+                f"{unknown('part of a condition', name, possible) if possible else problem}"
+            )
         return dataclasses.replace(self, starts_with=tuple((dict(self.starts_with) | condition).items()))
 
     def __str__(self) -> str:

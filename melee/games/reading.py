@@ -52,6 +52,9 @@ class Reading:
         """The required columns that a table of fighters may lack, when it has these."""
         return [self.carried.header] if self.carried and GEAR in headers else []
 
+    def check_rows(self, rows: list[Cells]) -> None:
+        """Raise a `MeleeError` if a table of fighters is of another game."""
+
     def weapon_rows(self, rows: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
         """A table of weapons, with only the game's own columns."""
         return rows

@@ -7,12 +7,13 @@ import pkgutil
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
 import melee.games
-from melee.engine import memo
 from melee.engine.errors import MeleeError, about, unknown
+from melee.engine.language import slips
 from melee.games.cells import key
 from melee.games.ruleset import Game, Ruleset
 
@@ -85,7 +86,7 @@ def forget_house_rules(only_from_files: bool = False) -> None:
 
 def refresh() -> None:
     """Take in whatever a user has edited since the last question."""
-    memo.next_question()
+    slips.next_question()
     for load in loaders:
         load()
 
@@ -131,7 +132,11 @@ def rulesets_of(game_name: str | None = None) -> list[Ruleset]:
     """The shipped rulesets and then the user's, of one game or of all."""
     wanted = None if game_name is None else game(game_name).name
     refresh()
-    found = [_current(rules) for rules in (shipped() | house_rulesets).values() if wanted in (None, rules.game.name)]
+    found = []
+    for rules in (shipped() | house_rulesets).values():
+        if wanted in (None, rules.game.name):
+            with suppress(MeleeError):  # it was derived from a rule that is gone, which is said when it is named
+                found.append(_current(rules))
     if not found:
         raise MeleeError(f'{wanted} has no ruleset yet. Write one with @steps.ruleset("{wanted}", game="{wanted}").')
     return found
@@ -157,7 +162,7 @@ def ruleset(name: str | Ruleset, /, **options: object) -> Ruleset:
         refresh()
         rules = rules or house_rulesets.get(key(name))
     if rules is None:
-        raise MeleeError(unknown("ruleset", name, (each.name for each in rulesets_of())))
+        raise MeleeError(unknown("ruleset", name, (each.name for each in (shipped() | house_rulesets).values())))
     return _current(rules).replace(**options) if options else _current(rules)
 
 

@@ -4,11 +4,13 @@ import dataclasses
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from inspect import isfunction
 from pathlib import Path
 from typing import Any, Generic, NoReturn, TypeVar, cast
 
 from melee.engine import ATTACKER, DEFENDER, MeleeError, Side, Step
 from melee.engine.errors import unknown
+from melee.engine.language.slips import watched
 from melee.games.cells import key, pattern
 from melee.games.numbering import OrLater
 from melee.games.options import Option, Values
@@ -33,7 +35,9 @@ class _Charging:
     charge: bool
 
     def __call__(self, side: Side) -> bool:
-        return self.charge and side == ATTACKER
+        if type(side) is not Side:
+            raise MeleeError("charging() takes a side, as in bout.charging(bout.active), and no fighter or name.")
+        return self.charge and side is ATTACKER
 
     def __bool__(self) -> NoReturn:
         raise MeleeError("Say who is charging: bout.charging(side). For the first exchange, write bout.charge.")
@@ -70,10 +74,13 @@ class Bout(Generic[F]):
         """Which exchange this is, from 1."""
         return cast(int, OrLater(self.at_least)) if self.counted is None else self.counted
 
-    @property
+    @cached_property
     def parts(self) -> Values:
         """The named parts of the rule, which `derive` can replace."""
-        return self.ruleset._parts
+        rules = self.ruleset
+        if not rules.house:
+            return rules._parts
+        return Values({name: watched(part) if isfunction(part) else part for name, part in rules.parts}, kind="part")
 
     @cached_property
     def worked_out(self) -> dict[Hashable, Any]:
@@ -105,8 +112,10 @@ class Game:
     """Those that all its rulesets have, `charge_bonus` among them."""
     built_in: Collection[str] = ()
     """The traits and skills that its rules give a meaning to."""
-    applied_by: Mapping[str, Collection[str]] = field(default_factory=dict)
-    """For those that a house rule can leave out by mistake: the names of the words that apply them."""
+    idle: Collection[str] = ()
+    """The names that it knows to do nothing in a duel."""
+    on_a_reaction: tuple[str, ...] = ()
+    """Those that act only on a reaction, which a rule may well not have."""
     not_modelled: Callable[["Ruleset", Any], Sequence[str]] | None = None
     """The names on a fighter and its weapons that it leaves out. By default, all that are not built in."""
     parts: Mapping[str, Any] = field(default_factory=dict)
@@ -174,6 +183,8 @@ class Ruleset:
     caveat: str = ""
     models: ByOptions = ()
     leaves_out: ByOptions = ()
+    settled: tuple[str, ...] = ()
+    """The traits and skills that its author has taken thought for, so that doing nothing is what they are to do."""
     remarks: Callable[[Any, Values], Sequence[str]] | None = None
     compared: bool = True
     house: bool = False

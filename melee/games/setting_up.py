@@ -5,25 +5,21 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from melee.engine import ATTACKER, Fight, MeleeError, Side, Step, limits
-from melee.engine.errors import about, unknown
+from melee.engine.errors import about
 from melee.engine.fight import Shared, Steps
 from melee.engine.language.conditions import WithStates, with_values
 from melee.engine.language.memory import one_step
-from melee.engine.language.slips import is_ours, where
-from melee.engine.memo import never_stale
+from melee.engine.language.slips import can_change, watched, where
 from melee.games import house_traits, registry
 from melee.games.cells import Whole
 from melee.games.options import plays
 from melee.games.profiles import Fighter
 from melee.games.ruleset import Bout, Ruleset, left_out
-from melee.games.unapplied import unapplied
 
 
 def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Fight:
     """A fight that opens with the attacker's charge."""
-    if rules.house:
-        for function in (rules.exchange, *dict(rules.parts + rules.traits + rules.skills).values()):
-            house_traits.check_once(function)
+    attacker, defender = (each.as_a(rules.game.fighter) for each in (attacker, defender))
     first = rules.bout(attacker, defender)
     actives = rules.game.actives(first)
 
@@ -65,7 +61,7 @@ def _shared(first: Bout[Any], actives: Sequence[Side], later: Callable[[], Steps
 def _like(rules: Ruleset, fighter: Fighter, enemy: Fighter) -> Hashable:
     """Mostly, a fighter's conditions follow from the rule, the stats that they rest on, and the enemy's weapons."""
     fixed = tuple(getattr(fighter, stat) for stat in rules.game.fixed)
-    rule = rules.exchange.__code__ if is_ours(rules.exchange.__module__) else never_stale(rules.exchange)
+    rule = watched(rules.exchange) if can_change(rules.exchange) else rules.exchange.__code__
     return rule, fixed, enemy.weapons
 
 
@@ -74,12 +70,8 @@ def start(rules: Ruleset, fighter: Fighter) -> Any:
     condition, possible = rules.game.start(fighter), rules.game.standing(fighter)
     for name, value in fighter.starts_with:
         with about(f"{fighter.name}, starting with {name}"):
-            if not possible:
-                raise MeleeError(f"a {rules.game.name} fighter is either unhurt or down. Leave it out.")
-            if name not in possible:
-                raise MeleeError(unknown("part of a condition", name, possible))
             condition = with_values(condition, (name, Whole(possible[name][0], possible[name][-1]).read(value)))
-    states = tuple((name, first(fighter) if callable(first) else first) for name, first in rules.states)
+    states = tuple((name, watched(first)(fighter) if callable(first) else first) for name, first in rules.states)
     return WithStates(condition, states) if states else condition
 
 
@@ -89,7 +81,7 @@ def exchange(bout: Bout[Any]) -> Step[Any]:
 
 
 def _own_rule(bout: Bout[Any]) -> Step[Any]:
-    rule = bout.ruleset.exchange
+    rule = watched(bout.ruleset.exchange)
     given = one_step(rule(bout), rule)
     if not isinstance(given, Step):
         found = "nothing" if given is None else f"a {type(given).__name__}"
@@ -103,7 +95,6 @@ def not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
     if game.not_modelled:
         found = list(game.not_modelled(rules, fighter))
     else:
-        found = left_out(fighter.names, {*game.built_in, *rules.now(rules.models)})
+        found = left_out(fighter.names, {*game.built_in, *game.idle, *rules.now(rules.models)})
     found += [name for name in rules.now(rules.leaves_out) if name in fighter.names]
-    found += unapplied(rules, fighter.names)
     return [name for name in dict.fromkeys(found) if not house_traits.gives_a_meaning(rules, fighter, name)]

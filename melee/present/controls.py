@@ -167,7 +167,7 @@ class FighterPanel:
             return
         given = {name: each for name, each in self._fighters.items() if each != self._listed.get(name)}
         self._listed, self._fighters = listed, listed | given
-        with self.picker.hold_trait_notifications():
+        if list(self._fighters) != list(self.picker.options):
             self.picker.options = list(self._fighters)
             self.picker.value = before.name if before.name in self._fighters else next(iter(self._fighters))
         if _whole(self.base) != _whole(before):

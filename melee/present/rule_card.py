@@ -185,7 +185,7 @@ def _with_reworks(rules: Ruleset, written: Mapping[str, str]) -> dict[str, str]:
         if kept := [name for name in str(names).split(", ") if name not in reworked]:
             found[", ".join(kept)] = str(text)
     told = {name for names in found for name in names.split(", ")}
-    if left_out := [name for name in rules.now(rules.leaves_out) if name not in told]:
+    if left_out := [name for name in card_example.left_out(rules) if name not in told]:
         found[", ".join(left_out)] = "Left out of this rule's odds."
     return found
 

@@ -66,7 +66,8 @@ def _tag(element: Any) -> str:
 def _node(element: Any, depth: int) -> Node:
     _check_depth(depth)
     lists = {_tag(group): [_node(each, depth + 1) for each in group] for group in element}
-    return {"$text": element.text, **element.attrib, **lists}
+    texts = {_tag(each): each.text for each in element if _tag(each) == "description"}
+    return {"$text": element.text, **element.attrib, **lists, **texts}
 
 
 def _check_depth(depth: int) -> None:
@@ -78,7 +79,7 @@ def cards(roster: object) -> list[Card]:
     roster = roster if isinstance(roster, Mapping) else {}
     team_rules = tuple(dict.fromkeys(filter(None, _team_rules(roster, 0))))
     for card, number in _fighters(roster, None, 0):
-        card.team_rules = team_rules
+        card.team_rules, card.system = team_rules, tidy(roster.get("gameSystemName"))
         limits.check(len(found) + number, limits.ROWS, "fighters", "Split the roster.")
         card.check_size()
         found += [copy.copy(card) for _ in range(number)]
@@ -159,6 +160,11 @@ def _fill(card: Card, node: Node, models: int, depth: int, top: bool = False, on
         if "weapon" in _kind(each)
     ]
     others = [each for each in profiles if "weapon" not in _kind(each) and not {"w", "wounds"} & set(_cells(each))]
+    for each in (*others, *_each(node, "rules")):
+        text = " ".join([_kind(each), *_cells(each).values(), _description(each)])
+        owner = tidy(each.get("name")) if top else name
+        if text.strip() != _kind(each):
+            card.abilities[owner] = f"{card.abilities.get(owner, '')} {text}"
     if rows and top:
         card.weapons += [CardWeapon(row["name"], [row]) for row in rows]
     elif rows and on:
@@ -176,6 +182,10 @@ def _fill(card: Card, node: Node, models: int, depth: int, top: bool = False, on
     if top:
         card.skills += [tidy(each.get("name")) for each in (*others, *_each(node, "rules"))]
     return _credits(node) + sum(_fill(card, each, models, depth + 1, on=on) for each in inside)
+
+
+def _description(rule: Node) -> str:
+    return tidy(rule.get("description") or "")
 
 
 def _credits(node: Node) -> float:

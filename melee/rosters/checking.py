@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from melee.engine.errors import MeleeError
-from melee.games import house_traits
+from melee.games import house_traits, registry
 from melee.games.cells import Cell, IfKnown, Name, Names, Strength, excerpt, key, tidy
 from melee.games.notes import MOST_OFFERS, Findings, Rank
 from melee.games.profiles import Armoury, Carried, Column, Fighter, Profile, Weapon, columns, read_cell
@@ -93,5 +93,8 @@ class Checker:
         return read
 
     def _is_own(self, name: str) -> bool:
-        """Whether it is one of the designer's house skills."""
-        return issubclass(self.kind, Fighter) and (self.kind.game, key(name)) in house_traits.skills
+        """Whether it is one of the designer's house skills or traits."""
+        table = house_traits.skills if issubclass(self.kind, Fighter) else house_traits.traits
+        games = registry.shipped_games() | registry.house_games
+        ours = (game.name for game in games.values() if self.kind in (game.fighter, game.fighter.weapon_type))
+        return any((game, key(name)) in table for game in ours)

@@ -1,5 +1,6 @@
 """Turning a user's file into text or settings."""
 
+import codecs
 import re
 import tomllib
 from pathlib import Path
@@ -10,6 +11,7 @@ from melee.engine.errors import MeleeError
 from melee.games.cells import excerpt
 
 TEXT = (".csv", ".tsv", ".txt")
+NOT_UNICODE = "windows-1252"
 _SLASHES = 'Write a path with forward slashes, such as "my-gang/fighters.csv".'
 _TOML_SLIPS = {
     r"[^\S \t]|[\u200b\ufeff]": "It holds a no-break or invisible space. Delete its spaces, and type them again.",
@@ -38,12 +40,17 @@ def read_text(path: Path) -> str:
     return decoded(read_bytes(path))
 
 
+def encoding_of(data: bytes) -> str:
+    """Unicode tells itself apart. Anything else is taken as Windows-1252, and never guessed at."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-32" if data.startswith(codecs.BOM_UTF32_LE) else "utf-16"
+    is_utf_8 = data.startswith(codecs.BOM_UTF8) or data.decode(errors="ignore").encode() == data
+    return "utf-8-sig" if is_utf_8 else NOT_UNICODE
+
+
 def decoded(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252, as spreadsheets and editors save it."""
-    from bs4 import UnicodeDammit
-
-    markup: Any = data or ""  # it logs a warning for no bytes, but not for no text
-    text = UnicodeDammit(markup, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = data.decode(encoding_of(data), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,6 +1,7 @@
 """Reading a roster's files in turn, whatever their format."""
 
 import dataclasses
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,10 @@ class Reader:
             text = files.decoded(data)
             if text.count("\0") > len(text) / 100:
                 raise files.cannot_read(path, 'It is not text that we can read. Save it as "CSV UTF-8" or as .xlsx.')
+            if files.encoding_of(data) == files.NOT_UNICODE:
+                shown = next(cell for cell in re.split(r'[,;\t|\n"]', text) if not cell.isascii())
+                said = f'{path.name} is not Unicode, so it is read as Windows-1252, which gives "{excerpt(shown)}".'
+                self.notes.append(Note(f'{said} If that is wrong, save it as "CSV UTF-8".'))
             self._table(path, split_text(text) or [lines(text)], what)
         except MeleeError as error:
             self.errors.append(str(error))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from melee.engine.errors import MeleeError
-from melee.games.cells import excerpt, key, split, tidy
+from melee.games.cells import Whole, excerpt, key, split, tidy
 from melee.games.notes import Findings, Rank
 from melee.games.profiles import Profile, columns
 from melee.games.reading import GEAR, Cells, Reading
@@ -21,7 +21,26 @@ def weapon_rows(table: Table, reading: Reading) -> list[tuple[str, Cells]]:
             rows.append((row.where, _unjoined(row.cells, table.kind)))
         except MeleeError as error:
             reading.findings.problems.append(f"{_label(row)}, {error}")
+    try:
+        _check_signs(rows, table.kind)
+    except MeleeError as error:
+        reading.findings.problems.append(str(error))
     return reading.weapon_rows(rows)
+
+
+def _check_signs(rows: list[tuple[str, Cells]], kind: type[Profile]) -> None:
+    """Other games write AP 2 for what is -2 here. A table with no minus at all may mean either."""
+    cell = getattr(columns(kind).get("AP"), "cell", None)
+    if not (isinstance(cell, Whole) and cell.signed):
+        return
+    typed = [(where, tidy(cells.get("AP")), cell.or_none(cells.get("AP")) or 0) for where, cells in rows]
+    if not any(number < 0 for _, _, number in typed):
+        for where, text, number in typed:
+            if number >= 2 and "+" not in text:
+                raise MeleeError(
+                    f'{where}, AP: "{text}" has no sign, and no AP here has a minus, so it could mean either. Type '
+                    f"-{number} if it makes the save worse, or '+{number} if it makes it better."
+                )
 
 
 def fighter_rows(table: Table, reading: Reading) -> Iterator[tuple[str, Cells]]:
@@ -29,7 +48,16 @@ def fighter_rows(table: Table, reading: Reading) -> Iterator[tuple[str, Cells]]:
         typed = cells.get("type") or cells.get(GEAR) or (cells.get("name") if table.fit < 0.5 else None)
         return reading.row_of_list(split(typed)[:1]) is not None
 
-    for row in table.rows(reading.findings, reading.worked_out(table.held), is_hired):
+    rows = list(table.rows(reading.findings, reading.worked_out(table.held), is_hired))
+    try:
+        reading.check_rows([row.cells for row in rows])
+        _check_signs(
+            [(_label(row), stats) for row in rows for _, stats in row.weapons], reading.game.fighter.weapon_type
+        )
+    except MeleeError as error:
+        reading.findings.problems.append(str(error))
+        return
+    for row in rows:
         cells = dict(row.cells)
         try:
             if reading.carried:

@@ -14,7 +14,7 @@ from typing import Any
 from melee.rosters import folders
 
 _FOLDERS = (*map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib", "platlib")), *site.getsitepackages())
-_NOT_THE_USERS = (
+INSTALLED = (
     *(f"{folder}{os.sep}" for folder in (*_FOLDERS, Path(__file__).parent.parent) if folder != sys.prefix),
     *("/dev/", "/proc/", "/sys/"),
 )
@@ -138,7 +138,7 @@ def _note(name: object, read: bool) -> None:
     if not (_watching and isinstance(name, str | bytes | os.PathLike)):
         return
     whole = os.path.abspath(os.fsdecode(name))  # noqa: PTH100
-    if f"{whole}{os.sep}".startswith(_NOT_THE_USERS):
+    if f"{whole}{os.sep}".startswith(INSTALLED):
         return
     path, watchers = Path(whole), _watching[:]
     _watching.clear()  # our own look at the file is no use of it

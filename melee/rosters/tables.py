@@ -168,6 +168,11 @@ class Table:
                     )
                 elif close and not isinstance(each.cell, IfKnown):
                     renames.append(rename.replace("that column", f"the {header}"))
+                elif header == "traits" and names and self._needs_traits():
+                    findings.problems.append(
+                        f'{where}: there is no column "traits", and {quoted(names)} is not read. If that holds the '
+                        'traits, rename it to "traits".'
+                    )
         if spare:
             idle = all(heading(cell) in (*_HARMLESS, *self.kind.idle_headers) for cell in spare)
             listed = quoted(dict.fromkeys(names)) if names else ""
@@ -175,6 +180,12 @@ class Table:
                 listed = f"{listed} and any with no header" if names else "any with no header"
             text = f"These columns of {self.kind.__name__.lower()}s are not read: {listed}.{''.join(renames)}"
             findings.note(text, Rank.ASIDE if idle else Rank.LEFT_OUT)
+
+    def _needs_traits(self) -> bool:
+        """Whether a column that is not read holds the names of traits."""
+        cell = columns(self.kind)["traits"].cell
+        spare = (each for row in self._below.values() for at, each in enumerate(row) if at not in self._used)
+        return isinstance(cell, Names) and any(cell.knows_spelling(name) for each in spare for name in split(each))
 
     def _is_lost(self, place: int) -> bool:
         """Whether a spare column is worth naming. An empty one for gear has lost nothing."""

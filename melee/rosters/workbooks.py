@@ -23,6 +23,7 @@ UNPACKED_BYTES = 2 * limits.FILE_BYTES
 CELLS = 40_000
 SPANNED_CELLS = 5_000_000
 """openpyxl also gives each empty row above a cell, and each empty cell before one, even if that is only formatted."""
+_STRICT = b"purl.oclc.org/ooxml/spreadsheetml"
 _ADVICE = "Copy the roster to a workbook of its own."
 
 
@@ -32,6 +33,9 @@ def read_workbook(path: Path) -> list[Sheet]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_size(path, archive)
+        if any(_STRICT in archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml")):
+            advice = 'Save it as an "Excel Workbook", or as "CSV UTF-8".'
+            raise files.cannot_read(path, f'It is a "Strict Open XML Spreadsheet", which we don\'t read. {advice}')
         with warnings.catch_warnings(action="ignore"):
             return _Workbook(data, archive).sheets()
     except MeleeError:

@@ -136,7 +136,7 @@ def test_a_faulty_trait_is_named():
         fight(fighter(blade("Keen")), fighter(), "batches")
 
 
-def test_an_edit_is_never_stale():
+def test_an_edit_is_watched():
     setting = {"dice": 1}
 
     def lucky(faces):

@@ -221,7 +221,7 @@ def test_effort_counts_dice_throws_and_real_choices():
 
 def test_an_unmodelled_trait_is_named_in_every_result():
     odd, plain = fighter(traits="Devastating 2, Lethal 5+, Stun"), fighter()
-    assert melee.duel(plain, odd).not_modelled == ("Devastating 2", "Stun")
+    assert melee.duel(plain, odd).not_modelled == ("Devastating 2",)
     assert "Devastating 2" in repr(melee.duel(odd, plain))
     assert "Devastating 2" in repr(melee.narrate(odd, plain))
     assert "Devastating 2" in melee.compare(odd, plain)["not_modelled"][0]

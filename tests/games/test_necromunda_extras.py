@@ -91,9 +91,9 @@ def test_a_charge_from_behind_needs_a_charge():
 
 
 def test_empty_pistols_are_dropped_before_weapons_are_chosen():
-    armed = fighter(pistol("Unstable"), blade(), blade("Knockback", "Axe"))
+    armed = fighter(pistol("Unstable"), blade(), blade("Blaze", "Axe"))
     assert dice(armed, empty_pistols=True) == ["Blade", "Blade", "Axe"]
-    assert fight(armed, dummy(), TODAY, empty_pistols=True).not_modelled == ("Knockback",)
+    assert fight(armed, dummy(), TODAY, empty_pistols=True).not_modelled == ("Blaze",)
     assert fight(dummy(), fighter(pistol(S=8)), TODAY, empty_pistols=True).attacker_hurt == about(HALF * HALF)
 
 

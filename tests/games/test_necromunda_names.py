@@ -45,7 +45,7 @@ MODELLED = [*(("trait", name) for name in names.TRAITS), *(("skill", name) for n
 def test_a_rule_acts_or_a_ruling_says_that_it_does_not(kind, name, ruleset):
     with_it, without = trial(kind, name)
     left_out = fight(with_it, ENEMY, ruleset, combat_chems=True).not_modelled
-    assert left_out == ("Knockback",) * ("Bull Charge" in with_it.skills)
+    assert left_out == ()
     if results(with_it, ruleset, name) == results(without, ruleset, name):
         assert any(name in ruling and "nothing" in ruling for ruling in melee.ruleset(ruleset).rulings)
 
@@ -71,16 +71,14 @@ def test_what_has_no_effect_in_a_duel_is_not_reported(ruleset):
     assert odds.ends == pytest.approx(fight(fighter(), fighter(), ruleset).ends)
 
 
-TRAITS = "Knockback, Concussion, Blaze, Unstable, Digi, Scattershot, Rad-phage, Melta, Shield Breaker, Devastating 2"
-SKILLS = (
-    "Combat Virtuoso, Fearsome, Terrifying, Headbutt, Hurl, Magnacles, Hit and Run, Lightning Reflexes, "
-    "Displacer Field, Ablative Overlay, Stimm-slug Stash, Chem-synth, Frenzon, Servo Harness, Bionic Arm, Combat Chems"
-)
+NO_MATTER = "Combat Virtuoso, Fearsome, Headbutt, Hurl, Magnacles, Hit and Run, Lightning Reflexes"
+TRAITS = "Concussion, Blaze, Unstable, Digi, Scattershot, Rad-phage, Melta, Shield Breaker, Devastating 2"
+SKILLS = "Terrifying, Displacer Field, Stimm-slug Stash, Chem-synth, Frenzon, Servo Harness, Bionic Arm, Combat Chems"
 
 
 @pytest.mark.parametrize("ruleset", ALL)
 def test_the_rest_is_reported_and_changes_nothing(ruleset):
-    a, b = fighter(blade(f"{TRAITS}, Rapid Fire (2)")), fighter(skills=SKILLS)
+    a, b = fighter(blade(f"{TRAITS}, Rapid Fire (2), Knockback")), fighter(skills=f"{SKILLS}, {NO_MATTER}")
     odds = fight(a, b, ruleset)
     assert set(odds.not_modelled) == {*TRAITS.split(", "), "Rapid Fire (2)", *SKILLS.split(", ")}
     assert odds.ends == pytest.approx(fight(fighter(), fighter(), ruleset).ends)
@@ -89,20 +87,22 @@ def test_the_rest_is_reported_and_changes_nothing(ruleset):
 
 
 @pytest.mark.parametrize("ruleset", ALL)
-def test_versatile_is_reported_outside_showdown(ruleset):
-    assert fight(dummy(), dummy("Versatile"), ruleset).not_modelled == ("Versatile",) * (ruleset != "showdown")
+def test_versatile_is_reported_only_for_a_charge_that_could_use_it(ruleset):
+    assert fight(dummy(), dummy("Versatile"), ruleset).not_modelled == ()
+    runner = dummy("Versatile").replace(M=5)
+    assert melee.charge(runner, runner, ruleset, 5).not_modelled == ("Versatile",)
 
 
 def test_showdowns_options_decide_what_is_reported():
     both = fighter(blade("Versatile"), skills="Bionic Arm")
     assert fight(both, both, "showdown", bionic_arm=True).not_modelled == ()
-    assert fight(both, both, "showdown", versatile="off").not_modelled == ("Bionic Arm", "Versatile")
+    assert fight(both, both, "showdown", versatile="off").not_modelled == ("Bionic Arm",)
 
 
 def test_a_rule_in_the_wrong_column_is_reported():
     muddled = fighter(blade("Dodge, Combat Chems, Bionic Arm"), skills="Rending, Versatile, Energy Shield")
     odds = fight(muddled, dummy(), "showdown", bionic_arm=True, combat_chems=True)
-    assert odds.not_modelled == ("Bionic Arm", "Combat Chems", "Dodge", "Energy Shield", "Rending", "Versatile")
+    assert odds.not_modelled == ("Bionic Arm", "Combat Chems", "Dodge", "Energy Shield", "Rending")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import melee
 from melee.games import registry
 
 HEAD = ["name", "role", "WS", "S", "T", "W", "I", "A", "save", "weapons"]
-ASH = ["Ash", "specialist", "3+", 4, 5, 2, 4, 3, "5+", "Sword"]
+ASH = ["Ash", "specialist", "3+", 4, 5, 2, "4+", 3, "5+", "Sword"]
 BO = ["Bo", None, 4, 3, 3, 1, 4, 1, None, "Axe"]
 ARMS = [["Weapon", "S", "AP", "D"], ["Sword", "S+2", 1, 3]]
 

@@ -17,9 +17,10 @@ from melee.engine.choices.ranked import best_ends
 from melee.engine.exact.fold import DECISIONS, TIE, fold
 from melee.engine.exact.matrices import Array, Conditions, as_array, stack, weights
 from melee.engine.fight import Play
+from melee.engine.language.slips import watched
 from melee.engine.language.steps import SIDES, Side
 from melee.engine.language.turns import Turns
-from melee.engine.memo import Memo, never_stale
+from melee.engine.memo import Memo
 
 _NEVER = 1e6  # the cost of a move that can't be made; real values lie in -1..1
 _CHUNK = 4_000_000  # positions times conditions that are held at once, where conditions can be taken apart
@@ -208,7 +209,7 @@ class Minimax:
         found = []
         for side in SIDES:
             hands = tuple(self.plan.sides[side].hands[: self.plan.sides[side].spent])
-            key = (hands, never_stale(self.turns.settle[side]), side.other, self.listed[side.other])
+            key = (hands, watched(self.turns.settle[side]), side.other, self.listed[side.other])
             known = _SETTLED.get(key)
             if known is None:
                 known = stack(*key)

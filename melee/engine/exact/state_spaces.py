@@ -11,9 +11,10 @@ from melee.engine.exact.dense import Exchange, Rest
 from melee.engine.exact.fields import read_off
 from melee.engine.exact.matrices import Array, Conditions
 from melee.engine.fight import Fight, Play
+from melee.engine.language.slips import watched
 from melee.engine.language.steps import ATTACKER, DEFENDER, Choice, Secret
 from melee.engine.language.turns import Turns
-from melee.engine.memo import Memo, never_stale
+from melee.engine.memo import Memo
 
 Future = Callable[[], Array]
 """Gives the attacker's worth of each state once the exchange is over."""
@@ -61,7 +62,7 @@ class DenseSpace(StateSpace):
         self.fight, self.effort, self.rewrite = fight, effort, rewrite
         self.listed = a, b = listed[0], listed[1]
         self.start = a.number[fight.start[0]] * b.size + b.number[fight.start[1]]
-        key = (a, b, fight.start, never_stale(fight.hurt))
+        key = (a, b, fight.start, watched(fight.hurt))
         if known := _FLAGS.get(key):
             self.down, self.hurt, self.standing, self.adds = known
         else:

@@ -1,17 +1,16 @@
 """Dice steps. Each shows its faces in the story, and counts as one throw at the table."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
-from operator import lshift
 from typing import Any, TypeVar
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError
 from melee.engine.language.slips import word
-from melee.engine.language.steps import Chance, Step
+from melee.engine.language.steps import Chance, Several, Step, Then
 from melee.engine.language.words import expect, expect_whole
 from melee.engine.memo import Memo
 
@@ -20,7 +19,7 @@ Counts = tuple[int, ...]
 Tell = Callable[[Any], str] | None
 
 _ROLLS = Memo(megabytes=32)
-_DIGIT = 16  # bits for one counter, when `count` packs its counters into one integer
+_DIGIT = 16  # the fewest bits for one counter of `count`, so that rolls of any size share their partial sums
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -64,14 +63,14 @@ class _Faces(Roll):
     __slots__ = ()
 
     def read(self, faces: Sequence[int]) -> Any:
-        return tuple(sorted(faces, reverse=True))
+        return Several(sorted(faces, reverse=True))
 
     def work_out(self) -> dict[Any, float]:
         number, sides = len(self.dice), len(self.dice[0]) if self.dice else 1
         limits.check_solvable(comb(number + sides - 1, number), limits.STATES, "ways for the dice to fall")
         each = factorial(number) / sides**number
         return {
-            faces: each / prod(map(factorial, Counter(faces).values()))
+            Several(faces): each / prod(map(factorial, Counter(faces).values()))
             for faces in combinations_with_replacement(range(sides, 0, -1), number)
         }
 
@@ -80,14 +79,22 @@ class _Count(Roll):
     __slots__ = ()
 
     def read(self, faces: Sequence[int]) -> Any:
-        return tuple(map(sum, zip(*(die[face - 1] for die, face in zip(self.dice, faces, strict=True)), strict=True)))
+        return Several(map(sum, zip(*(die[face - 1] for die, face in zip(self.dice, faces, strict=True)), strict=True)))
 
     def work_out(self) -> dict[Any, float]:
-        places = range(0, _DIGIT * len(self.dice[0][0]), _DIGIT)
-        kinds = {die: tuple([sum(map(lshift, face, places)) for face in die]) for die in set(self.dice)}
-        packed = tuple([kinds[die] for die in self.dice])
-        mask = 2**_DIGIT - 1
-        return {tuple([total >> place & mask for place in places]): p for total, p in _sums(packed).items()}
+        """The counters are packed into one integer, as its digits in a base that no total can reach."""
+        lowest = min(0, *(number for die in set(self.dice) for face in die for number in face))
+        highest = max(number for die in set(self.dice) for face in die for number in face)
+        width = max(_DIGIT, (len(self.dice) * (highest - lowest)).bit_length())
+        places, mask, least = range(0, width * len(self.dice[0][0]), width), 2**width - 1, lowest * len(self.dice)
+        packed = {
+            die: tuple(
+                sum((number - lowest) << place for number, place in zip(face, places, strict=True)) for face in die
+            )
+            for die in set(self.dice)
+        }
+        totals = _sums(tuple(packed[die] for die in self.dice))
+        return {Several([(total >> place & mask) + least for place in places]): p for total, p in totals.items()}
 
 
 class _Total(Roll):
@@ -135,6 +142,11 @@ def _check(number: int) -> int:
     return number
 
 
+def _expect_a_face(need: object, name: str) -> None:
+    if type(need) is bool or (type(need) is float and 0 < need < 1):
+        raise MeleeError(f"{name}() was given {need}, and takes the face that is needed, such as 4 for 4+.")
+
+
 def _alike(name: str, label: str, number: int, sides: int) -> tuple[tuple[int, ...], ...]:
     """Some dice with faces from 1 up."""
     expect(label, str, name, f'{name}("To hit", 2), with the name of the roll first')
@@ -149,13 +161,14 @@ def _alike(name: str, label: str, number: int, sides: int) -> tuple[tuple[int, .
 def die(label: str, faces: Sequence[V], tell: Tell = str) -> Step[V]:
     """Roll one die, and give what `faces` lists for the face. `tell(value)` words it for the story."""
     expect(faces, Sequence, "die", 'die("Injury", ["hurt", "hurt", "down"]), with what each face gives')
-    return _OneDie(label, (tuple(faces),), tell)
+    return _taken(_OneDie(label, (tuple(faces),), tell), faces)
 
 
 @word
 def passes(label: str, need: int, sides: int = 6, *, yes: str = "passes", no: str = "fails") -> Step[bool]:
     """Roll one die, and give whether it shows `need` or more. `yes` and `no` word that for the story."""
     (shown,) = _alike("passes", label, 1, sides)
+    _expect_a_face(need, "passes")
     return die(f"{label} ({need}+)", [face >= need for face in shown], lambda passed: yes if passed else no)
 
 
@@ -185,6 +198,7 @@ def successes(label: str, number: int, need: int, sides: int = 6, critical: int 
     """Roll a pool, and give how many show `need` or more. With `critical`, give two numbers: the successes that show
     that face or more, and the other successes."""
 
+    _expect_a_face(need, "successes")
     if critical is not None and critical > sides:
         raise MeleeError(f"A critical on {critical} can't come up on a die of {sides} sides. Add sides=, or lower it.")
 
@@ -197,17 +211,18 @@ def successes(label: str, number: int, need: int, sides: int = 6, critical: int 
         return f"{sum(found)} of {number}" + (f", {found[0]} critical" if found[0] else "")
 
     pool = [tuple(map(counts, faces)) for faces in _alike("successes", label, number, sides)]
-    rolled = count(f"{label} ({need}+)", pool, tell) if pool else chance(label, {(0, 0): 1}, dice=0)
+    rolled = count(f"{label} ({need}+)", pool, tell) if pool else chance(label, {Several((0, 0)): 1}, dice=0)
     return rolled.then(sum) if critical is None else rolled
 
 
 @word
 def count(label: str, dice: Sequence[tuple[Counts, ...]], tell: Tell = None) -> Step[Counts]:
-    """Roll one die or more, whose faces each add to some counters (by 0 or more), and give the counters.
+    """Roll one die or more, whose faces each add to some counters, or take from them, and give the counters.
 
     A die that hits on 4+ and is critical on 6 is `((0, 0),) * 3 + ((0, 1),) * 2 + ((1, 0),)`.
     """
-    _check(len(dice))
+    if not _check(len(dice)):
+        raise MeleeError(f'"{label}" has no dice, so count() can\'t tell how many counters there are. Use an "if".')
     return _Count(label, tuple(map(tuple, dice)), tell)
 
 
@@ -220,4 +235,11 @@ def chance(label: str, chances: Mapping[V, float], dice: int = 1) -> Step[V]:
         raise MeleeError(f'The chances of "{label}" add up to {whole:.9g}. Make them add up to 1.')
     if min(chances.values()) < 0:
         raise MeleeError(f'A chance of "{label}" is below 0. Make each one 0 to 1.')
-    return Chance(label, {value: float(p / whole) for value, p in chances.items() if p}, dice)
+    return _taken(Chance(label, {value: float(p / whole) for value, p in chances.items() if p}, dice), chances)
+
+
+def _taken(roll: Step[Any], results: Iterable[Any]) -> Step[Any]:
+    """A result that is itself a step is taken."""
+    if not any(isinstance(each, Step) for each in results):
+        return roll
+    return Then(roll, lambda result: result)

@@ -10,8 +10,8 @@ from enum import IntEnum
 from functools import partial
 from typing import Any, NamedTuple
 
-from melee.engine.errors import MeleeError, StartOver
-from melee.engine.language.slips import where
+from melee.engine.errors import StartOver
+from melee.engine.language.slips import Watched, where
 from melee.engine.language.steps import (
     ATTACKER,
     DEFENDER,
@@ -28,6 +28,7 @@ from melee.engine.language.steps import (
     Step,
     Then,
     Until,
+    plain,
 )
 from melee.engine.language.turns import Turns
 from melee.engine.language.words import acts, check_used, if_standing, in_order, together
@@ -127,10 +128,7 @@ class Tracker:
 
 def one_step(given: Any, function: object) -> Any:
     """What a rule's function gave, if that is one step or a plain value."""
-    if callable(given) or (type(given) in (tuple, list) and any(isinstance(each, Step) for each in given)):
-        found = "a function" if callable(given) else "several steps"
-        raise MeleeError(f"{where(function)} gives {found} where one step is needed. Return steps.in_order(a, b).")
-    return given
+    return plain(given, f"{where(function)} gives") if type(function) is Watched else given
 
 
 def _then(first: Any, follow: Callable[[Any], Any]) -> Any:

@@ -7,14 +7,14 @@ with real dice. Wherever a step is expected, a plain value means "give this valu
 for the rule, or offer a choice.
 """
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from types import GenericAlias
+from types import FunctionType, GenericAlias
 from typing import Any, Generic, NoReturn, TypeVar
 
-from melee.engine.errors import MeleeError
-from melee.engine.language.slips import as_it_is_now, check_kept
+from melee.engine.errors import MeleeError, unknown
+from melee.engine.language.slips import in_a_rule, kept, watched
 
 T = TypeVar("T", covariant=True)
 
@@ -27,6 +27,24 @@ class Side(IntEnum):
 
     other: "Side"
 
+    def __eq__(self, other: object) -> bool:
+        """A side equals its name, in any letter case."""
+        if type(other) is not str:
+            return self is other or int.__eq__(self, other)
+        if other.upper() not in Side.__members__:
+            raise MeleeError(f"{unknown('side', other, ['attacker', 'defender'])} Or write side == bout.active.")
+        return other.upper() == self.name
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __bool__(self) -> bool:
+        if in_a_rule():
+            raise MeleeError("A side is neither true nor false. Compare it, as in: if bout.active == steps.ATTACKER.")
+        return self is not Side.ATTACKER
+
+    __hash__ = int.__hash__
+
 
 SIDES = ATTACKER, DEFENDER = Side.ATTACKER, Side.DEFENDER
 ATTACKER.other, DEFENDER.other = DEFENDER, ATTACKER
@@ -35,29 +53,26 @@ ATTACKER.other, DEFENDER.other = DEFENDER, ATTACKER
 class Step(Generic[T]):
     """Something that happens in a fight and gives a hashable value."""
 
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
     __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
     """A rule's inner functions work out their annotations in every fight, and `Generic`'s own way is slow."""
 
     def then(self, follow: Callable[[T], Any]) -> "Step[Any]":
         """Go on with `follow(value)`, which gives the next step or a plain value."""
-        check_kept()
         if not callable(follow):
             raise MeleeError(
                 ".then() takes a function of the result, such as .then(lambda hits: steps.land(hits)). To take one "
                 "step after another, write steps.in_order(first, second)."
             )
-        return Then(self, as_it_is_now(follow))
+        return kept(Then(self, watched(follow)))
 
     def before(self, following: Any) -> "Step[Any]":
         """Go on with `following`, whatever this step gave."""
-        check_kept()
-        return Then(self, lambda _: following)
+        return kept(Then(self, lambda _: following))
 
     def until(self, accept: Callable[[T], bool]) -> "Step[T]":
         """Roll this dice step again until `accept(value)`."""
-        check_kept()
-        return Until(self, accept)
+        return kept(Until(self, watched(accept)))
 
     def _identity(self) -> Hashable:
         """What makes two steps the same."""
@@ -81,7 +96,7 @@ class Step(Generic[T]):
             'write steps.in_order(first, second), and not "and".'
         )
 
-    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __getitem__ = __index__ = _has_no_value_yet
+    __iter__ = __contains__ = __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __getitem__ = __index__ = _has_no_value_yet
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _has_no_value_yet
 
 
@@ -238,3 +253,43 @@ class NoReply(Step[None]):
     """If the defender is down here, that counts as `no_reply`."""
 
     __slots__ = ()
+
+
+class Several(tuple[Any, ...]):
+    """Results that come together, such as the faces of some dice. Comparing them all with one number is a slip."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) in (int, bool):
+            raise MeleeError(
+                f"{tuple(self)} is several results, and can't be compared with {other}. Take one, as in faces[0], or "
+                'write "6 in faces".'
+            )
+        return tuple.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __bool__(self) -> bool:
+        """Whether any is above nothing."""
+        return any(self)
+
+    __hash__ = tuple.__hash__
+
+
+def plain(value: Any, name: str) -> Any:
+    """Refuse a value that holds steps, since they would never be taken."""
+    kind = type(value)
+    if kind in (list, set, dict, tuple):
+        inside = [*value, *value.values()] if kind is dict else value
+        holds_steps = any(isinstance(plain(each, name), Step) for each in inside)
+    else:
+        holds_steps = issubclass(kind, Iterator | FunctionType)
+    if holds_steps:
+        found = "a function" if kind is FunctionType else "several steps"
+        raise MeleeError(
+            f"{name} {found} where one step or a plain value is needed. Write steps.in_order(a, b), or for a list of "
+            "steps, steps.in_order(*the_list)."
+        )
+    return value

@@ -74,7 +74,7 @@ class Move:
         mine, theirs = self.mine(hands[side]), self.theirs(hands[side.other]) if self.theirs else hands[side.other]
         assert mine
         assert theirs
-        return [theirs, mine] if side else [mine, theirs]
+        return [theirs, mine] if side is SIDES[1] else [mine, theirs]
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 from melee.engine.errors import MeleeError
 from melee.engine.lanes import Lanes
 from melee.engine.language.conditions import with_values
-from melee.engine.language.slips import as_it_is_now, check_kept, is_ours, word
+from melee.engine.language.slips import kept, watched, word
 from melee.engine.language.steps import (
     DEFENDER,
     Acts,
@@ -24,11 +24,12 @@ from melee.engine.language.steps import (
     Recall,
     Remember,
     Secret,
+    Several,
     Side,
     Step,
     Then,
+    plain,
 )
-from melee.engine.memo import never_stale
 
 V = TypeVar("V")
 P = ParamSpec("P")
@@ -60,7 +61,7 @@ def _expect_steps(given: Iterable[object], name: str) -> None:
 
 def check_used(value: Any) -> None:
     """Refuse to drop a value that has work left to do, such as hits that never land. It says so in `unused`."""
-    for each in value if type(value) is tuple else [value]:
+    for each in value if type(value) in (tuple, Several) else [value]:
         if message := getattr(each, "unused", None):
             raise MeleeError(message)
 
@@ -75,7 +76,7 @@ def in_order(*steps: Any) -> Step[Any]:
     _expect_steps(earlier, "in_order")
     if not isinstance(last, Step) and (callable(last) or isinstance(last, list)):
         expect(last, Step, "in_order", "in_order(first, second), with steps, and no lambda or square brackets")
-    whole = last if isinstance(last, Step) else Note(None, "", last)
+    whole = last if isinstance(last, Step) else Note(None, "", plain(last, "in_order() was given"))
     for each in reversed(earlier):
         if each is not None:
             whole = _and_then(each, whole)
@@ -101,7 +102,7 @@ def together(first: Step[Any], second: Step[Any]) -> Step[tuple[Any, Any]]:
             'picks, write steps.secret_choice(["press", "guard"], ["press", "guard"]).then(...). For open picks, one '
             "after the other, write choose(...).then(lambda first: choose(...))."
         )
-    return Then(first, lambda one: Then(second, lambda two: (one, two)))
+    return Then(first, lambda one: Then(second, lambda two: Several((one, two))))
 
 
 def _chooser(step: Step[Any]) -> Side | None:
@@ -127,7 +128,7 @@ def if_standing(side: Side, step: Step[Any] | None) -> Step[Any]:
 @word
 def while_standing(state: Hashable, turn: Callable[[Any], Any]) -> Step[None]:
     """Take `turn(state)`, which gives the next state, until it gives None or anyone is down."""
-    return Loop(state, as_it_is_now(turn))
+    return Loop(state, watched(turn))
 
 
 @word
@@ -159,6 +160,8 @@ def say(
     A function in place of either is called only when a fight is told, which lets a sweep pass over its numbers.
     With `decision`, it counts as a decision at the table, made by a fixed habit.
     """
+    if isinstance(value, Step):
+        raise MeleeError("say() takes a plain value. To go on with a step, write steps.in_order(say(...), step).")
     return Note(who, text, value, detail, decision)
 
 
@@ -171,14 +174,14 @@ def look(side: Side, view: Callable[[Any], V] = lambda now: now) -> Step[V]:
     _expect_side(side, "look")
     if not callable(view):
         raise MeleeError("look() takes a function of the condition, such as look(side, lambda now: now.stunned).")
-    return Look(side, view)
+    return Look(side, watched(view))
 
 
 @word
 def change(side: Side, rule: Callable[..., Any], *args: Hashable) -> Step[None]:
     """Give a fighter the condition that the dice step `rule(condition, *args)` gives."""
     _expect_side(side, "change")
-    return Change(side, never_stale(rule), args)
+    return Change(side, watched(rule), args)
 
 
 @word
@@ -193,6 +196,8 @@ def become(side: Side, **values: Hashable) -> Step[None]:
 @word
 def remember(name: Hashable, value: Hashable) -> Step[None]:
     """Keep a value until the exchange ends."""
+    if isinstance(value, Step):
+        raise MeleeError("remember() takes a plain value. For a roll, write roll.then(lambda n: remember(name, n)).")
     return Remember(name, value)
 
 
@@ -239,7 +244,7 @@ def pick(
     who: Side | None, options: Mapping[str, Any], score: Callable[[Mapping[Any, float]], tuple[float, ...]]
 ) -> Step[Any]:
     """Whether to roll again, or the like: of some dice steps, the first with the highest `score(chances)`."""
-    return Pick(who, options, score)
+    return Pick(who, options, watched(score))
 
 
 # Steps that are worked out once
@@ -251,12 +256,9 @@ def step(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
     Give it only what it depends on, so that other fights can share the work.
     """
 
-    ours = is_ours(rule.__module__)
-
     @wraps(rule)
     def call(*args: Any) -> Step[Any]:
-        check_kept()
-        return Call(rule if ours else never_stale(rule), args)
+        return kept(Call(watched(rule), args))
 
     return call  # type: ignore[return-value]
 
@@ -264,11 +266,8 @@ def step(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
 def effect(rule: Callable[P, Any]) -> Callable[P, Step[Any]]:
     """Like `step`, for a function that also changes one fighter: the `Side` that is its first argument."""
 
-    ours = is_ours(rule.__module__)
-
     @wraps(rule)
     def call(side: Side, *args: Any) -> Step[Any]:
-        check_kept()
-        return Effect(side, rule if ours else never_stale(rule), args)
+        return kept(Effect(side, watched(rule), args))
 
     return call  # type: ignore[return-value]

@@ -19,6 +19,8 @@ TRAITS = (
     "Severe",
     "Shock",
 )
+IDLE_TRAITS = ("Stun", "PSYCHIC", "Silent", "Saturate", "Seek", "Seek Light", "Piercing x", "Piercing Crits x")
+"""These do nothing in a fight: they act on shooting, or on what an operative may do afterwards."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,7 @@ class Weapon(profiles.Weapon):
     WS: int = column(Target())
     normal: int = column(Whole(0, 20))
     critical: int = column(Whole(0, 20))
-    traits: tuple[str, ...] = column(Names(TRAITS), ())
+    traits: tuple[str, ...] = column(Names((*TRAITS, *IDLE_TRAITS)), ())
 
     @property
     def shoots_only(self) -> bool:

@@ -2,7 +2,7 @@
 
 from melee.engine import change
 from melee.games.kill_team import cards
-from melee.games.kill_team.fighter import TRAITS, Condition, Fighter, struck
+from melee.games.kill_team.fighter import IDLE_TRAITS, TRAITS, Condition, Fighter, struck
 from melee.games.kill_team.reading import RosterReading
 from melee.games.options import as_options, charge_bonus
 from melee.games.ruleset import Game
@@ -16,6 +16,7 @@ GAME = Game(
     damage=lambda bout, side, points: change(side, struck, points),
     options=as_options({"charge_bonus": charge_bonus(0, "extra dice for the attacker in the first exchange")}),
     built_in=TRAITS,
+    idle=IDLE_TRAITS,
     standing=lambda fighter: {"wounds": range(1, fighter.W + 1)},
     lanes=("A", "WS", "charge_bonus"),
     fixed=("W",),

@@ -1,17 +1,31 @@
 """How Kill Team reads an operative from a BattleScribe or New Recruit roster."""
 
+import re
 from functools import cached_property
 from typing import Any
 
 from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
-from melee.games.cells import excerpt, split, tidy
+from melee.games.cells import Names, excerpt, key, split, tidy
 from melee.games.fighter_cards import Card
 from melee.games.kill_team.fighter import Fighter, Weapon
 from melee.games.notes import Rank, quoted
+from melee.games.profiles import columns
 from melee.games.reading import Cells, Kit, Reading
 
-_MELEE = "⚔"
+_MELEE, _RANGED = "⚔", "⌖"
+_FOR_SHOOTING = re.compile(r"\b(range|rng) ?[0-9]")
+_MOSTLY_GUNS = re.compile(r"\b(blast|heavy|hot|limited|piercing|saturate|seek|silent|torrent)\b")
+_A_GUN = re.compile(
+    r"gun|pistol|rifle|carbine|cannon|bolter|blaster|launcher|flamer|melta|grenade|revolver|stubber|bow\b|blunderbuss"
+)
+_OF_A_FIGHT = re.compile(
+    r"fight|fought|retaliat|melee|strike|block|damage|dmg|wound|incapacitat|injur|attack dic|weapon|control range|"
+    r"hit stat|atk|re-?roll|success",
+    re.IGNORECASE,
+)
+_OF_OTHER_THINGS = re.compile(r"shoot|mov|dash|reposition|marker|mission|objective|apl|order|ploy|cover|climb", re.I)
+"""A rule can't change a fight if its text has one of these words, and none of those."""
 _MOST_NAMED = 8
 _PLAIN = Fighter(name="Plain specialist", W=12, weapons=(Weapon(name="Blade", A=5, WS=3, normal=4, critical=5),))
 _SAVE_A_ROSTER = "For Kill Team, save a BattleScribe or New Recruit roster as .rosz, or use a CSV file."
@@ -33,7 +47,8 @@ class RosterReading(Reading):
         if any("wil" in card.stats for card in cards):
             raise MeleeError('It is a Necromunda gang. Give the game "necromunda".')
         if profiles and not any("atk" in each and "dmg" in each for each in profiles):
-            raise MeleeError("Its weapons have no ATK and DMG, so it is not of Kill Team's 2024 edition.")
+            named = f'It is a roster of "{excerpt(cards[0].system)}". ' if cards[0].system else ""
+            raise MeleeError(f"{named}Its weapons have no ATK and DMG, so it is not of Kill Team's 2024 edition.")
 
     def card_rows(self, cards: list[Card]) -> list[tuple[str, Cells]]:
         if rules := cards[0].team_rules:
@@ -46,7 +61,7 @@ class RosterReading(Reading):
         return super().card_rows(cards)
 
     def cannot_fight(self, card: Card) -> str:
-        return "" if _melee_rows(card) else f"has no melee weapon (marked {_MELEE})"
+        return "" if _melee_rows(card) else "has no melee weapon"
 
     def card_row(self, card: Card, where: str) -> Cells | None:
         made = [self.card_weapon(card.name, _weapon_cells(row)) for row in _melee_rows(card)]
@@ -61,20 +76,48 @@ class RosterReading(Reading):
             best = weapons[0]
         if spare := [each.name for each in weapons if each != best]:
             self.note_choice(card.name, [best], spare, self.chooser.spent)
-        abilities = [*card.skills, *(name for name, _ in card.gear)]
+        carried = [*card.skills, *(name for name, _ in card.gear)]
+        abilities = [name for name in carried if _may_change_a_fight(name, card.abilities.get(name, ""))]
+        if idle := [name for name in carried if name not in abilities]:
+            self.findings.note(f"{card.name}: nothing in a fight comes of {quoted(idle)}.", Rank.ASIDE, card.name)
         self.findings.explained.update((card.name, name) for name in abilities)  # every result lists them
         return cells | self.kit_cells(card.name, Kit([best], abilities))
 
 
+def _may_change_a_fight(name: str, text: str) -> bool:
+    """An action can't, as the fighters only fight. A rule whose text leaves any doubt may."""
+    if re.search(r"\b[0-9] ?AP\b", name) or re.match(r" ?(unique )?action", text):
+        return False
+    return bool(_OF_A_FIGHT.search(text)) or not _OF_OTHER_THINGS.search(text)
+
+
 def _melee_rows(card: Card) -> list[dict[str, str]]:
     rows = [row | {"name": row["name"] or weapon.name} for weapon in card.weapons for row in weapon.profiles]
-    return [row for row in rows if row["name"].startswith(_MELEE) or "melee" in row["kind"]]
+    return [row for row in rows if _is_melee(row)]
+
+
+def _is_melee(row: dict[str, str]) -> bool:
+    """Catalogues leave some weapons unmarked, and mark a few wrongly. A weapon's rules tell more than its mark."""
+    name, rules = key(row["name"]), key(row.get("wr"))
+    if _FOR_SHOOTING.search(rules) or "(ranged)" in name:
+        return False
+    if name.startswith(_MELEE) or "(melee)" in name or "melee" in row["kind"]:
+        return True
+    return not (
+        name.startswith(_RANGED) or "ranged" in row["kind"] or _A_GUN.search(name) or _MOSTLY_GUNS.search(rules)
+    )
 
 
 def _weapon_cells(row: dict[str, str]) -> dict[str, Any]:
     normal, _, critical = row.get("dmg", "").partition("/")
-    traits = [trait.strip("* ") for trait in split(row.get("wr"))]
-    name = tidy(row["name"].lstrip(_MELEE + "\ufe0e\ufe0f")).replace(",", "")
-    return {"name": name, "A": row.get("atk"), "WS": row.get("hit"), "normal": normal, "critical": critical} | {
-        "traits": traits
-    }
+    traits = [trait for typed in split(row.get("wr")) for trait in _apart(typed.strip("* "))]
+    name = tidy(row["name"].lstrip(_MELEE + _RANGED + "\ufe0e\ufe0f")).replace(",", "")
+    figures = {"A": row.get("atk"), "WS": row.get("hit"), "normal": normal, "critical": critical}
+    return {"name": name, **figures, "traits": traits}
+
+
+def _apart(typed: str) -> list[str]:
+    """Rules whose comma was left out, as in "Brutal Severe"."""
+    parts = re.split(r" (?=[A-Za-z])", typed)
+    known = columns(Weapon)["traits"].cell
+    return parts if isinstance(known, Names) and all(map(known.knows_spelling, parts)) else [typed]

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from melee.engine import DEFENDER, Side
-from melee.engine.memo import never_stale
+from melee.engine.language.slips import watched
 from melee.games import house_traits
 from melee.games.cells import Strength
 from melee.games.necromunda import crowd
@@ -171,7 +171,7 @@ def parries(fighter: Fighter) -> int:
 
 def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Body:
     parts, shielded = bout.parts, not (side == DEFENDER and from_behind(bout))
-    return _body(bout[side], shielded, against_reaction, never_stale(parts["wound_table"]), parts["injury_dice"])
+    return _body(bout[side], shielded, against_reaction, watched(parts["wound_table"]), parts["injury_dice"])
 
 
 @lru_cache(maxsize=1024)

@@ -15,7 +15,8 @@ RANGES = {"plus-d3": "M + D3", "one-and-a-half": "M and a half", "double": "twic
 RULINGS = (
     "From a distance, the fighters take turns to declare a charge until one arrives. A failed charge still moves. "
     "Nobody shoots, waits or backs away. The options hold for whichever charge arrives.",
-    "A charge at a Fearsome enemy needs a Willpower test each time, or the charger stays where it is.",
+    "A charge at a Fearsome enemy needs a Willpower test each time, or the charger stays where it is. Heavy carapace "
+    "takes 1 from M.",
     "A charger that strikes at reach always stops short, and uses only the weapons that outreach its enemy's, by the "
     "2023 rules. There is no reaction. An enemy that is still standing then charges it, with no roll or test.",
 )
@@ -39,7 +40,9 @@ class Arrival(NamedTuple):
 
 def charger(rules: Ruleset, fighter: Fighter, enemy: Fighter, at_reach: bool) -> Charger:
     reach = max(map(_reach, _longer(rules, fighter, enemy)), default=0) if at_reach else 0
-    return Charger(fighter.name, fighter.M, fighter.Wil, "Fearsome" in enemy.skills, reach)
+    fighter, enemy = house_traits.applied(rules.bout(fighter, enemy)).fighters
+    move = fighter.M and fighter.M - ("Heavy carapace" in fighter.skills)
+    return Charger(fighter.name, move, fighter.Wil, "Fearsome" in enemy.skills, reach)
 
 
 def _longer(rules: Ruleset, fighter: Fighter, enemy: Fighter) -> tuple[Weapon, ...]:

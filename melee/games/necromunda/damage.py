@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from melee.engine import MeleeError, Step, count, die, passes, say, step
 from melee.engine.errors import either, unknown
+from melee.engine.language.slips import kept
 from melee.games.wording import counted
 
 STANDING, SERIOUS, OUT = range(3)
@@ -14,6 +15,8 @@ class Condition(NamedTuple):
     wounds: int
     flesh_wounds: int = 0
     status: int = STANDING
+    overlay: int = 0
+    """What an Ablative Overlay adds to the next armour save."""
 
     @property
     def down(self) -> bool:
@@ -28,6 +31,8 @@ class Condition(NamedTuple):
         parts = [self.injury] if self.down else ["standing", f"{counted(self.wounds, 'Wound')} left"]
         if self.flesh_wounds:
             parts.append(counted(self.flesh_wounds, "Flesh Wound"))
+        if self.overlay and not self.down:
+            parts.append(f"overlay +{self.overlay}")
         return ", ".join(parts)
 
 
@@ -57,7 +62,7 @@ class Blow(NamedTuple):
         blow = self._replace(**changes)  # type: ignore[arg-type]
         if not all(isinstance(value, int) for value in blow) or not 0 <= blow.D <= 20:
             raise MeleeError(f"A blow can't have {changes}. Use whole numbers, with D from 0 to 20.")
-        return blow
+        return kept(blow, copy_of=self)
 
     @property
     def profile(self) -> str:
@@ -87,6 +92,8 @@ class Body(NamedTuple):
     bio_booster: bool
     wound_table: Callable[[int, int], int]
     injury_dice: tuple[str, ...]
+    overlaid: bool = False
+    """Whether the save holds an overlay. Damage then comes with whether a layer was used."""
 
 
 def to_wound(strength: int, toughness: int) -> int:
@@ -104,7 +111,15 @@ def hit(target: Condition, blow: Blow, body: Body) -> Step[Condition] | Conditio
     """Gives the target's condition afterwards."""
     if target.status == OUT:
         return target
-    return _wounding(blow, body, _toughness(target, body)).then(lambda damage: suffer(target, damage, blow, body))
+    if not target.overlay:
+        return _wounding(blow, body, _toughness(target, body)).then(lambda damage: suffer(target, damage, blow, body))
+
+    def worn_down(found: tuple[int | None, bool] | None) -> Step[Condition] | Condition:
+        damage, used = found or (None, False)
+        return suffer(target._replace(overlay=target.overlay - used), damage, blow, body)
+
+    layered = body._replace(save=body.save - target.overlay, overlaid=True)
+    return _wounding(blow, layered, _toughness(target, body)).then(worn_down)
 
 
 def burst(target: Condition, first: Blow, more: Blow, body: Body) -> Step[Condition] | Condition:
@@ -143,7 +158,7 @@ def _wound_roll(
     table: Callable[[int, int], int], strength: int, toughness: int, iron_jaw: bool, rending: bool, shred: bool
 ) -> Step[str]:
     need = table(strength, toughness + 2 if iron_jaw else toughness)
-    if type(need) is not int:
+    if not isinstance(need, int) or isinstance(need, bool):
         raise MeleeError(f"The part wound_table gave {need!r}. Return the roll needed, such as 4 for 4+.")
     six = _WOUNDS
     if rending:
@@ -180,6 +195,9 @@ def _defend(blow: Blow, body: Body, six_to_wound: bool) -> Step[int | None]:
         through = save.then(lambda saved: None if saved else damage)
     else:
         through = say(None, "No save", damage, _why_no_save(blow, body))
+    if body.overlaid:
+        used = not (field or blow.phase or blow.web or blow.ignores_armour)
+        through = through.then(lambda damage: (damage, used))
     if body.dodge:
         return passes("Dodge", 6, yes="dodged", no="not dodged").then(lambda dodged: None if dodged else through)
     return through
@@ -238,7 +256,9 @@ def _injure(
             return OUT_OF_ACTION
         repeated = serious if target.down else max(serious - 1, 0)
         flesh += target.flesh_wounds + repeated
-        after: Step[Condition] | Condition = Condition(target.wounds, flesh, SERIOUS if serious else target.status)
+        after: Step[Condition] | Condition = target._replace(
+            flesh_wounds=flesh, status=SERIOUS if serious else target.status
+        )
         if flesh >= toughness:
             after = say(None, "Flesh Wounds have used up its Toughness", OUT_OF_ACTION)
         return say(None, "A further Serious Injury is a Flesh Wound").before(after) if repeated else after

@@ -52,8 +52,8 @@ class Weapon(profiles.Weapon):
 
     @property
     def las_or_plasma(self) -> bool:
-        """Whether a Reflec shroud takes its AP away. Only the name tells."""
-        return self.sidearm and bool(re.search(r"\blas(pistol|\b)|plasma", key(self.name)))
+        """Whether a Reflec shroud takes its AP away. We know las, plasma and melta weapons by name or trait."""
+        return "Melta" in self.traits or bool(re.search(r"\blas(pistol|ers?|cutter)?\b|plasma|melta", key(self.name)))
 
     def check(self) -> None:
         if not self.D and not self.shoots_only and not {"Toxin", "Web"} & set(self.traits):

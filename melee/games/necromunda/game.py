@@ -50,9 +50,6 @@ def _out_of_ammo(fighter: Fighter, pistol_whip: bool) -> Fighter:
     return dataclasses.replace(fighter, weapons=tuple(weapons))
 
 
-_ATTACKS = ("parry", "attack", "strike", "reaction", "strike_and_react", "by_total", "strike_or_block")
-
-
 def _around(bout: Bout[Fighter], rule: Rule) -> Step[None]:
     if isinstance(bout, InBrawl) and bout.dose is not None:
         fought = rule(chems.dosed(bout, bout.dose))
@@ -93,16 +90,21 @@ GAME = Game(
     title="Necromunda (2023 fighters)",
     order=0,
     fighter=Fighter,
-    start=lambda fighter: Condition(fighter.W),
+    start=lambda fighter: Condition(fighter.W, overlay=2 * ("Ablative Overlay" in fighter.skills)),
+    hurt=lambda now, start: now[:3] != start[:3],  # a worn overlay is no hurt
     damage=_damage,
     options=as_options(_OPTIONS),
     built_in=(*names.TRAITS, *names.SKILLS),
-    applied_by={"Parry": (*_ATTACKS, "parries"), "Step Aside": _ATTACKS},
+    idle=frozenset((*names.NO_EFFECT, *names.NOT_IN_A_DUEL)),
+    on_a_reaction=("Counter-attack", "Disarm", "Entangle", "Scrap Shield"),
     parts={"wound_table": damage.to_wound, "injury_dice": damage.INJURY_DICE},
     opening=_opening,
     actives=_actives,
     around=_around,
-    standing=lambda fighter: {"wounds": range(fighter.W + 1), "flesh_wounds": range(fighter.T)},
+    standing=lambda fighter: (
+        {"wounds": range(fighter.W + 1), "flesh_wounds": range(fighter.T)}
+        | ({"overlay": range(3)} if "Ablative Overlay" in fighter.skills else {})
+    ),
     fixed=("W", "T"),
     traits_change_blows=True,
     not_modelled=not_modelled,
@@ -126,8 +128,11 @@ GAME = Game(
         "With two weapons, neither a Sidearm, the first listed takes the odd die and lands first. So their order "
         "matters: list the better one first.",
         "A Power Pack weapon takes no hand and adds one die, after those of the weapons in hand. A Third Arm or Extra "
-        "Arm adds one unarmed die with Rending, last of all. Laspistols and plasma pistols have AP 0 against a reflec "
-        "shroud.",
+        "Arm adds one unarmed die with Rending, last of all. Las, plasma and melta weapons have AP 0 against a reflec "
+        "shroud. We know them by their names, or by the trait Melta.",
+        "An Ablative Overlay makes the fight's first armour save 2 better and its second 1 better, or gives 5+ and "
+        "then 6+ with no armour. A hit that the AP still leaves with no save uses up a layer too. One that ignores "
+        "armour does not, and nor does one that is saved on a field.",
         "A fighter's save is taken as typed, with its armour in it and without shields or fields. Heavy carapace among "
         "its skills makes its Initiative worse by 1. Armourweave makes its save at least 5+.",
         "A fighter charged from behind (an option) is at −1 to hit in that exchange and has no shield, but keeps its "

@@ -8,10 +8,10 @@ from numbers import Real
 from typing import Any
 
 from melee.engine import SIDES, MeleeError, Side, Step, acts, effect, in_order, limits, race, step
-from melee.engine.language.slips import word
+from melee.engine.language import slips
+from melee.engine.language.slips import watched, word
 from melee.engine.language.steps import Rolls
 from melee.engine.language.words import expect, expect_whole
-from melee.engine.memo import never_stale
 from melee.games.necromunda import arms, attacks, crowd, hit_roll, pools
 from melee.games.necromunda.arms import Arm
 from melee.games.necromunda.damage import Body
@@ -23,15 +23,32 @@ from melee.games.ruleset import Bout
 Score = Callable[[tuple[int, ...]], Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hits:
     """What a pool rolled."""
 
     score: Any
-    _pool: Pool = field(repr=False, hash=False)
+    _pool: Pool = field(repr=False)
     _counts: Counts = field(repr=False)
     _final: Counts = field(default=(), repr=False)
     unused = "Some hits are rolled and never land. Add .then(land), or use attack(pool)."
+
+    def __bool__(self) -> bool:
+        return self.count > 0
+
+    def __eq__(self, other: object) -> bool:
+        """Hits equal their number."""
+        if type(other) is not Hits:
+            return self.count == other
+        return (self.score, self._counts, self._final, self._pool) == (
+            other.score,
+            other._counts,
+            other._final,
+            other._pool,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.score, self._counts, self._final))
 
     @property
     def side(self) -> Side:
@@ -48,7 +65,7 @@ class Hits:
         kept: list[int] = []
         for each in self._counts:
             kept.append(max(min(each, number - sum(kept)), 0))
-        return replace(self, _counts=tuple(kept), _final=tuple(map(min, self._final, kept)))
+        return slips.kept(replace(self, _counts=tuple(kept), _final=tuple(map(min, self._final, kept))), copy_of=self)
 
 
 def pool(bout: Bout[Fighter], side: Side, extra: int = 0, to_hit: int = 0) -> Pool:
@@ -62,7 +79,7 @@ def pool(bout: Bout[Fighter], side: Side, extra: int = 0, to_hit: int = 0) -> Po
 
 
 @lru_cache(maxsize=64)
-def _scores(score: Score, _as_now: object, number: int) -> tuple[Any, ...]:
+def _scores(score: Score, number: int) -> tuple[Any, ...]:
     """The score of each way that the dice can fall."""
     limits.check(comb(number + 5, 5), limits.STATES, "ways for the dice to fall", "Score fewer dice.")
     found = tuple(map(score, hit_roll.ways_to_fall(number)))
@@ -81,7 +98,7 @@ def roll(dice: Pool, score: Score | None = None) -> Step[Hits]:
         if score in (None, sum):
             rolled = hit_roll.roll(*pooled, score is sum)
         else:
-            rolled = hit_roll.roll_for_score(*pooled, _scores(score, never_stale(score), int(dice.size)))
+            rolled = hit_roll.roll_for_score(*pooled, _scores(watched(score), int(dice.size)))
         return rolled.then(lambda found: keep(*found))
 
     def keep(total: Any, rolled: hit_roll.Rolled) -> Any:

@@ -5,8 +5,8 @@ from melee.games.necromunda.armour import ARMOUR, best_suit
 from melee.games.necromunda.fighter import Fighter
 from melee.games.ruleset import Ruleset, left_out
 
-_SKILLS = frozenset((*names.SKILLS, *names.RARE_SKILLS, *names.IDLE_SKILLS))
-_TRAITS = frozenset((*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS))
+_SKILLS = frozenset((*names.SKILLS, *names.RARE_SKILLS, *names.IDLE_SKILLS, *names.NOT_IN_A_DUEL))
+_TRAITS = frozenset((*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS, *names.NOT_IN_A_DUEL))
 
 
 def _in_save(fighter: Fighter) -> list[str]:
@@ -19,8 +19,6 @@ def _in_save(fighter: Fighter) -> list[str]:
 def not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
     options = rules.options
     also = {*rules.now(rules.models), *(["Combat Chems"] if options.combat_chems else [])}
-    skills = left_out(left_out(fighter.skills, _SKILLS), {*_in_save(fighter), *(also - {"Versatile"})})
+    skills = left_out(left_out(fighter.skills, _SKILLS), {*_in_save(fighter), *also})
     on_weapons = [trait for weapon in fighter.in_play for trait in weapon.traits]
-    if "Bull Charge" in fighter.skills:
-        on_weapons.append("Knockback")
     return left_out(left_out(on_weapons, _TRAITS), also - {"Bionic Arm", "Combat Chems"}) + skills

@@ -23,7 +23,7 @@ SKILLS = _names(
     Refractor Field, Scrap Shield, Step Aside, True Grit"""
 )
 RARE_TRAITS = ("Power Pack",)
-RARE_SKILLS = ("Extra Arm", "Suspensor", "Third Arm")
+RARE_SKILLS = ("Ablative Overlay", "Extra Arm", "Suspensor", "Third Arm")
 """These are modelled too, as is a Reflec shroud, but the scorecard does not try them."""
 
 NO_EFFECT = {row["name"]: row["kind"] for row in table("no-effect")}
@@ -35,3 +35,6 @@ GUNS = tuple(name for name, kind in NO_EFFECT.items() if kind in ("gun", "grenad
 
 NOT_MODELLED = {row["name"]: row["reason"] for row in table("not-modelled")}
 """Why these are reported in place of modelled. Any name that we don't know is reported too."""
+ON_A_CHARGE = tuple(row["name"] for row in table("not-modelled") if row["matters"] == "to a charge")
+NOT_IN_A_DUEL = tuple(row["name"] for row in table("not-modelled") if row["matters"] != "always")
+"""They can't change a duel on open ground, so its result does not list them."""

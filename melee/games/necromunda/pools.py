@@ -44,6 +44,9 @@ class Pool(NamedTuple):
     def __str__(self) -> str:
         return counted(self.size, "die", "dice")
 
+    def __bool__(self) -> bool:
+        return not self.empty
+
     @property
     def empty(self) -> bool:
         return not self.numbers

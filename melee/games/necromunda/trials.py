@@ -9,7 +9,19 @@ from melee.games.necromunda.fighter import Fighter, Weapon
 
 _BLADE = Weapon(name="Blade", S=Strength(0, True), AP=-1, D=1)
 PLAIN = Fighter(
-    name="Plain specialist", role="specialist", WS=3, S=3, T=3, W=2, I=4, A=2, save=5, weapons=(_BLADE,) * 2
+    name="Plain specialist",
+    role="specialist",
+    WS=3,
+    S=3,
+    T=3,
+    W=2,
+    I=4,
+    A=2,
+    save=5,
+    M=5,
+    Wil=7,
+    cost=100,
+    weapons=(_BLADE,) * 2,
 )
 _ALONE = ("Paired", "Unwieldy")
 

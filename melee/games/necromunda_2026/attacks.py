@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from melee.engine import Side, Step, acts, effect, in_order, limits, say
-from melee.engine.language.slips import word
+from melee.engine.language.slips import watched, word
 from melee.engine.language.words import expect, expect_whole
-from melee.engine.memo import never_stale
 from melee.games.necromunda_2026.damage import Blow, Body, attack_dice, blow_of, body_of
 from melee.games.necromunda_2026.fighter import Fighter
 from melee.games.ruleset import Bout
@@ -24,7 +23,7 @@ def attack(bout: Bout[Fighter], side: Side, dice: Sequence[int]) -> Step[None]:
         (weapon.name, blow_of(weapon, bout[side], bout.charging(side)), max(number, 0))
         for weapon, number in zip(mine, dice, strict=False)
     )
-    body = body_of(bout[side.other], theirs, never_stale(bout.parts.wound_table))
+    body = body_of(bout[side.other], theirs, watched(bout.parts.wound_table))
     return acts(side).before(_attacks(side.other, bout[side].WS, arms, body))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from melee.engine.errors import MeleeError
 from melee.games.best_weapons import Chooser
-from melee.games.cells import Strength, split
+from melee.games.cells import Strength, split, tidy
 from melee.games.fighter_cards import Card
 from melee.games.necromunda.armour import ARMOUR
 from melee.games.necromunda.gangs import datasheets, pages, yaktribe
@@ -29,6 +29,18 @@ class CardReading(Reading):
     def chooser(self) -> Chooser:
         return Chooser(_PLAIN)
 
+    def row(self, cells: Cells) -> Cells:
+        row = super().row(cells)
+        chems = [name for name in row["skills"] if self.catalogue.named(name) == "Combat Chems"]
+        return row | {"skills": ["Combat Chems" if name in chems else name for name in row["skills"]]}
+
+    def add_gear(self, kit: Kit, name: str) -> None:
+        super().add_gear(kit, "Combat Chems" if self.catalogue.named(name) == "Combat Chems" else name)
+
+    def check_rows(self, rows: list[Cells]) -> None:
+        if any("+" in tidy(row.get("I")) for row in rows):
+            raise MeleeError('I has a plus, as in the 2017 to 2023 edition. Give the game "necromunda".')
+
     def cards_in_json(self, export: object) -> list[Card]:
         return yaktribe.read_export(export)
 
@@ -49,11 +61,11 @@ class CardReading(Reading):
         kit = Kit()
         for typed in (*card.skills, *(name for name, _ in card.gear), *card.injuries):
             name = self.catalogue.identify(typed)[0].name
-            if name == "Mesh armour":
-                text = (
-                    f"{card.name}: its Sv is taken as shown, with the Mesh armour in it. If it is not, edit its save."
-                )
+            if name in ARMOUR:
+                text = f"{card.name}: its Sv is taken as shown, with the {name} in it. If it is not, edit its save."
                 self.findings.note(text, Rank.ASSUMED, card.name)
+            if name in ("Reflec shroud", "Combat Chems"):
+                kit.skills.append(name)
             elif name not in ARMOUR and name not in INJURIES and kind_of(name) in ("", "skill"):
                 kit.skills.append(typed)
         kit.weapons = self._best(cells, kit.skills, self._shown(card))

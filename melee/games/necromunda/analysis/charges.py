@@ -19,6 +19,7 @@ from melee.engine.exact.matrices import Conditions
 from melee.engine.exact.solver import transitions
 from melee.engine.sampler import Line
 from melee.games import setting_up
+from melee.games.necromunda import names
 from melee.games.necromunda.analysis import asking, charge_results
 from melee.games.necromunda.analysis.charge_results import ChargeOdds, ChargeSimulation, ChargeStory, Declared
 from melee.games.necromunda.analysis.rolling import Dice
@@ -176,8 +177,9 @@ def _declared(
         raise MeleeError("Say how far apart the fighters are, in inches, such as distance=7.")
     given = {"distance": distance, "charge_range": charge_range, "at_reach": at_reach}
     read = {name: check(given[name]) for name, check in _ARGUMENTS.items()}
-    modelled = ("Fearsome", "Versatile") if read["at_reach"] else ("Fearsome",)
-    left_out = tuple(name for name in fights.not_modelled(rules, attacker, defender) if name not in modelled)
+    on_the_way = set(names.ON_A_CHARGE).intersection(attacker.names + defender.names)
+    on_the_way -= {"Fearsome", "Versatile"} if read["at_reach"] else {"Fearsome"}
+    left_out = tuple(sorted(on_the_way.union(fights.not_modelled(rules, attacker, defender, exchanges="finish"))))
     return Declared(attacker, defender, rules, "finish", left_out, **read)
 
 
@@ -223,7 +225,7 @@ def _after(
         in_return = in_return.replace(versatile="off")
     for (_, after), share in outcomes(weight, _seen_from(side, start), strike_at_reach, rules, fighter, enemy).items():
         struck = after[DEFENDER]
-        hurt = enemy.starting_with(wounds=struck.wounds, flesh_wounds=struck.flesh_wounds)
+        hurt = enemy.starting_with(**{name: getattr(struck, name) for name in rules.game.standing(enemy)})
         yield _Opening(share, arrival, _seen_from(side, after), None if struck.down else (hurt, fighter, in_return))
 
 

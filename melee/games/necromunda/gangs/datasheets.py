@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from melee.engine.errors import MeleeError
-from melee.games.cells import Whole, key, split, tidy
+from melee.games.cells import Whole, excerpt, key, split, tidy
 from melee.games.fighter_cards import Card, CardWeapon, numbered
 from melee.games.notes import Findings
 from melee.games.reading import Cells
@@ -19,6 +19,9 @@ _RISKY = ("Unstable", "Lance-bomb")
 def check_edition(cards: list[Card], wanted: str) -> None:
     """In 2026 a weapon has Lethality in place of Damage, and Initiative is no roll."""
     profiles = [profile for card in cards for weapon in card.weapons for profile in weapon.profiles]
+    if cards and cards[0].system and not re.search("necromunda|gang war|n17|n18|n23|n26", key(cards[0].system)):
+        other = ' For Kill Team 2024, give the game "kill-team".' if "kill team" in key(cards[0].system) else ""
+        raise MeleeError(f'It is a roster of "{excerpt(cards[0].system)}", and no Necromunda gang.{other}')
     if cards and not any("ws" in card.stats for card in cards):
         other = ' If it is a Kill Team roster, give the game "kill-team".'
         raise MeleeError(f"Its fighters have no WS, so they are not Necromunda's.{other}")

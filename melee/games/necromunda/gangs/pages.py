@@ -35,7 +35,8 @@ _SKILLS = ("skills", "rules", "special rules", "powers", "psyker powers", "wyrd 
 _NOT_KIT = ("xp", "notes", "lore", "advancements", "kills", "type", "loadout", "wounds", "flesh wounds")
 _NO_CARDS = (
     "It is a web page with no fighter's card that we can read. From Gyrinx, save the gang's Print page, in the usual "
-    "card style. From Munda Manager, save its print page in the Cards view. From Yaktribe, save the gang's JSON. From "
+    "card style and not the classic one. "
+    "From Munda Manager, save its print page in the Cards view. From Yaktribe, save the gang's JSON. From "
     "BattleScribe or New Recruit, save the roster as .rosz."
 )
 
@@ -46,6 +47,11 @@ def read_page(text: str) -> list[Card]:
         boxes = [box for box in page.find_all(class_=layout.card) if not box.find(class_=layout.card)]
         if cards := [card for box in boxes if (card := _card(box, layout))]:
             return cards
+    if page.find(class_=re.compile("classic")):
+        raise MeleeError(
+            "It has Gyrinx's classic cards, which we don't read. On its Print page, choose the usual card style, and "
+            "save that."
+        )
     raise MeleeError(_NO_CARDS)
 
 

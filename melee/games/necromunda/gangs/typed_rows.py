@@ -36,6 +36,15 @@ class RowReading(Reading):
             return columns(Fighter)
         return ["weapons", "save"] if GEAR in headers else []
 
+    def check_rows(self, rows: list[Cells]) -> None:
+        """A spreadsheet may drop every plus, but not those of one column alone."""
+        ws, initiative = ([text for row in rows if (text := tidy(row.get(stat)))] for stat in ("WS", "I"))
+        if initiative and ws and all("+" in text for text in ws) and not any("+" in text for text in initiative):
+            raise MeleeError(
+                'WS has a plus and I has none, as in the 2026 edition. Give the game "necromunda-2026", as in --game '
+                "necromunda-2026. If it is a gang of 2017 to 2023, type I with its plus, such as 4+."
+            )
+
     def weapon_rows(self, rows: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
         """A row may give ranges, as the book does. Each gun is marked Ranged."""
         read = []

@@ -50,6 +50,7 @@ def batch_size(bout: Bout[Fighter], side: Side, charging: bool) -> int:
         ),
     },
     parts={"order": necromunda.active_first, "batch_size": batch_size},
+    leaves_out=(),
     rulings=(
         "The article words the charger's first batch in two ways. We take Attacks plus the charge bonus.",
         "Paired doubles the pool on a charge, but not a batch. Parries and Step Aside are once an exchange.",

@@ -27,6 +27,7 @@ from melee.steps import SIDES, Bout, Step
         ),
     },
     parts={"order": necromunda.by_initiative},
+    leaves_out=(),
     rulings=(
         "The article gives the charger 1 or 2 Initiative. We take 1, for the order of striking only, even past 1+.",
         "A charger that strikes second keeps its charge bonuses.",

@@ -19,6 +19,8 @@ from melee.steps import ATTACKER, Bout, Step
     card_traits=cards.STRIKE_OR_BLOCK_TRAITS,
     options=steps.play_options() | necromunda.DUEL_OPTIONS,
     parts={"order": necromunda.active_first, "critical_on": 6},
+    leaves_out=(),
+    models=("Step Aside",),
     rulings=(
         "A natural 6 is a critical: it blocks any hit, and rolls to wound as usual. Blocks cancel unspent hits only.",
         "Best play assumes an enemy that also plays its best. Of equally good moves it strikes before it blocks.",

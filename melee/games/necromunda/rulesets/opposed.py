@@ -18,6 +18,8 @@ from melee.steps import ATTACKER, DEFENDER, Bout, Side, Step
     card=cards.opposed,
     card_traits=cards.OPPOSED_TRAITS,
     options={"charge_bonus": steps.charge_bonus(1, "added to the charger's score", adds_dice=False)},
+    leaves_out=(),
+    models=("Master-crafted", "Power", "Shock", "Sidearm", "Step Aside"),
     rulings=(
         "Today's WS becomes a score of 7 less the target number. Equal scores give the better Initiative one hit.",
         "Parries cancel one for one. A fighter uses one whenever it would take hits as the dice stand.",

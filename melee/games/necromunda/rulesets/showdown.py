@@ -15,7 +15,7 @@ def to_learn(options: Values) -> list[str]:
 
 def modelled(options: Values) -> list[str]:
     switched_on = {"Versatile": options.versatile != "off", "Bionic Arm": options.bionic_arm}
-    return [name for name, on in switched_on.items() if on]
+    return ["Shock", "Step Aside", *(name for name, on in switched_on.items() if on)]
 
 
 @steps.ruleset(
