@@ -36,6 +36,6 @@ dependencies:
   - pytest-xdist>=3.6
   - pip>=24
   - pip:
-      - icepool>=2.0
+      - icepool>=2.1
       - playwright>=1.45
       - -e .

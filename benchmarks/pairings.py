@@ -18,7 +18,7 @@ from timing import alone, peak_megabytes, reference
 import melee
 from melee.engine import Exchanges
 from melee.engine.memo import forget_everything
-from melee.games.profiles import Fighter
+from melee.model.profiles import Fighter
 
 SECONDS, MEGABYTES = 2, 1024
 SOLVED_AGAIN = 3

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from melee.games import registry
-from melee.games.options import Option
-from melee.games.ruleset import Ruleset
+from melee.model import registry
+from melee.model.options import Option
+from melee.model.ruleset import Ruleset
 
 INTRODUCTION = """\
 <!-- Made by docs/rulesets.py. Edit the rulesets, not this page. -->

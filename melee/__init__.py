@@ -1,21 +1,20 @@
 """Exact odds for tabletop close combat. The names in `__all__`, and `melee.steps`, are the public interface."""
 
-from melee.analysis.advise import advise
-from melee.analysis.duel import compare, duel, rulesets
-from melee.analysis.invention.finalists import invent
-from melee.analysis.matrix import matrix
-from melee.analysis.play import narrate, simulate
-from melee.analysis.scorecard import scorecard
-from melee.analysis.search import search
-from melee.analysis.sweep import sweep
+from melee.ask.duel import compare, duel, narrate, rulesets, simulate
+from melee.ask.gangs import matrix
+from melee.ask.sweep import sweep
 from melee.brawls import brawl
 from melee.charges import charge
+from melee.design.advise import advise
+from melee.design.invent import invent
+from melee.design.scorecard import scorecard
+from melee.design.search import search
 from melee.engine.errors import MeleeError
-from melee.games import registry as _registry
-from melee.games.registry import ruleset
+from melee.model import house_files as _house_files
+from melee.model import registry as _registry
+from melee.model.registry import ruleset
 from melee.present.rule_card import card
 from melee.prices import loadouts
-from melee.rosters import house_files as _house_files
 from melee.rosters.load import build_fighter, load_fighters
 
 __version__ = "0.1.0"

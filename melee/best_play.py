@@ -12,18 +12,19 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from melee.analysis import choices, cribs, fights
-from melee.analysis.duel import duel
-from melee.analysis.fights import Rules
-from melee.analysis.rules_of_thumb import RULES as RULES_OF_THUMB
-from melee.analysis.rules_of_thumb import Pair, given_up
+from melee.ask import fights
+from melee.ask.duel import Duel, duel
+from melee.ask.fights import Rules
+from melee.ask.solve import solve
+from melee.design import choices, cribs
+from melee.design.cribs import RULES as RULES_OF_THUMB
+from melee.design.cribs import Pair, given_up
 from melee.engine import Exchanges, MeleeError, Play
 from melee.engine.errors import TooBig, about
-from melee.engine.exact.fields import FIELDS
-from melee.games.necromunda.analysis import variants as _variants
-from melee.games.options import plays
-from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
+from melee.findings import willem_claims as _variants
+from melee.model.options import plays
+from melee.model.profiles import Fighter
+from melee.model.ruleset import Ruleset
 from melee.present import parameters, words
 from melee.present.crib import sheets
 
@@ -34,7 +35,7 @@ Several = Rules | Iterable[Rules] | None
 
 def rulesets(given: Several, fighter: Fighter) -> list[Ruleset]:
     """Some rulesets of a fighter's game that have the choice, and leave it to best play. With none given, all such."""
-    fights.rules_for(fighter, fighter, None)
+    fights.rules_for([fighter], None)
     chosen = parameters.rulesets(given, fighter.game)
     if not given:
         chosen = [rules for rules in chosen if choices.offers(rules, fighter) and _plays_best(rules)] or chosen
@@ -131,7 +132,7 @@ def crib(attacker: Fighter, defender: Fighter, rulesets: Several = None, exchang
     """
     rows, why_not, exchanges = [], {}, fights.length(exchanges)
     for name, rules in _by_name(rulesets, attacker).items():
-        fights.rules_for(attacker, defender, rules)
+        fights.rules_for([attacker, defender], rules)
         with fights.running(rules, attacker, defender):
             try:
                 cells = cribs.cells(attacker, defender, rules, exchanges)
@@ -153,9 +154,9 @@ def variants(ruleset: Rules, fighters: Iterable[Fighter], yardstick: Fighter, ex
 
     Where few fighters would feel a variant, all are `given` what it needs, both before and after.
     """
-    rules, fighters = fights.rules_for(yardstick, yardstick, parameters.ruleset(ruleset)), list(fighters)
+    rules, fighters = fights.rules_for([yardstick], parameters.ruleset(ruleset)), list(fighters)
     for each in fighters:
-        fights.rules_for(each, yardstick, rules)
+        fights.rules_for([each, yardstick], rules)
     found = _Rows(
         *("variant", "setting", "attacker", "defender"),
         *("edge_before", "edge_after", "both_down_before", "both_down_after", "by", "given"),
@@ -185,6 +186,5 @@ class _Solved(NamedTuple):
 
 def _solved(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> _Solved:
     read: dict[str, Any] = {}
-    _, solution = fights.solve(rules.noting(read), attacker, defender, exchanges)
-    fields = dict(zip(FIELDS, solution.fields[0].tolist(), strict=True))
+    fields = solve(Duel(attacker, defender, rules.noting(read), exchanges), detail=False, estimate=False).figures
     return _Solved(fields["edge"], fields["both_down"], read)

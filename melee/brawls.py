@@ -1,6 +1,7 @@
-"""Several against one, in Necromunda: exact odds, sweeps, simulation and a told brawl."""
+"""Several against one: exact odds, sweeps, simulation and a told brawl. `RULINGS` are Necromunda's."""
 
-from melee.games.necromunda.analysis.brawls import brawl, narrate, simulate, sweep
-from melee.games.necromunda.brawl import RULINGS
+from melee.ask.brawl import RULING, brawl, narrate, simulate, sweep
+from melee.games.necromunda.brawl import CROWD
 
 __all__ = ["RULINGS", "brawl", "narrate", "simulate", "sweep"]
+RULINGS = (RULING, *CROWD.rulings)

@@ -1,6 +1,7 @@
-"""The charge from a distance, in Necromunda: exact odds, sweeps, simulation and a told fight."""
+"""The charge from a distance: exact odds, sweeps, simulation and a told fight. The constants are Necromunda's."""
 
-from melee.games.necromunda.analysis.charges import charge, narrate, simulate, sweep
-from melee.games.necromunda.charge import RANGES, RULINGS
+from melee.ask.charge import RULING, charge, narrate, simulate, sweep
+from melee.games.necromunda.charge import APPROACH, RANGES
 
 __all__ = ["RANGES", "RULINGS", "charge", "narrate", "simulate", "sweep"]
+RULINGS = (RULING, *APPROACH.rulings)

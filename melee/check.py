@@ -3,14 +3,13 @@
 `melee report` runs a cell that is tagged `checks` before it starts any kernel.
 """
 
-from melee.analysis.fights import length as exchanges
-from melee.analysis.fights import whole
+from melee.ask.fights import length as exchanges
+from melee.ask.fights import one_of, whole, yes_no
 from melee.engine.errors import about
 from melee.present.parameters import (
     field,
     fighter,
     game,
-    one_of,
     option_values,
     roster,
     ruleset,
@@ -19,7 +18,6 @@ from melee.present.parameters import (
     stats,
     usual_stats,
     vary,
-    yes_no,
 )
 
 __all__ = [

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from melee.analysis.claims.ledger import Claim, Verdict, claims_of, games_with_claims
-from melee.games import registry
-from melee.games.cells import OneOf
-from melee.games.ruleset import Ruleset
+from melee.findings.claims import Claim, Verdict, claims_of, games_with_claims
+from melee.model import registry
+from melee.model.cells import OneOf
+from melee.model.ruleset import Ruleset
 from melee.present import parameters
 
 __all__ = ["VERDICTS", "games", "ledger", "rulesets"]
@@ -26,6 +26,7 @@ def rulesets(given: str | Iterable[str] = ()) -> list[Ruleset]:
     return [rules for name in games(given) for rules in registry.shipped().values() if rules.game.name == name]
 
 
+@registry.one_question()
 def ledger(given: str | Iterable[str] = ()) -> pd.DataFrame:
     """A row for each claim about these games. `figures` and `readings` hold a line each."""
     return pd.DataFrame(_row(registry.game(name).title, claim) for name in games(given) for claim in claims_of(name))

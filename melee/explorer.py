@@ -1,7 +1,6 @@
 """A part of a page on which a player looks up fights that were solved when the page was made."""
 
-from melee.analysis.pairings import pairings
-from melee.present.explorer import controls
-from melee.present.sliders import check_size, sliders, solvable
+from melee.ask.gangs import pairings
+from melee.present.explorer import check_size, controls, sliders, solvable
 
 __all__ = ["check_size", "controls", "pairings", "sliders", "solvable"]

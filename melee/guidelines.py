@@ -1,10 +1,9 @@
 """What goes with `melee.scorecard`: the figures behind it as tables, and its verdicts in a player's words."""
 
-from melee.analysis.details import beside_the_baseline, places, worst_pairings, worths
-from melee.analysis.groups import best_fit, read_groups
-from melee.analysis.guidelines import GUIDELINES, MEASURES, read_thresholds
-from melee.analysis.trends import SWEPT, trends
-from melee.games.necromunda.analysis.mobs import mobs
+from melee.design.details import beside_the_baseline, mobs, places, worst_pairings, worths
+from melee.design.groups import best_fit, read_groups
+from melee.design.guidelines import GUIDELINES, MEASURES, read_thresholds
+from melee.design.trends import SWEPT, trends
 from melee.present.score_words import (
     KEY,
     MARKS,

@@ -6,21 +6,18 @@ from typing import Any
 
 import pandas as pd
 
-from melee.analysis import fights
-from melee.analysis.duel import compare, exact_or_estimated
-from melee.analysis.fights import Rules
+from melee.ask import fights
+from melee.ask.duel import Duel, compare
+from melee.ask.fights import Rules
+from melee.ask.solve import solve
+from melee.ask.sweep import swept
 from melee.engine import SIDES, Exchanges, MeleeError
-from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
+from melee.model.profiles import Fighter
 from melee.present.words import stat_name
 
 __all__ = ["by_exchange", "injuries", "mirror_matches", "one_step_better"]
 
 Several = Rules | Iterable[Rules] | None
-
-
-def _listed(attacker: Fighter, defender: Fighter, rulesets: Several) -> list[Ruleset]:
-    return fights.listed(rulesets, fights.rules_for(attacker, defender, None).game.name)
 
 
 def one_step_better(
@@ -31,7 +28,7 @@ def one_step_better(
     A row for each `ruleset` and `step`, with the edge `before`, the `edge` after, the `gain` and `exact`. A step that
     the game lacks has no row. From the top of a scale, as from the best skill there is, it is the step that led there.
     """
-    chosen = _listed(attacker, defender, rulesets)
+    chosen = fights.listed_for([attacker, defender], rulesets)
     game, fighters = chosen[0].game, {}
     if game.attacks and attacker.has("A"):
         fighters["attack"] = _step(attacker, "A", attacker.stat("A"), 1)
@@ -45,7 +42,7 @@ def one_step_better(
         which, pair = _step(rules, "charge_bonus", rules.options.charge_bonus, 1)
         steps[f"{which} point of bonus"] = [(attacker, each) for each in pair]
         for step, ends in steps.items():
-            before, after = (exact_or_estimated(each, defender, under, exchanges) for each, under in ends)
+            before, after = (solve(Duel(each, defender, under, exchanges)) for each, under in ends)
             figures = {"before": before.edge, "edge": after.edge, "gain": after.edge - before.edge}
             rows.append({"ruleset": name, "step": step, **figures, "exact": before.exact and after.exact})
     return pd.DataFrame(rows)
@@ -67,28 +64,25 @@ def mirror_matches(roster: Any, ruleset: Rules, exchanges: Exchanges = 1) -> pd.
 
 
 def by_exchange(attacker: Fighter, defender: Fighter, rulesets: Several = None, most: int = 4) -> pd.DataFrame:
-    """The `edge` of a fight that stops after 1 to `most` `exchanges`, and the chance that it is `over` by then."""
-    chosen = _listed(attacker, defender, rulesets)
-    return pd.DataFrame(
-        {"ruleset": name, "exchanges": number, "edge": odds.edge, "over": 1 - odds.both_standing, "exact": odds.exact}
-        for name, rules in zip(fights.row_names(chosen), chosen, strict=True)
-        for number in range(1, fights.whole("most", most, 1, 100) + 1)
-        for odds in [exact_or_estimated(attacker, defender, rules, number)]
-    )
+    """A fight that stops after 1 to `most` `exchanges`, with the chance that it is `over` by then."""
+    lengths = range(1, fights.whole("most", most, 1, 100) + 1)
+    found = swept(Duel(attacker, defender), rulesets, {"exchanges": lengths})
+    found.insert(found.columns.get_loc("edge") + 1, "over", 1 - found["both_standing"])
+    return found
 
 
 def injuries(attacker: Fighter, defender: Fighter, rulesets: Several = None, exchanges: Exchanges = 1) -> pd.DataFrame:
     """How each `side` ends up: a row for each `ruleset` and side, and a column for each state, from unhurt to worst."""
-    chosen = _listed(attacker, defender, rulesets)
+    chosen = fights.listed_for([attacker, defender], rulesets)
     rows, severity = [], {"Unhurt": (False, False, False, 0, "")}
     for name, rules in zip(fights.row_names(chosen), chosen, strict=True):
         fight = fights.set_up(rules, attacker, defender)
-        odds = exact_or_estimated(attacker, defender, rules, exchanges)
+        odds = solve(Duel(attacker, defender, rules, exchanges))
         for side in SIDES:
             chances: dict[str, float] = defaultdict(float)
             for ends, chance in odds.ends.items():
                 now = ends[side]
-                hurt = bool(now.down or fight.is_hurt(side, now))
+                hurt = bool(now.down or fight.harm(side, now)[0])
                 state = _state(now) if hurt else "Unhurt"
                 severity[state] = (now.down, hurt, state != _STILL_UP, getattr(now, "status", 0), state)
                 chances[state] += chance

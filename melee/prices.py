@@ -1,5 +1,7 @@
-"""What weapons and armour are worth in close combat, in Necromunda."""
+"""What weapons and armour are worth in close combat. The constants are Necromunda's."""
 
-from melee.games.necromunda.analysis.loadouts import COMMON_KIT, RULINGS, allowed_items, by_item, loadouts
+from melee.ask.loadouts import allowed_items, by_item, loadouts, rulings
+from melee.games.necromunda.kit import COMMON_KIT, Armoury
 
 __all__ = ["COMMON_KIT", "RULINGS", "allowed_items", "by_item", "loadouts"]
+RULINGS = rulings(Armoury())

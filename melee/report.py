@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from melee.games.profiles import Fighter
+from melee.model.profiles import Fighter
 from melee.present import blocks, words
 from melee.present.blocks import Block, bullets, definitions, folded, heading, note, stack
 from melee.present.blocks import tag as html

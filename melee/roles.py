@@ -6,16 +6,17 @@ from typing import Any
 
 import pandas as pd
 
-from melee.analysis import fights
-from melee.analysis.duel import exact_or_estimated
-from melee.analysis.fights import Rules
-from melee.analysis.guidelines import GUIDELINES, MEASURES, Threshold, Thresholds
-from melee.analysis.guidelines import read_thresholds as thresholds
+from melee.ask import fights
+from melee.ask.duel import Duel
+from melee.ask.fights import Rules
+from melee.ask.solve import solve
+from melee.design.guidelines import GUIDELINES, MEASURES, Threshold, Thresholds
+from melee.design.guidelines import read_thresholds as thresholds
 from melee.engine import Exchanges, MeleeError, limits
 from melee.engine.errors import about
-from melee.engine.exact.fields import FIELDS
-from melee.games import registry
-from melee.games.profiles import ROLES, Fighter
+from melee.engine.exact.state_spaces import FIELDS
+from melee.model import registry
+from melee.model.profiles import ROLES, Fighter
 from melee.present import parameters, words
 from melee.present.trend_words import course, overlaps, place
 from melee.rosters.roster import Roster
@@ -65,7 +66,7 @@ def measure(
         with about(name):
             attacker, defender, exchanges, field = _read(question)
         for a, b in _pairings(by_game[rules.game.name], attacker, defender):
-            odds = exact_or_estimated(a, b, rules, exchanges)
+            odds = solve(Duel(a, b, rules, exchanges))
             estimate = getattr(odds, "estimate", None)
             rows.append((rules.label, name, a.name, b.name, getattr(odds, field), odds.exact, estimate))
     table = pd.DataFrame(rows, columns=["ruleset", "measure", "attacker", "defender", "value", "exact", "estimate"])
@@ -77,10 +78,10 @@ def _read(question: object) -> Question:
         raise MeleeError('type a question like ("novice", "specialist", "finish", "attacker_wins").')
     attacker, defender, exchanges, field = question
     return (
-        parameters.one_of("the charger", attacker, ROLES),
-        parameters.one_of("the defender", defender, [*ROLES, "itself"]),
+        fights.one_of("the charger", attacker, ROLES),
+        fights.one_of("the defender", defender, [*ROLES, "itself"]),
         fights.length(exchanges),
-        parameters.one_of("the field", field, FIELDS),
+        fights.one_of("the field", field, FIELDS),
     )
 
 

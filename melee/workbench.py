@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import ipywidgets as widgets
 import pandas as pd
 
-from melee.analysis import fights
-from melee.analysis.duel import compare
+from melee.ask import fights
+from melee.ask.duel import compare
 from melee.engine import Exchanges, MeleeError
-from melee.games import registry
-from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
+from melee.model import registry
+from melee.model.profiles import Fighter
+from melee.model.ruleset import Ruleset
 from melee.present import blocks, controls, parameters, words
 from melee.present.blocks import Block
 from melee.present.colours import OUTCOMES

@@ -4,9 +4,8 @@ import shutil
 import pytest
 
 from melee.engine.exact import solver
-from melee.games import registry
+from melee.model import folders, house_files, registry
 from melee.publish import workspace
-from melee.rosters import folders, house_files
 
 
 @pytest.fixture(autouse=True)

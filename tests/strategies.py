@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, Phase, assume, settings
 from hypothesis import strategies as st
 
 import melee
-from melee.games import registry
-from melee.games.cells import Names, Whole
-from melee.games.profiles import Carried, columns
+from melee.model import registry
+from melee.model.cells import Names, Whole
+from melee.model.profiles import Carried, columns
 
 EFFORT = int(os.environ.get("MELEE_EXAMPLES", "1"))
 """Set MELEE_EXAMPLES=20 to try twenty times as many examples."""

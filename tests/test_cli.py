@@ -11,14 +11,14 @@ import pandas as pd
 import pytest
 from support import REFERENCE, cli, few, write_roster
 
-from melee.rosters import folders
+from melee.model import folders
 
 MIRROR = ("Ref Stimmer", "Ref Stimmer", "--data", REFERENCE / "necromunda")
 
 
 def test_duel_prints_a_row_a_ruleset():
     rows = {line.split()[0]: line.split()[1:] for line in cli("duel", *MIRROR).stdout.splitlines()[3:]}
-    assert rows["batches"] == ["77.3%", "19.1%", "0.0%", "3.6%", "58.2%", *rows["batches"][5:7], "56.4%"]
+    assert rows["batches"][:8] == ["77.3%", "19.1%", "0.0%", "3.6%", "58.2%", *rows["batches"][5:7], "56.4%"]
     assert len(rows) == 6
 
 
@@ -58,7 +58,7 @@ def test_sweep_writes_csv(tmp_path):
 def test_a_sweep_names_what_it_leaves_out():
     result = cli("sweep", "Goliath Stimmer", "Goliath Bully", "--rules", "batches", "--vary", "charge_bonus=0,1")
     assert "Not modelled: Combat Chems" in result.stderr
-    assert len(result.stdout.splitlines()) == 3
+    assert len(result.stdout.splitlines()[3:]) == 2
 
 
 @pytest.mark.parametrize(
@@ -144,4 +144,4 @@ def test_a_terminal_that_is_not_utf8_still_gets_its_table(tmp_path):
     legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "cp1252"}
     command = [sys.executable, "-m", "melee", "list", "--data", roster]
     done = subprocess.run(command, env=os.environ | legacy, capture_output=True, check=True)
-    assert "?ó??" in done.stdout.decode("cp1252")
+    assert "Żółć" in done.stdout.decode()

@@ -4,7 +4,7 @@ import pytest
 from support import FIELDS, reference
 
 import melee
-from melee.games import registry
+from melee.model import registry
 
 every_ruleset = pytest.mark.parametrize("name", registry.shipped())
 

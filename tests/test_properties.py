@@ -10,7 +10,7 @@ from support import FIELDS, figures
 
 import melee
 from melee.engine.memo import forget_everything
-from melee.games import registry
+from melee.model import registry
 
 every_game = pytest.mark.parametrize("game", registry.games())
 TOLERANCE = 1e-9

@@ -42,7 +42,7 @@ def test_each_way_to_answer(arguments, words):
 def test_a_brawl_that_is_too_big_is_estimated(monkeypatch):
     monkeypatch.setattr(limits, "BRAWL_STATES", 10)
     monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 20)
-    assert "~ batches: An estimate from 20 fights" in cli(*BRAWL).stdout
+    assert "~ Row 1: An estimate from 20 fights" in cli(*BRAWL).stdout
 
 
 def test_tables_are_written_as_csv(tmp_path):

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from melee.analysis import choices, fights
-from melee.analysis.advise import advice_rows
-from melee.analysis.shown import for_how_long, percent
-from melee.calculator import failures, fields
+from melee.ask import fights
+from melee.ask.odds import for_how_long, percent
+from melee.calculator import answer as failures
+from melee.calculator import fields
 from melee.calculator.answer import FIGURES, Answer, Row
 from melee.calculator.asked import Asked, about_the_fighters, title_of
 from melee.calculator.fields import Field, Link
 from melee.calculator.questions import LENGTH
+from melee.design import choices
+from melee.design.advise import advice_rows
 from melee.engine import SIDES, Side, Turns
 from melee.engine.exact.fold import chances
 

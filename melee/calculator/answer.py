@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from melee.analysis.shown import LABELS, OUTCOMES, percent
+from melee.ask import writer
+from melee.ask.odds import LABELS, OUTCOMES, percent
 from melee.calculator.fields import Field
-from melee.present import forum
+from melee.engine import MeleeError
 
 FIGURES = (*OUTCOMES, "edge")
 _HEADINGS = [*(LABELS[name] for name in OUTCOMES), "Edge"]
@@ -44,7 +45,7 @@ class Answer:
     def for_the_page(self) -> dict[str, Any]:
         solved = [row for row in self.rows if row.figures]
         left_out = [f"{row.label} is left out." for row in self.rows if not row.figures]
-        post = forum.Post(
+        post = writer.Post(
             self.title,
             [self.each_row, *_HEADINGS],
             [[row.label, *row.shown()] for row in solved],
@@ -54,7 +55,7 @@ class Answer:
         return {
             "html": self._html(),
             "summary": self.problem or self.headline,
-            "posts": {style: post.text(style) for style in forum.STYLES} if solved else {},
+            "posts": {style: post.text(style) for style in writer.STYLES} if solved else {},
             "fields": self.fields,
         }
 
@@ -93,3 +94,23 @@ def _row(row: Row) -> str:
 
 def bullets(texts: Iterable[str]) -> str:
     return f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>"
+
+
+# What the page says when a question can't be answered.
+
+
+_LIBRARIES = {"scipy": "SciPy", "python_calamine": "python-calamine"}
+
+
+def explain(error: Exception) -> str:
+    """Our usual message or, for what only a browser lacks, its name."""
+    cause = error.__cause__ or error
+    if isinstance(cause, ModuleNotFoundError):
+        library = (cause.name or "").partition(".")[0]
+        return (
+            f"This is left out: it needs {_LIBRARIES.get(library, library)}, which this page can't run. The Python "
+            "package melee-notebooks can answer it."
+        )
+    if isinstance(cause, MemoryError):
+        return "This is too big for a browser's memory. Lower the attacks, or ask for one exchange."
+    return str(error) if isinstance(error, MeleeError) else f"Something went wrong: {type(error).__name__}: {error}"

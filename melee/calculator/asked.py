@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from melee.analysis import fights
+from melee.ask import fights
 from melee.calculator import fields
-from melee.calculator.fields import Link
-from melee.calculator.fighters import read_fighter
-from melee.games import registry
-from melee.games.ruleset import Game, Ruleset
+from melee.calculator.fields import Link, read_fighter
+from melee.model import registry
+from melee.model.ruleset import Game, Ruleset
 
 _LONGEST_NOTE = 1_000
 

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from melee.engine import MeleeError
-from melee.games import registry
-from melee.rosters import files, folders, house_files
+from melee.model import files, folders, house_files, registry
+from melee.model.sources import Sources, content
 from melee.rosters.load import load_fighters
-from melee.rosters.sources import Sources, content
 
 Files = dict[str, bytes]
 _PACKAGE = Path(__file__).parent.parent

@@ -1,9 +1,18 @@
-"""The controls of the page's form, described for its script. Every value is text, as it stands in a link."""
+"""The controls of the page's form, and a fighter as their values."""
 
-from collections.abc import Iterable, Mapping
-from typing import NotRequired, TypedDict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NotRequired, TypedDict
 
-from melee.games.cells import Cell
+from melee.calculator import fields
+from melee.engine.errors import MeleeError, about
+from melee.model import house_traits, registry
+from melee.model.cells import Cell, IfKnown, Names, excerpt
+from melee.model.profiles import Carried, Column, Fighter, Profile, columns
+from melee.model.ruleset import Game
+
+# The controls of the page's form, described for its script. Every value is text, as it stands in a link.
+
 
 _MOST_CHOICES = 31
 Link = Mapping[str, str]
@@ -40,3 +49,94 @@ def values(fields: Iterable[Field], link: Link) -> dict[str, str]:
 def within(link: Link, prefix: str) -> dict[str, str]:
     """The fields whose keys begin with a prefix and a dot, without those."""
     return {key.removeprefix(f"{prefix}."): value for key, value in link.items() if key.startswith(f"{prefix}.")}
+
+
+# A fighter as the fields of a form, and back. The game's declared columns say what the fields are.
+#
+# A fighter's own column has its header as its key. The others are like `weapon1.AP`, `starts.wounds` and `notes`.
+
+
+def _typed(kind: type[Profile]) -> dict[str, Column]:
+    """A stat that a fight may need has a field, whatever it is called. A price that may be left empty has none."""
+    return {
+        header: each
+        for header, each in columns(kind).items()
+        if not (
+            isinstance(each.cell, Carried) or header == "role" or (header == "cost" and isinstance(each.cell, IfKnown))
+        )
+    }
+
+
+def carried(game: Game) -> Carried:
+    """How many weapons a fighter may have."""
+    cells = (each.cell for each in columns(game.fighter).values())
+    return next((cell for cell in cells if isinstance(cell, Carried)), Carried(0, 0))
+
+
+def column_fields(game: Game, kind: type[Profile]) -> list[Field]:
+    """For a game's fighter or its weapon, with the lists last."""
+    found = []
+    for header, column in _typed(kind).items():
+        found.append(fields.for_cell(header, header.replace("_", " "), column.cell))
+        if isinstance(column.cell, Names):
+            own = house_traits.skills if issubclass(kind, Fighter) else house_traits.traits
+            found[-1]["names"] = _to_tick(game, column.cell) + house_traits.of_game(own, game.name)
+    return sorted(found, key=lambda field: "names" in field)
+
+
+def _to_tick(game: Game, cell: Names) -> list[str]:
+    """The names that some ruleset gives a meaning. One that takes a number comes with one to edit."""
+    modelled = {
+        *game.built_in,
+        *(name for rules in registry.rulesets_of(game.name) for name in rules.now(rules.models)),
+    }
+    return sorted(name.replace(" x+", " 5+").replace(" x", " 1") for name in set(cell.known) & modelled)
+
+
+def start_fields(game: Game, example: Fighter) -> list[Field]:
+    """For a fighter that begins hurt."""
+    counts = game.standing(example)
+    return [Field(key=f"starts.{name}", label=name.replace("_", " "), usual="", choices=[]) for name in counts]
+
+
+def cells_of(profile: Profile) -> dict[str, str]:
+    typed = _typed(type(profile))
+    found = {header: text for header, text in profile.as_row().items() if text and header in typed}
+    for number, weapon in enumerate(getattr(profile, "weapons", ()), 1):
+        found |= {f"weapon{number}.{header}": text for header, text in cells_of(weapon).items()}
+    return found
+
+
+def read_fighter(game: Game, cells: Link, side: str) -> Fighter:
+    """Every bad field is reported at once."""
+    problems: list[str] = []
+    slots = [f"weapon{number}" for number in range(1, carried(game).most + 1)]
+    rows = [row for slot in slots if (row := fields.within(cells, slot))]
+    weapon_values = [_read(game.fighter.weapon_type, row, f"{side}'s weapon", problems) for row in rows]
+    values = _read(game.fighter, cells, side, problems, [*slots, "starts", "notes"])
+    if problems:
+        raise MeleeError("\n".join(problems))
+    with about(side):
+        weapons = carried(game).read([game.fighter.weapon_type(**each) for each in weapon_values])
+        fighter = game.fighter(**values, weapons=weapons)
+        for profile in (fighter, *weapons):
+            profile.check()
+    starts = tuple((name, value) for name, value in fields.within(cells, "starts").items() if value.strip())
+    return replace(fighter, role=fighter.inferred_role(), starts_with=starts)
+
+
+def _read(
+    kind: type[Profile], cells: Mapping[str, str], owner: str, problems: list[str], others: Collection[str] = ()
+) -> dict[str, Any]:
+    typed, values = _typed(kind), {}
+    label = f"{owner} ({excerpt(cells['name'])})" if cells.get("name") else owner
+    for header, column in typed.items():
+        if column.required or cells.get(header):
+            try:
+                values[column.attribute] = column.cell.read(cells.get(header, ""))
+            except MeleeError as error:
+                problems.append(f"{label}, {header}: {error}")
+    for key in cells:
+        if key not in typed and key.partition(".")[0] not in others:
+            problems.append(f'{label}: the link gives it "{excerpt(key)}", which is no stat here. Pick it again.')
+    return values

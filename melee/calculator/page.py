@@ -19,9 +19,8 @@ from markupsafe import Markup
 import melee
 from melee.calculator import contents, runtime
 from melee.engine import MeleeError
-from melee.games import registry
-from melee.rosters import folders
-from melee.rosters.sources import Sources
+from melee.model import folders, registry
+from melee.model.sources import Sources
 
 FILE = "calculator.html"
 _WEB = Path(__file__).parent / "web"

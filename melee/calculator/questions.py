@@ -7,16 +7,17 @@ from typing import Any
 
 import melee
 from melee import brawls, charges
-from melee.analysis import fights
-from melee.analysis.shown import LABELS, for_how_long, percent
-from melee.calculator import failures, fields
+from melee.ask import fights
+from melee.ask.odds import LABELS, for_how_long, percent
+from melee.calculator import answer as failures
+from melee.calculator import fields
 from melee.calculator.answer import FIGURES, Answer, Row, bullets
 from melee.calculator.asked import Asked, about_the_fighters, title_of
-from melee.calculator.fighters import read_fighter
+from melee.calculator.fields import read_fighter
 from melee.engine import Exchanges, limits
-from melee.games.cells import OneOf, YesNo
-from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
+from melee.model.cells import OneOf, YesNo
+from melee.model.profiles import Fighter
+from melee.model.ruleset import Ruleset
 from melee.present.rule_card import card
 
 _LENGTHS: tuple[Exchanges, ...] = (1, 2, 3, 4, "finish")

@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import melee
-from melee.analysis import card_example, choices
-from melee.calculator import advice, asked, failures, fields, fighters, questions
+from melee.calculator import advice, asked, fields, questions
+from melee.calculator import answer as failures
+from melee.calculator import fields as fighters
 from melee.calculator.answer import Answer
 from melee.calculator.fields import Field, Link
+from melee.design import choices
 from melee.engine import limits
 from melee.engine.errors import MeleeError, unknown
-from melee.games import registry
-from melee.games.cells import key
-from melee.games.necromunda.fighter_types import TYPES
-from melee.games.profiles import Fighter
-from melee.games.ruleset import Game, Ruleset
+from melee.model import registry
+from melee.model.cells import key
+from melee.model.profiles import Fighter
+from melee.model.ruleset import Game, Ruleset
+from melee.present import rule_card
+from melee.rosters.necromunda.items import TYPES
 from melee.rosters.roster import Roster
 
 _FIRST_FIGHTERS = ("Escher Queen", "Goliath Forge Tyrant")
@@ -118,7 +121,7 @@ def _describe(game: Game) -> dict[str, Any]:
     if all(name in roster for name in _FIRST_FIGHTERS):
         a, d = (roster[name] for name in _FIRST_FIGHTERS)
     else:
-        plain = card_example.plain_fighters(rulesets[0])[:2]
+        plain = rule_card.plain_fighters(rulesets[0])[:2]
         a, d = plain[0], plain[-1]
     link = {"game": game.name, "rules": rulesets[0].name}
     for side, fighter in (("a", a), ("d", d)):

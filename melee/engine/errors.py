@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
+USE_ICEPOOL = 'Write such a roll with icepool, which needs no list of its faces: steps.chance("A name", the_die).'
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -14,9 +15,16 @@ R = TypeVar("R")
 class MeleeError(Exception):
     """Something that the user can put right. The message says what and how."""
 
+    explained = False
+    """Whether it already says which fight it is about."""
+
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback."""
         return [f"MeleeError: {self}"]
+
+
+class PastLimit(MeleeError):
+    """Something that is too big to do at all."""
 
 
 class TooBig(MeleeError):
@@ -39,7 +47,8 @@ def about(subject: str) -> Iterator[None]:
     try:
         yield
     except MeleeError as error:
-        raise MeleeError(f"{subject}: {error}") from None
+        kind = type(error) if isinstance(error, TooBig | PastLimit) else MeleeError
+        raise kind(f"{subject}: {error}") from None
 
 
 def nearest(name: object, known: Iterable[str], cutoff: float = 0.6, within: bool = True) -> list[str]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from melee.engine.language.conditions import base_of
 from melee.engine.language.memory import Tracker
-from melee.engine.language.steps import Side, Step
+from melee.engine.language.steps import Side, Step, base_of
 
 Exchanges = int | Literal["finish"]
 Play = str | Callable[..., Any]
@@ -42,13 +41,15 @@ class Fight:
     """Gives the exchanges that follow, which repeat in this order."""
     start: tuple[Any, Any]
     plays: tuple[Play, Play] = ("best", "best")
-    hurt: Callable[[Any, Any], bool] = lambda now, start: now != start
+    hurt: Callable[[Any, Any], bool] = lambda now, start: base_of(now) != base_of(start)
     """Whether a condition is worse than the one that the fighter began with."""
     numbered: Callable[[int], tuple[Steps, Steps]] | None = None
     """In place of `later`, for a rule that counts exchanges: those before a number, and those that then repeat."""
     like: tuple[Hashable, Hashable] = (None, None)
     """For each fighter, something that is the same in other fights that lead it to much the same conditions."""
 
+    lost: Callable[[Side, Any, Any], int] = lambda side, now, start: 0
+    """How much health a side has lost between two conditions."""
     told: bool = False
     """Whether to keep the lines of its story."""
 
@@ -58,8 +59,9 @@ class Fight:
     dense_only: bool = False
     """It has steps that only the dense back end can take: effects, races or turn-taking."""
 
-    def is_hurt(self, side: Side, now: Any) -> bool:
-        return self.hurt(base_of(now), base_of(self.start[side]))
+    def harm(self, side: Side, now: Any) -> tuple[bool, int]:
+        """Whether a fighter in this condition is hurt, and how much health it has lost."""
+        return bool(self.hurt(now, self.start[side])), self.lost(side, now, self.start[side])
 
     @cached_property
     def tracker(self) -> Tracker:

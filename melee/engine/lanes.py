@@ -3,9 +3,9 @@
 A sweep puts `Lanes` where a whole number would be: an array with one dimension for each axis of the sweep. Sums and
 products work as usual, and so does any comparison that comes out the same in every lane. Any other use raises
 `NeedsOneValue`. The nearest `@step`, `@effect` or `change` is then worked out for each distinct set of its arguments,
-and its chances become arrays; with none near, the sweep takes that axis one value at a time. So a rule need not be
-written with lanes in mind. Only this package's own code may use such a number as the key of a table, and it must never
-look a plain number up by one.
+and its chances become arrays; with none near, the sweep parts the lanes by the value that was needed. So a rule need
+not be written with lanes in mind. Only this package's own code may use such a number as the key of a table, and it must
+never look a plain number up by one.
 
 Every array of chances has the lanes as its leading dimensions, of size 1 along any axis that it does not depend on.
 """
@@ -30,11 +30,13 @@ _REFUSALS: ContextVar[list["NeedsOneValue"] | None] = ContextVar("refusals", def
 class NeedsOneValue(BaseException):
     """Something can't be done for all lanes at once. `shape` is that of the lanes that stand in the way.
 
+    With `values`, it can be done for all lanes that have the same value there.
+
     Should a rule's own `except` swallow it, it is raised again when the solve ends.
     """
 
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self.shape = shape
+    def __init__(self, shape: tuple[int, ...], values: NDArray[Any] | None = None) -> None:
+        self.shape, self.values = shape, values
         if (refusals := _REFUSALS.get()) is not None:
             refusals.append(self)
 
@@ -80,7 +82,7 @@ class Lanes:
         self.values, self._hash = values, 0
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise NeedsOneValue(self.values.shape)
+        raise NeedsOneValue(self.values.shape, self.values)
 
     def _refuse_users(self) -> None:
         """`stat in {2, 3}` and `isinstance(stat, int)` would be false in every lane."""
@@ -104,7 +106,10 @@ class Lanes:
         return Lanes(-self.values)
 
     __abs__ = __array__ = __repr__ = __float__ = __format__ = __index__ = __int__ = __str__ = _refuse
-    __truediv__ = __rtruediv__ = __pow__ = __rpow__ = _refuse
+    __ceil__ = __floor__ = __round__ = __and__ = __rand__ = __or__ = __ror__ = __divmod__ = __rdivmod__ = _refuse
+    __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = __pos__ = __truediv__ = __rtruediv__ = __pow__ = __rpow__ = (
+        _refuse
+    )
 
 
 def _method(operation: Callable[[Any, Any], Any], swapped: bool = False) -> Callable[[Lanes, Any], Any]:
@@ -118,7 +123,7 @@ def _method(operation: Callable[[Any, Any], Any], swapped: bool = False) -> Call
         if not np.count_nonzero(found != first):
             return first
         if type(first) is bool:
-            raise NeedsOneValue(found.shape)
+            raise NeedsOneValue(found.shape, found)
         return Lanes(_narrowest(found) if type(other) is np.ndarray else found)
 
     return method

@@ -1,8 +1,9 @@
 """How big a job may be. `docs/limits.md` explains each figure."""
 
-from melee.engine.errors import MeleeError, TooBig
+from melee.engine.errors import PastLimit, TooBig
 
 DICE = 40
+COUNTED_DICE = 500
 SIDES = 1_000
 CONDITIONS = 500
 EXCHANGES = 100
@@ -24,6 +25,7 @@ SCORED_FIGHTERS = 100
 SEARCHED_RULES = 20_000
 EXPLORED_FIGHTS = 50_000
 MOB = 4
+QUEUE = 100
 BRAWL_STATES = 2_000_000
 INCHES = 60
 LOADOUTS = 100_000
@@ -34,10 +36,10 @@ CELL_SECONDS = 1_800
 def check(size: int, limit: int, what: str, advice: str) -> None:
     """Refuse a job that is past a limit."""
     if size > limit:
-        raise MeleeError(f"Too many {what}: {size:,}, and the limit is {limit:,}. {advice}")
+        raise PastLimit(f"Too many {what}: {size:,}, and the limit is {limit:,}. {advice}")
 
 
-def check_solvable(size: int, limit: int, what: str) -> None:
+def check_solvable(size: int, limit: int, what: str, advice: str = "") -> None:
     """Refuse to solve a fight exactly."""
     if size > limit:
-        raise TooBig(f"Too many {what}: {size:,}, and the limit is {limit:,}.")
+        raise TooBig(f"Too many {what}: {size:,}, and the limit is {limit:,}. {advice}".strip())

@@ -20,7 +20,6 @@ from melee.engine.exact.matrices import Array
 from melee.engine.exact.solver import Solver
 from melee.engine.exact.state_spaces import DenseSpace
 from melee.engine.fight import Exchanges, Fight
-from melee.engine.language.conditions import changed
 from melee.engine.language.dice import Roll
 from melee.engine.language.steps import (
     DEFENDER,
@@ -44,6 +43,7 @@ from melee.engine.language.steps import (
     Step,
     Then,
     Until,
+    changed,
 )
 from melee.engine.language.turns import Hand, Move, Turns
 

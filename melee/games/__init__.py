@@ -1,1 +1,4 @@
-"""The games: a folder each, with one file a ruleset, and the parts that they share."""
+"""The shipped games: rules only, declared as a designer would declare them."""
+
+NAMES = ("necromunda", "necromunda-1995", "necromunda-2026", "kill-team", "space-hulk", "mechwarrior")
+"""Each is a package here, whose `RULESETS` lists the files of its rulesets."""

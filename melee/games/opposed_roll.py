@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from melee.engine import ATTACKER, DEFENDER, SIDES, Side, Step, acts, dice, die, say, step
 from melee.engine.language.slips import word
-from melee.games.wording import counted
+from melee.model.wording import counted
 
 
 class Terms(NamedTuple):

@@ -10,8 +10,25 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup, escape
 
-from melee.analysis.shown import AS_TYPED
-from melee.present.csv_export import as_csv
+from melee.ask.odds import AS_TYPED
+
+# Tables as CSV that a spreadsheet opens without running anything.
+
+
+def _as_text(value: Any) -> Any:
+    risky = isinstance(value, str) and (value.lstrip().startswith(tuple("=+-@")) or value.startswith(("\t", "\r")))
+    return f"'{value}" if risky else value
+
+
+def as_csv(data: pd.DataFrame, digits: int | None = None) -> bytes:
+    """UTF-8 with the mark that Excel needs. Text that could be taken for a formula gets an apostrophe before it."""
+    safe = data.apply(lambda column: column if pd.api.types.is_numeric_dtype(column) else column.map(_as_text))
+    if digits is not None:
+        safe = safe.round(digits).apply(lambda column: column + 0.0 if column.dtype == float else column)  # no -0.0
+    return safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+
+
+# Pieces of a page, which draw themselves in Jupyter. Any plain string that goes into one stays text.
 
 
 @dataclass(repr=False)

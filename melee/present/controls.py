@@ -6,11 +6,11 @@ from typing import Any
 import ipywidgets as widgets
 
 from melee.engine.errors import about, either, nearest
-from melee.games import house_traits, registry
-from melee.games.cells import Cell, Names, Target, Whole, YesNo, key
-from melee.games.options import Policy
-from melee.games.profiles import Carried, Fighter, Profile, Weapon, columns
-from melee.games.ruleset import Ruleset
+from melee.model import house_traits, registry
+from melee.model.cells import Cell, Names, Target, Whole, YesNo, key
+from melee.model.options import Policy
+from melee.model.profiles import Carried, Fighter, Profile, Weapon, columns
+from melee.model.ruleset import Ruleset
 
 Changed = Callable[..., None]
 WRAPPING = {"flex_flow": "row wrap"}

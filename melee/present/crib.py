@@ -6,11 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from melee.analysis.cribs import CLOSE, FIRST_MOVE, LAST_HIT
-from melee.analysis.rules_of_thumb import HOW_TO_FOLLOW
+from melee.design.cribs import CLOSE, FIRST_MOVE, HOW_TO_FOLLOW, LAST_HIT
 from melee.engine import Exchanges
-from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
+from melee.model.profiles import Fighter
+from melee.model.ruleset import Ruleset
 from melee.present import blocks, words
 from melee.present.blocks import Block, stack, tag
 from melee.present.solved import Solved, titles

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Mapping, Sized
 from itertools import islice
 from typing import Any, TypeVar
 
-from melee.analysis import fights
-from melee.analysis.sweep import checked_axes
+from melee.ask import fights
+from melee.ask.duel import past_a_limit
+from melee.ask.sweep import checked_axes
 from melee.engine import MeleeError, limits
 from melee.engine.errors import about
-from melee.engine.exact.fields import FIELDS
-from melee.games import registry
-from melee.games.cells import OneOf, YesNo, tidy
-from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
+from melee.engine.exact.state_spaces import FIGURES
+from melee.model import registry
+from melee.model.cells import tidy
+from melee.model.profiles import Fighter
+from melee.model.ruleset import Ruleset
 from melee.rosters.load import build_fighter, load_fighters
 from melee.rosters.roster import Roster
 
@@ -133,17 +134,7 @@ def roster(given: Any, game: str) -> Roster:
 
 def field(given: object) -> str:
     """One of the odds, such as `edge`."""
-    return one_of("field", given, FIELDS)
-
-
-def yes_no(parameter: str, given: object) -> bool:
-    with about(parameter):
-        return YesNo().read(given)
-
-
-def one_of(parameter: str, given: object, allowed: Iterable[str]) -> str:
-    with about(parameter):
-        return OneOf(tuple(allowed)).read(given)
+    return fights.one_of("field", given, FIGURES)
 
 
 def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
@@ -153,11 +144,12 @@ def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
     """
     with about(parameter):
         if isinstance(given, Fighter):
-            fights.rules_for(given, given, registry.rulesets_of(game)[0])
+            fights.rules_for([given], registry.rulesets_of(game)[0])
             return given
         name = tidy(given)
         if not name:
-            return min(among.values(), key=lambda each: (not _armed(each), each.role != "specialist"))
+            ranked = sorted(among.values(), key=lambda each: (not _armed(each), each.role != "specialist"))
+            return next((each for each in ranked if not past_a_limit(each)), ranked[0])
         if name in among:
             return among[name]
         others = [each for each in own_roster(game).values() if each.name not in among]

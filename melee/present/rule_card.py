@@ -1,4 +1,4 @@
-"""A ruleset as a card to play from: its steps, what happens to traits, and a worked example."""
+"""How to play a ruleset, on one sheet, with a worked example."""
 
 import dataclasses
 import os
@@ -6,19 +6,61 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import islice
 from textwrap import fill
 
-from melee.analysis import card_example, fights
-from melee.analysis.play import narrate
-from melee.analysis.results import Story
-from melee.analysis.shown import AS_TYPED
+from melee.ask import fights
+from melee.ask.duel import narrate, past_a_limit
+from melee.ask.odds import AS_TYPED, Story
+from melee.design.measures import trials
 from melee.engine import MeleeError
-from melee.games import registry
-from melee.games.card_words import described
-from melee.games.options import Policy
-from melee.games.profiles import Fighter, Profile
-from melee.games.ruleset import Ruleset
-from melee.rosters import output
+from melee.model import output, registry
+from melee.model.options import Policy
+from melee.model.profiles import Fighter, Profile
+from melee.model.ruleset import Ruleset
+from melee.model.setting_up import not_modelled
+from melee.model.wording import described
+from melee.rosters.load import load_fighters
+
+# Choosing a short told fight that shows a rule at work.
+
+
+MOST_LINES = 20
+_SEEDS = range(1, 25)
+
+
+def plain_fighters(rules: Ruleset) -> list[Fighter]:
+    """The two of the game's roster who are best for learning: armed regulars with few special rules."""
+
+    def unfitness(fighter: Fighter) -> tuple[bool, bool, int, int]:
+        left_out = bool(not_modelled(rules, fighter))
+        return left_out, fighter.role != "regular", -len(fighter.in_hand), len(fighter.names)
+
+    ranked = sorted(load_fighters(rules.game.name).values(), key=unfitness)
+    return list(islice((each for each in ranked if not past_a_limit(each)), 2)) or ranked
+
+
+def example(rules: Ruleset, attacker: Fighter, defender: Fighter) -> Story:
+    """Of some seeds, the exchange that tells the most kinds of thing and still fits on a card."""
+
+    def merit(story: Story) -> tuple[int, int, int]:
+        kinds = {(line.who, line.text.partition(" (")[0]) for line in story.lines}
+        return -max(len(story.lines), MOST_LINES), len(kinds), -len(story.lines)
+
+    return max((narrate(attacker, defender, rules, seed=seed) for seed in _SEEDS), key=merit)
+
+
+def _left_out(rules: Ruleset) -> list[str]:
+    """What a rule says that it leaves out, and what acts only on a reaction that it lacks."""
+    tried = [having for name, having, _ in trials(rules.game) if name in rules.game.on_a_reaction]
+    idle = fights.not_modelled(rules, *tried) if tried else ()
+    return list(
+        dict.fromkeys([*rules.now(rules.leaves_out), *(name for name in idle if name in rules.game.on_a_reaction)])
+    )
+
+
+# A ruleset as a card to play from: its steps, what happens to traits, and a worked example.
+
 
 _WIDTH = 88
 _NOT_STATS = ("name", "role", "weapon", "weapons", "cost")
@@ -142,6 +184,7 @@ def _told(story: Story, face: Callable[[int], str], quoted: Callable[[str], str]
         yield line.who is None, f"{words}: {outcome}" if outcome else words
 
 
+@registry.one_question()
 def card(
     ruleset: str | Ruleset, attacker: Fighter | None = None, defender: Fighter | None = None, seed: int | None = None
 ) -> RuleCard:
@@ -155,15 +198,12 @@ def card(
         own = own or (rules.summary,)
     if attacker is None or defender is None:
         try:
-            plain = card_example.plain_fighters(rules)
+            plain = plain_fighters(rules)
         except MeleeError as error:
             return RuleCard(rules, (*own, *shared), traits, (*notes, f"There is no example. {error}"), None)
         attacker = plain[0] if attacker is None else attacker
         defender = next((each for each in plain if each != attacker), attacker) if defender is None else defender
-    if seed is None:
-        story = card_example.example(rules, attacker, defender)
-    else:
-        story = narrate(attacker, defender, rules, seed=seed)
+    story = example(rules, attacker, defender) if seed is None else narrate(attacker, defender, rules, seed=seed)
     return RuleCard(rules, (*own, *shared), traits, tuple(notes), story)
 
 
@@ -185,7 +225,7 @@ def _with_reworks(rules: Ruleset, written: Mapping[str, str]) -> dict[str, str]:
         if kept := [name for name in str(names).split(", ") if name not in reworked]:
             found[", ".join(kept)] = str(text)
     told = {name for names in found for name in names.split(", ")}
-    if left_out := [name for name in card_example.left_out(rules) if name not in told]:
+    if left_out := [name for name in _left_out(rules) if name not in told]:
         found[", ".join(left_out)] = "Left out of this rule's odds."
     return found
 

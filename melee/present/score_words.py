@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from melee.analysis import groups as weighing
-from melee.analysis.guidelines import GUIDELINES, MEASURES, Threshold, Thresholds, read_thresholds, verdicts
-from melee.analysis.measures import NOTHING
-from melee.analysis.shown import percent
-from melee.games import registry
-from melee.games.ruleset import Ruleset
+from melee.ask.odds import percent
+from melee.design.groups import CRITERIA, choose, merits, read_groups
+from melee.design.guidelines import GUIDELINES, MEASURES, Threshold, Thresholds, read_thresholds, verdicts
+from melee.design.measures import NOTHING
+from melee.model import registry
+from melee.model.ruleset import Ruleset
 from melee.present import words
 from melee.present.colours import MET, MISSED, UNJUDGED
 from melee.present.rule_card import card as rule_card
@@ -154,9 +154,9 @@ def advice(card: pd.DataFrame, groups: Any, thresholds: Any = None) -> pd.DataFr
     `picks` lists all the rulesets that tie for the best. The reasons are for the first of them.
     """
     passing, rows = read_thresholds(thresholds), []
-    scaled, by_name = weighing.merits(card, passing), card.set_index("ruleset")
-    for group, weights in weighing.read_groups(groups).items():
-        scores, firmness = weighing.choose(scaled, weights)
+    scaled, by_name = merits(card, passing), card.set_index("ruleset")
+    for group, weights in read_groups(groups).items():
+        scores, firmness = choose(scaled, weights)
         is_best = scores > scores.max() - NOTHING
         best = scores.index[is_best][0]
         counts = {name: weight * scaled.loc[best, name] for name, weight in weights.items() if name in scaled}
@@ -167,7 +167,7 @@ def advice(card: pd.DataFrame, groups: Any, thresholds: Any = None) -> pd.DataFr
         met = [number for number in GUIDELINES if verdicts(by_name.loc[best], passing)[number]]
         if met:
             why.append(f"it meets guideline{'s' if len(met) > 1 else ''} {words.listing(met)}")
-        weighs = [f"{weighing.CRITERIA[name]} ×{weight:g}" for name, weight in weights.items()]
+        weighs = [f"{CRITERIA[name]} ×{weight:g}" for name, weight in weights.items()]
         next_best = None if is_best.all() else scores[~is_best].idxmax()
         row = {"group": group, "picks": list(scores.index[is_best]), "next": next_best, "firm": firmness}
         rows.append(row | {"why": why, "misses": misses(by_name.loc[best], passing), "weights": ", ".join(weighs)})

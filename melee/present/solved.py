@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from melee.analysis import fights
-from melee.analysis.shown import Counted, Shown
+from melee.ask import fights
+from melee.ask.odds import Odds, Result
 from melee.engine import MeleeError
-from melee.games.profiles import Fighter
-from melee.games.ruleset import Ruleset
+from melee.model.profiles import Fighter
+from melee.model.ruleset import Ruleset
 from melee.present import parameters, words
 from melee.rosters.roster import Roster
 
@@ -37,7 +37,7 @@ class Solved:
         self.roster_notes: list[str] = []
         self.estimated = False
         self._tables: list[pd.DataFrame] = []
-        self._results: list[Shown] = []
+        self._results: list[Result] = []
         self._add(things)
         self.rulesets = list(dict.fromkeys(self.rulesets))
         self.by_name = {rules.label: rules for rules in self.rulesets}
@@ -54,10 +54,10 @@ class Solved:
             self.fighters.append(thing)
         elif isinstance(thing, Ruleset | str):
             self.rulesets.append(parameters.ruleset(thing))
-        elif isinstance(thing, Shown):
+        elif isinstance(thing, Result):
             self.rulesets.append(thing.ruleset)
             self._results.append(thing)
-            self.estimated |= isinstance(thing, Counted)
+            self.estimated |= isinstance(thing, Odds) and not thing.exact
         elif isinstance(thing, Iterable):
             if isinstance(thing, Roster):
                 self.roster_notes += [note for note in thing.notes if note not in self.roster_notes]
@@ -130,6 +130,10 @@ class Solved:
             if "caveat" in table:
                 found += list(table["caveat"].dropna().unique())
         return list(dict.fromkeys(filter(None, found)))
+
+    def shares(self) -> set[str]:
+        """The columns that a table says are percentages, beyond the usual chances."""
+        return {name for table in self._tables for name in table.attrs.get("percentages", ())}
 
     def rulings(self) -> list[str]:
         """Those that come with a table, beyond its rulesets' own."""

@@ -7,26 +7,22 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from melee.ask import writer
 from melee.engine import MeleeError
 from melee.engine.errors import unknown
-from melee.present import blocks, colours, forum, words
+from melee.present import blocks, colours, words
 from melee.present.blocks import Block, csv_link, stack, tag
 from melee.present.solved import Solved
+from melee.present.terminal import SAID_BELOW
 
 Wording = Callable[[Any], str]
-_SAID_BELOW = ("not_modelled", "caveat", "exact", "estimate")
-"""The columns that become a note under the table."""
 _MOST_ROWS = 250
-_FIGURE_HEAD = '<th scope="col" class="figure">{}</th>'
-_FIGURE = '<td class="figure" style="text-align:right;white-space:nowrap">{}</td>'
-_TEXT_HEAD = '<th scope="col" style="text-align:left">{}</th>'
-_TEXT = '<td style="text-align:left">{}</td>'
 
 
 class Table(Block):
     """`text` gives it for a forum."""
 
-    def __init__(self, html: Markup, title: str, data: pd.DataFrame, posts: Sequence[forum.Post]) -> None:
+    def __init__(self, html: Markup, title: str, data: pd.DataFrame, posts: Sequence[writer.Post]) -> None:
         super().__init__(html)
         self.title, self.data, self._posts = title, data, posts
 
@@ -36,10 +32,10 @@ class Table(Block):
 
 
 def _figure(
-    kind: str, title: str, body: Any, notes: Iterable[str], data: pd.DataFrame, posts: Sequence[forum.Post]
+    kind: str, title: str, body: Any, notes: Iterable[str], data: pd.DataFrame, posts: Sequence[writer.Post]
 ) -> Table:
     links = [csv_link(data, title or "table")]
-    for style, label in forum.STYLES.items():
+    for style, label in writer.STYLES.items():
         text = "\n\n".join(post.text(style) for post in posts)
         uri = blocks.data_uri("text/plain;charset=utf-8", text.encode())
         links.append(blocks.download(label, f"{blocks.slug(title or 'table')}-{style}.txt", uri))
@@ -54,14 +50,8 @@ def _figure(
     return Table(made.html, title, data, posts)
 
 
-def _scrolling(head: Any, rows: Iterable[Any], caption: str = "") -> Block:
-    return tag(
-        '<div class="scroll" tabindex="0" style="overflow-x:auto;max-width:100%">'
-        "<table>{}<thead>{}</thead><tbody>{}</tbody></table></div>",
-        tag('<caption style="text-align:left;font-weight:600">{}</caption>', caption) if caption else "",
-        head,
-        stack(*rows),
-    )
+def _scrolling(table: Any) -> Block:
+    return tag('<div class="scroll" tabindex="0" style="overflow-x:auto;max-width:100%">{}</div>', table)
 
 
 def _row(cells: Iterable[Block]) -> Block:
@@ -73,7 +63,7 @@ def _usual_wording(name: Any, values: pd.Series, solved: Solved) -> Wording:
         return lambda value: "yes" if value else "no"
     if not pd.api.types.is_float_dtype(values):
         return partial(solved.value, name) if name == "ruleset" or "." in str(name) else str
-    if name in words.CHANCES or (isinstance(name, tuple) and set(name) & set(words.CHANCES)):
+    if name in words.CHANCES or name in solved.shares() or (isinstance(name, tuple) and set(name) & set(words.CHANCES)):
         return words.tenths
     largest = values.abs().max()
     digits = 0 if (values.dropna() % 1 == 0).all() else 3 if largest <= 1 else 1
@@ -105,7 +95,7 @@ def table(
     solved = Solved(about, data, csv)
     if any(data.index.names) or not pd.api.types.is_integer_dtype(data.index):
         data = _with_index(data)
-    chosen = [name for name in data.columns if name not in _SAID_BELOW] if columns is None else list(columns)
+    chosen = [name for name in data.columns if name not in SAID_BELOW] if columns is None else list(columns)
     for name in chosen:
         if name not in data:
             raise MeleeError(unknown("column", name, map(str, data.columns)))
@@ -127,13 +117,10 @@ def table(
         figures.append(pd.api.types.is_numeric_dtype(values))
 
     rows = [list(row) for row in zip(*texts, strict=True)]
-    heads = [_FIGURE_HEAD if figure else _TEXT_HEAD for figure in figures]
-    shapes = [_FIGURE if figure else _TEXT for figure in figures]
-    body = _scrolling(_row(map(tag, heads, headings)), (_row(map(tag, shapes, row)) for row in rows))
     notes = [note, solved.cautions(), *solved.estimates()[:12]]
     labels = next((place for place, name in enumerate(chosen) if pd.api.types.is_float_dtype(data[name])), 1)
-    post = forum.Post(title, headings, rows, figures, notes[:2], max(labels, 1))
-    return _figure("table", title, body, notes, whole if csv is None else csv, [post])
+    post = writer.Post(title, headings, rows, figures, notes[:2], max(labels, 1))
+    return _figure("table", title, _scrolling(Markup(post.html())), notes, whole if csv is None else csv, [post])
 
 
 def _with_index(data: pd.DataFrame) -> pd.DataFrame:
@@ -172,27 +159,28 @@ def grid(
     """
     panels = {"": values} if isinstance(values, pd.DataFrame) else dict(values)
     solved = Solved(about, data, *panels.values())
-    rough = set() if data is None or "exact" not in data else _estimated_figures(data)
 
-    def text(value: Any) -> str:
+    def text(value: Any, rough: bool) -> str:
         if isinstance(value, str):
             return value
-        return "" if _missing(value) else ("≈" if value in rough else "") + wording(value)
+        return "" if _missing(value) else ("≈" if rough else "") + wording(value)
 
     tables, posts = [], []
     for heading, panel in panels.items():
         numbers = panel.to_numpy(object)
-        texts = [list(map(text, row)) for row in numbers]
+        texts = [list(map(text, *row)) for row in zip(numbers, _estimated(panel, heading, data, solved), strict=True)]
         paints = [[_fill(value, scale) for value in row] for row in numbers] if fills is None else fills.to_numpy()
         (down, rows_are), (across, columns_are) = _labels(panel.index, solved), _labels(panel.columns, solved)
         rows = [
             _row([tag('<th scope="row">{}</th>', label), *map(_cell, row, paint)])
             for label, row, paint in zip(down, texts, paints, strict=True)
         ]
-        tables.append(_scrolling(_grid_head(rows_are, columns_are, across), rows, solved.title(heading)))
+        caption = tag('<caption style="text-align:left;font-weight:600">{}</caption>', solved.title(heading))
+        parts = caption if heading else "", _grid_head(rows_are, columns_are, across), stack(*rows)
+        tables.append(_scrolling(tag("<table>{}<thead>{}</thead><tbody>{}</tbody></table>", *parts)))
         corner = f"{rows_are} / {columns_are}" if columns_are and rows_are else rows_are or columns_are
         lines = [[label, *row] for label, row in zip(down, texts, strict=True)]
-        posts.append(forum.Post(solved.title(heading), [corner, *across], lines, [False] + [True] * len(across), []))
+        posts.append(writer.Post(solved.title(heading), [corner, *across], lines, [False] + [True] * len(across), []))
 
     if key is None and scale and fills is None:
         key = {wording(value): _fill(value, scale) for value in scale}
@@ -211,8 +199,22 @@ def grid(
     return _figure("table grid", title, body, notes, data, posts)
 
 
-def _estimated_figures(data: pd.DataFrame) -> set[float]:
-    return set(data[data["exact"].eq(False)].select_dtypes(float).to_numpy().ravel())
+def _estimated(panel: pd.DataFrame, heading: Any, data: pd.DataFrame | None, solved: Solved) -> list[list[bool]]:
+    """For each cell of a grid, whether a row of the table that was pivoted into it is an estimate."""
+    if data is None or "exact" not in data or data["exact"].ne(False).all():
+        return [[False] * panel.shape[1]] * len(panel)
+    rows = data[data["exact"].eq(False)].to_dict("records")
+    for name in data:  # a panel's heading is a value of the column that the table was split by
+        if solved.title(heading) in set(map(solved.title, data[name])):
+            rows = [row for row in rows if solved.title(row[name]) == solved.title(heading)]
+            break
+
+    def has(row: Mapping[Any, Any], axis: pd.Index, label: Any) -> bool:
+        levels = zip(axis.names, label if axis.nlevels > 1 else [label], strict=True)
+        return all(solved.title(row[name]) == solved.title(value) for name, value in levels if name in row)
+
+    by_line = [[row for row in rows if has(row, panel.index, label)] for label in panel.index]
+    return [[any(has(row, panel.columns, label) for row in line) for label in panel.columns] for line in by_line]
 
 
 def _labels(axis: pd.Index, solved: Solved) -> tuple[list[str], str]:

@@ -1,30 +1,23 @@
 """Results as plain text."""
 
+import math
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from melee.analysis.results import Odds, Simulation
-from melee.analysis.shown import for_how_long, percent
-from melee.engine.exact.fields import FIELDS
-from melee.games.ruleset import Game, Ruleset
+from melee.ask import writer
+from melee.ask.odds import LABELS, percent
+from melee.model.ruleset import Game, Ruleset
 from melee.rosters.roster import Roster
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 LISTS = ("games", "rulesets", "fighters", "reports")
+SAID_BELOW = ("not_modelled", "caveat", "exact", "estimate")
+"""The columns that become notes under a table."""
 
 
-def _columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    ways = [str.ljust if place < left else str.rjust for place in range(len(widths))]
-    padded = ((way(cell, width) for way, cell, width in zip(ways, row, widths, strict=True)) for row in rows)
-    return "\n".join("  ".join(row).rstrip() for row in padded)
-
-
-def _figure(chance: float, exact: bool) -> str:
-    return ("" if exact else "~") + percent(chance).replace("−", "-")
+def _indented(rows: Sequence[Sequence[str]]) -> str:
+    blank = [""] * len(rows[0])
+    return textwrap.indent(writer.Post("", blank, rows, [False] * len(blank), []).plain(), "  ")
 
 
 def _wrapped(text: str) -> str:
@@ -37,29 +30,25 @@ def notes(not_modelled: Iterable[str], caveats: Iterable[str]) -> list[str]:
     return [*left_out, *filter(None, dict.fromkeys(caveats))]
 
 
-def duels(results: Sequence[Odds]) -> str:
-    first, rules = results[0], [odds.ruleset for odds in results]
-    header = zip(("", "ruleset"), *(name.rpartition("_")[::2] for name in FIELDS), strict=True)
-    rows = [[odds.ruleset.label, *(_figure(getattr(odds, name), odds.exact) for name in FIELDS)] for odds in results]
-    heading = f"{first.attacker.name} attacks {first.defender.name}, {for_how_long(first.exchanges)}"
-    below = notes((name for odds in results for name in odds.not_modelled), (each.caveat for each in rules))
-    estimates = [f"~ {odds.ruleset.label}: {odds.estimate}" for odds in results if isinstance(odds, Simulation)]
-    return "\n".join([heading, _columns([*header, *rows]), *estimates, *below])
+def table(title: str, rows: Sequence[Mapping[str, Any]], columns: Sequence[str], shares: Iterable[str] = ()) -> str:
+    """Chances and `shares` are percentages, and an estimate is marked with ~."""
+    percentages = {*LABELS, *shares}
 
+    def cell(row: Mapping[str, Any], name: str) -> str:
+        if not isinstance(value := row[name], float):
+            return str(value)
+        figure = percent(value).replace("−", "-") if name in percentages else f"{value:.2f}"
+        return "n/a" if math.isnan(value) else ("" if row.get("exact", True) else "~") + figure
 
-def sweep(table: "pd.DataFrame") -> str:
-    exact = table["exact"].tolist()
-    columns = [
-        [name, *(map(_figure, table[name].tolist(), exact) if name in FIELDS else map(str, table[name].tolist()))]
-        for name in table.columns.drop(["exact", "estimate"], errors="ignore")
-    ]
-    text = _columns(list(zip(*columns, strict=True)))
-    estimates = [f"~ Row {row + 1}: {table['estimate'][row]}" for row, sure in enumerate(exact) if not sure]
-    return "\n".join([text, *estimates])
+    cells = [[cell(row, name) for name in columns] for row in rows]
+    figures = [bool(rows) and not isinstance(rows[0][name], str) for name in columns]
+    estimates = [f"~ Row {place}: {row['estimate']}" for place, row in enumerate(rows, 1) if row.get("estimate")]
+    headings = [name.removesuffix("_taken").replace("_", " ") for name in columns]
+    return writer.Post(title, headings, cells, figures, estimates).plain()
 
 
 def games(chosen: Sequence[Game]) -> str:
-    return _columns([("", game.name, game.title) for game in chosen], left=3)
+    return _indented([(game.name, game.title) for game in chosen])
 
 
 def rulesets(chosen: Sequence[Ruleset]) -> str:
@@ -75,8 +64,8 @@ def rulesets(chosen: Sequence[Ruleset]) -> str:
 
 
 def fighters(rosters: Mapping[str, Roster]) -> str:
-    rows = [("", game, each.role, each.name) for game, roster in rosters.items() for each in roster.values()]
-    return "\n".join([_columns(rows, left=4), *(note for roster in rosters.values() for note in roster.notes)])
+    rows = [(game, each.role, each.name) for game, roster in rosters.items() for each in roster.values()]
+    return "\n".join([_indented(rows) if rows else "", *(note for roster in rosters.values() for note in roster.notes)])
 
 
 def reports(notebooks: Iterable[Any]) -> str:

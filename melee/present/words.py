@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from melee.analysis.shown import LABELS, percent
-from melee.analysis.shown import for_how_long as for_how_long
+from melee.ask.odds import LABELS, percent
+from melee.ask.odds import for_how_long as for_how_long
 from melee.engine.errors import MeleeError, unknown
-from melee.games.profiles import Fighter, Profile
-from melee.games.wording import counted as counted
+from melee.model.profiles import Fighter, Profile
+from melee.model.wording import counted as counted
 
 Wording = Callable[[float], str]
 CHANCES = tuple(LABELS)

@@ -15,8 +15,8 @@ from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from melee.present.blocks import data_uri
-from melee.present.cells import tags
 from melee.publish import links
+from melee.publish.cells import tags
 from melee.publish.kernels import place
 
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")

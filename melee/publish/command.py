@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, NamedTuple
 
+from melee.model import folders
 from melee.publish import notebooks, values
 from melee.publish.plan import Run
-from melee.rosters import folders
 
 _ELSEWHERE = "pages"
 """Stands for an `--out` that is outside the designer's folder."""

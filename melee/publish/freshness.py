@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import melee
+from melee.model import folders, house_files
+from melee.model.output import MADE_FROM
+from melee.model.sources import Sources, content
 from melee.publish import links
 from melee.publish.pages import Page
 from melee.publish.plan import Run
-from melee.rosters import folders, house_files
-from melee.rosters.output import MADE_FROM
-from melee.rosters.sources import Sources, content
 
 FORMAT = 2
 _SHOWN_METADATA = ("tags", "alt", "raw_mimetype", "format")

@@ -1,12 +1,13 @@
 """What runs inside a page's kernel, before the notebook's first cell and after its last."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
 from IPython import get_ipython
 from IPython.display import JSON
 
-from melee.rosters.sources import Sources
+from melee.model.sources import Sources
 
 
 class Watch:
@@ -16,6 +17,7 @@ class Watch:
         self.shell: Any = get_ipython()
         self.values: dict[str, list[tuple[int, Any]]] = {name: [] for name in parameters}
         self.sources = Sources()
+        self.shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's own may stop the kernel before it replies
         self.shell.events.register("post_run_cell", self._after_a_cell)
         for module in ("pandas", "pandas.core.frame"):  # by name, so that a notebook without tables needs no pandas
             self.shell.display_formatter.formatters["text/html"].for_type_by_name(module, "DataFrame", _readable)

@@ -18,13 +18,13 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from papermill.translators import PythonTranslator
 
-from melee.analysis.progress import QUIET_VARIABLE
+from melee.ask.progress import QUIET_VARIABLE
 from melee.engine import MeleeError, limits
-from melee.present.cells import tags
+from melee.model import folders
+from melee.model.sources import Sources
+from melee.publish.cells import tags
 from melee.publish.notebooks import Notebook
 from melee.publish.plan import Run
-from melee.rosters import folders
-from melee.rosters.sources import Sources
 
 ATTEMPTS = 3
 _ENVIRONMENT = {
@@ -144,8 +144,6 @@ class _CellFailed(Exception):
 def _look_for_errors(cell: Any, cell_index: int, execute_reply: Any) -> None:
     """Left to itself, papermill takes `sys.exit()` for success, and `raises-exception` for failure."""
     reply = execute_reply["content"]
-    if reply.get("payload") and any(each.get("source") == "ask_exit" for each in reply["payload"]):
-        reply = {"status": "error", "ename": "SystemExit", "evalue": ""}
     if reply["status"] == "error" and "raises-exception" not in tags(cell):
         if reply["ename"] == "SystemExit":
             said = f" ({reply['evalue']})" if reply["evalue"] else ""

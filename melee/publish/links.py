@@ -1,19 +1,73 @@
-"""Links between pages, of which none is ever dead.
+"""What the index shows of each page, and links between pages, of which none is ever dead."""
 
-A page is made with links that lead nowhere. Whenever the site is written, each is joined to its page, if that is there.
-And a link shows as one only through a small style sheet beside the pages, which a page that is sent alone has not got.
-"""
-
+import json
 import re
 from collections.abc import Mapping
-from html import escape
-from typing import Any
+from html import escape, unescape
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup
 
-from melee.games.cells import key
-from melee.publish.cards import Card
+from melee.model.cells import key
+
+# What the index shows of a page. The page's head holds it, so that earlier pages stay in the index.
+
+
+AUDIENCES = {
+    "player": "You have a fighter, and want to know your odds.",
+    "arbitrator": "You run a campaign, and choose the rule that the group plays.",
+    "designer": "You write rules, and want to test one.",
+}
+
+
+class Card(NamedTuple):
+    question: str
+    description: str = ""
+    settings: str = ""
+    notebook: str = ""
+    audience: str = ""
+    games: tuple[str, ...] = ()
+    """Their titles."""
+    onward: tuple[str, ...] = ()
+    """The notebooks to read next."""
+    terms: tuple[str, ...] = ()
+    """Those of the description, each as `words: meaning`."""
+
+    def as_text(self) -> dict[str, str]:
+        """For the page's head."""
+        fields = self._asdict().items()
+        return {name: json.dumps(each, ensure_ascii=False) if name in _LISTS else each for name, each in fields}
+
+
+CALCULATOR = Card(
+    "Close combat calculator",
+    "Exact odds for your own fighters under every rule: a duel, a charge from a distance, a mob, or strike or block.",
+)
+OLD_CALCULATOR = CALCULATOR._replace(
+    description="This is out of date: the rules or the fighters have changed since it was made, so its odds may differ "
+    'from the other pages\'. To make it again, run "melee report calculator".'
+)
+_LISTS = ("games", "onward", "terms")
+
+
+def card_of(html: str) -> Card | None:
+    """None for a file that is not one of our pages."""
+    tags = re.findall(r'<meta name="melee-(\w+)" content="([^"]*)">', html.partition("</head>")[0])
+    found = {name: unescape(text) for name, text in tags if name in Card._fields}
+    try:
+        lists = {name: tuple(map(str, json.loads(found.pop(name, "[]")))) for name in _LISTS}
+        return Card(**found, **lists)  # type: ignore[arg-type]
+    except (ValueError, TypeError):
+        return None
+
+
+# Links between pages, of which none is ever dead.
+#
+# A page is made with links that lead nowhere. Whenever the site is written, each is joined to its page, if that is
+# there. And a link shows as one only through a small style sheet beside the pages, which a page that is sent alone has
+# not got.
+
 
 STYLE_FILE = "melee-site.css"
 STYLE = b"""/* Shows the links between the pages. Keep it beside them. */

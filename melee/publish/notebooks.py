@@ -2,8 +2,7 @@
 
 import ast
 import contextlib
-import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +11,9 @@ from typing import Any
 import nbformat
 
 from melee.engine.errors import MeleeError, about, unknown
-from melee.games.cells import key
-from melee.present import cells
-from melee.publish import values
-from melee.rosters import files, folders
+from melee.model import files, folders
+from melee.model.cells import key
+from melee.publish import cells, values
 
 SHIPPED = folders.SHIPPED / "notebooks"
 
@@ -97,16 +95,9 @@ class Notebook:
         return found
 
     def tagged(self, kind: str) -> list[str]:
-        """What follows the colon in its cells' tags, such as `for:player`, `game:space-hulk` and `next:charge`.
-
-        A notebook with none of a kind has those of the shipped one that it replaces.
-        """
+        """What follows the colon in its cells' tags, such as `for:player`, `game:space-hulk` and `next:charge`."""
         parts = (tag.partition(":") for cell in self.document.cells for tag in cells.tags(cell))
-        found = [value.strip() for name, _, value in parts if key(name) == kind and value.strip()]
-        shipped = SHIPPED / f"{self.name}.ipynb"
-        if not found and shipped != self.path and shipped.is_file():
-            return Notebook(shipped).tagged(kind)
-        return found
+        return [value.strip() for name, _, value in parts if key(name) == kind and value.strip()]
 
     def parameter(self, typed: str) -> str | None:
         """The name of one of its parameters, however that is typed."""
@@ -126,26 +117,6 @@ class Notebook:
         return found
 
     def check(self, given: Mapping[str, Any]) -> None:
-        """Run its cells tagged `checks`, and set up any study that it calls. These refuse a bad value."""
-        from melee import studies
-
+        """Run its cells tagged `checks`, which refuse a bad value."""
         with folders.working_in(self.folder):
             cells.check(self.document, given)
-        known = {name: value for name, value in {**self.defaults, **given}.items() if value is not ...}
-        for name, keywords in self._studies():
-            if name in studies.__all__ and set(keywords.values()) <= set(known):
-                study, arguments = getattr(studies, name), {word: known[each] for word, each in keywords.items()}
-                if set(arguments) <= set(inspect.signature(study).parameters):
-                    study(**arguments)
-
-    def _studies(self) -> Iterator[tuple[str, dict[str, str]]]:
-        """Each `x = studies.Name(a=a, ...)` before any other code, which might define a rule or change a value."""
-        for cell in self.document.cells:
-            for line in [] if "parameters" in cells.tags(cell) else statements(cell):
-                match line:
-                    case ast.Import() | ast.ImportFrom():
-                        pass
-                    case ast.Assign(value=ast.Call(ast.Attribute(ast.Name("studies"), name), [], keywords)):
-                        yield name, {each.arg or "**": getattr(each.value, "id", "") for each in keywords}
-                    case _:
-                        return

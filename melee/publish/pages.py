@@ -8,18 +8,17 @@ import jinja2
 from markupsafe import Markup
 
 import melee
-from melee.analysis.guidelines import GUIDELINES
+from melee.design.guidelines import GUIDELINES
 from melee.engine.errors import unknown
-from melee.games import registry
-from melee.games.cells import key
-from melee.present.cells import tags
+from melee.model import registry, sources
+from melee.model.cells import key
 from melee.publish import links, signposts, values
 from melee.publish.body import Body
-from melee.publish.cards import AUDIENCES, CALCULATOR, Card
+from melee.publish.cells import tags
 from melee.publish.command import Command, shareable
 from melee.publish.kernels import Executed, place
+from melee.publish.links import AUDIENCES, CALCULATOR, Card
 from melee.publish.plan import Run
-from melee.rosters import sources
 
 SITE = "Close combat, by the numbers"
 FINDINGS = 3

@@ -11,11 +11,11 @@ from typing import Any
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError, about, unknown
-from melee.games.cells import YesNo, key
+from melee.model import files, folders
+from melee.model.cells import YesNo, key
 from melee.present.blocks import slug
 from melee.publish import notebooks
 from melee.publish.notebooks import Notebook
-from melee.rosters import files, folders, settings
 
 FORMAT = 1
 CALCULATOR = "calculator"
@@ -61,8 +61,8 @@ def read_plan(path: Path) -> list[Run]:
     problems: list[str] = []
     runs: list[Run] = []
     try:
-        top = settings.keyed(files.read_toml(path), ("format", "house_rules", "run"), "setting")
-        settings.check_format(top, FORMAT)
+        top = files.keyed(files.read_toml(path), ("format", "house_rules", "run"), "setting")
+        files.check_format(top, FORMAT)
         entries = top.get("run", [])
         entries = [entries] if isinstance(entries, dict) else entries
         if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
@@ -82,7 +82,7 @@ def read_plan(path: Path) -> list[Run]:
 
 
 def _runs(entry: Mapping[str, Any], so_far: int) -> Iterator[Run]:
-    entry = settings.keyed(entry, ("notebook", "name", "parameters", "grid", "slow"), "setting of a run")
+    entry = files.keyed(entry, ("notebook", "name", "parameters", "grid", "slow"), "setting of a run")
     if not isinstance(entry.get("notebook"), str):
         raise MeleeError('it names no notebook. Add a line such as notebook = "charge".')
     notebook = notebooks.find(entry["notebook"])

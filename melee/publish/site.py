@@ -10,12 +10,12 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from melee.engine import MeleeError
+from melee.model.output import MADE_FROM, check_replaceable, check_writable, write_all
 from melee.publish import freshness, links, pages
-from melee.publish.cards import CALCULATOR, OLD_CALCULATOR, Card, card_of
 from melee.publish.command import Command, Request
 from melee.publish.kernels import Kernels, most_at_once
+from melee.publish.links import CALCULATOR, OLD_CALCULATOR, Card, card_of
 from melee.publish.plan import Run
-from melee.rosters.output import MADE_FROM, check_replaceable, check_writable, write_all
 
 _CALCULATOR_FILE = "calculator.html"
 

@@ -6,7 +6,7 @@ import tomllib
 from typing import Any
 
 from melee.engine import MeleeError
-from melee.games.cells import Whole, YesNo
+from melee.model.cells import Whole, YesNo
 from melee.present import parameters
 
 

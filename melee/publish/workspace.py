@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from melee.engine import MeleeError
-from melee.rosters import folders, house_files
-from melee.rosters.output import write_all
+from melee.model import folders, house_files
+from melee.model.output import write_all
 
 START = Path("notebooks", "start-here.ipynb")
 _EXAMPLES = folders.SHIPPED / "examples"

@@ -10,8 +10,8 @@ from typing import Any
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError
-from melee.games.cells import key, tidy
-from melee.games.fighter_cards import Card, CardWeapon, heading
+from melee.model.cells import key, tidy
+from melee.rosters.fighter_cards import Card, CardWeapon, heading
 
 UNPACKED_BYTES = 2 * limits.FILE_BYTES
 DEEPEST = 40

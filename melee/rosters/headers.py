@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from melee.games.cells import IfKnown, Names
-from melee.games.fighter_cards import heading
-from melee.games.profiles import Carried, Column, Fighter, Profile, columns
-from melee.games.reading import GEAR
+from melee.model.cells import IfKnown, Names
+from melee.model.profiles import Carried, Column, Fighter, Profile, columns
+from melee.rosters.fighter_cards import heading
+from melee.rosters.reading import GEAR
 
 Places = dict[str, list[int]]
 

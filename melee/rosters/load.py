@@ -6,15 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from melee.engine.errors import MeleeError, unknown
-from melee.games import registry
-from melee.games.cells import split
-from melee.games.notes import Findings
-from melee.games.profiles import Armoury, Carried, Fighter, columns
-from melee.games.ruleset import Game
-from melee.rosters import files, folders, gang_files
-from melee.rosters.checking import Checker
-from melee.rosters.reader import UNREAD, WORKBOOKS, Reader
-from melee.rosters.roster import Roster
+from melee.model import files, folders, registry
+from melee.model.cells import split
+from melee.model.profiles import Armoury, Fighter, columns
+from melee.model.ruleset import Game
+from melee.rosters import reader as gang_files
+from melee.rosters.reader import UNREAD, WORKBOOKS, Reader, reading_for
+from melee.rosters.roster import Findings, Roster
+from melee.rosters.rows import Checker
 
 Place = str | os.PathLike[str]
 
@@ -56,7 +55,7 @@ def build_fighter(*type_and_kit: str, name: str | None = None, game: str = "necr
     if not items:
         raise MeleeError('Give a type and its kit, such as "Orlock Road Sergeant, chainsword, stub gun, mesh armour".')
     findings = Findings()
-    reading = rules.reading(rules, reader.armoury, findings)
+    reading = reading_for(rules, reader.armoury, findings)
     cells = reading.row({"name": name, "type": items[0], "gear": items[1:]})
     for skill in cells["skills"]:
         if not reading.skills.knows(skill) and not reading.is_house_skill(skill):
@@ -65,6 +64,11 @@ def build_fighter(*type_and_kit: str, name: str | None = None, game: str = "necr
     if findings.problems:
         raise MeleeError("\n".join(findings.problems))
     return made[0]
+
+
+def usual_weapons(game: str) -> Armoury:
+    """A game's own table of weapons."""
+    return _with_weapons(registry.game(game), None).armoury
 
 
 @lru_cache(maxsize=16)
@@ -79,11 +83,13 @@ def _armoury(game: Game, table: Path, content: bytes) -> Armoury:
 
 def _with_weapons(game: Game, source: Path | None) -> Reader:
     """A reader that has the shipped weapons, then the designer's own, and then those beside the fighters."""
-    if not any(isinstance(each.cell, Carried) for each in columns(game.fighter).values()):
+    if not game.fighter.carried().most:
         return Reader(game, Armoury())
     table = _named(folders.SHIPPED / "data" / game.name, "weapons")
     reader = Reader(game, _armoury(game, table, files.read_bytes(table)) if table else Armoury())
     reader.files += [table] if table else []
+    if game.file and (own := game.file.with_name(f"{game.file.stem}_weapons.csv")).is_file():
+        reader.read(own, "weapons")
     places = [folders.find("data", game.name), *([source.parent] if source else [])]
     for real, folder in {place.resolve(): place for place in places}.items():
         is_shipped = real == folders.SHIPPED / "data" / game.name
@@ -94,10 +100,11 @@ def _with_weapons(game: Game, source: Path | None) -> Reader:
 
 def _own_roster(game: Game, folder: Path) -> Path:
     """Where a game's fighters are, when no path is given."""
-    if game.roster and game.roster.is_file():
-        return game.roster
+    beside = game.file and game.file.with_suffix(".csv")
+    if beside and beside.is_file():
+        return beside
     if not folder.exists():
-        place = game.roster or Path("data", game.name, "fighters.csv")
+        place = beside or Path("data", game.name, "fighters.csv")
         raise MeleeError(
             f"{game.name} has no fighters yet. List them in {place}, under: {', '.join(columns(game.fighter))}."
         )

@@ -1,20 +1,26 @@
 """Reading a roster's files in turn, whatever their format."""
 
 import dataclasses
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from melee.engine import limits
-from melee.engine.errors import MeleeError
-from melee.games.cells import excerpt, key, split
-from melee.games.notes import Findings, Note, Rank
-from melee.games.profiles import Armoury, Profile, columns
-from melee.games.reading import Cells, Reading
-from melee.games.ruleset import Game
-from melee.rosters import files, gang_files, rows
-from melee.rosters.checking import Checker
+from melee.engine.errors import MeleeError, unknown
+from melee.model import files
+from melee.model.cells import excerpt, key, split
+from melee.model.profiles import Armoury, Profile, columns
+from melee.model.ruleset import Game
+from melee.rosters import battlescribe, rows
+from melee.rosters.fighter_cards import Card
+from melee.rosters.kill_team import RosterReading
+from melee.rosters.necromunda.edition_2023 import GangReading
+from melee.rosters.necromunda.edition_2026 import CardReading
+from melee.rosters.reading import Cells, Reading
+from melee.rosters.roster import Findings, Note, Rank
+from melee.rosters.rows import Checker
 from melee.rosters.sheets import TOO_LONG, Sheet, lines, split_text
 from melee.rosters.tables import find_table
 
@@ -28,6 +34,15 @@ UNREAD = {
     ".gstz": "It is a BattleScribe catalogue. Save a roster, as .rosz.",
 }
 """What to do in place of each format that we don't read."""
+
+
+_IMPORTERS = {"": Reading, "necromunda": GangReading, "necromunda-2026": CardReading, "kill-team": RosterReading}
+
+
+def reading_for(game: Game, armoury: Armoury, findings: Findings) -> Reading:
+    if game.importer not in _IMPORTERS:
+        raise MeleeError(f"{game.name}: {unknown('importer', game.importer, filter(None, _IMPORTERS))}")
+    return _IMPORTERS[game.importer](game, armoury, findings)
 
 
 class Reader:
@@ -66,13 +81,13 @@ class Reader:
             self.errors.append(str(error))
 
     def _reading(self) -> Reading:
-        return self.game.reading(self.game, self.armoury, Findings())
+        return reading_for(self.game, self.armoury, Findings())
 
     def _gang(self, path: Path, data: bytes) -> bool:
         """Whether it is a gang tool's file."""
         reading = self._reading()
         try:
-            cards = gang_files.cards(data, path.suffix.casefold(), reading)
+            cards = _cards_in(data, path.suffix.casefold(), reading)
             if cards is None:
                 return False
             if self.errors:  # weapons can't be chosen until their table is put right
@@ -181,3 +196,41 @@ def _lists(sheets: list[Sheet], reading: Reading) -> list[tuple[str, Cells]]:
                 findings.problems.append(f"row {number}: {error}")
         return found
     return []
+
+
+# Telling which tool a file is from, and getting its fighters' cards.
+
+
+SUFFIXES = (".json", ".html", ".htm", ".ros", ".rosz")
+_PAGE = re.compile(r"<(!doctype html|html|head|body|meta|main|div|table)[\s>]", re.IGNORECASE)
+_XML = re.compile(r"<(\?xml|roster|catalogue|gameSystem)[\s>]")
+
+
+def _cards_in(data: bytes, suffix: str, reading: Reading) -> list[Card] | None:
+    """None if it is no gang tool's file, and so may be a table."""
+    if data.startswith(b"PK\x03\x04") and suffix not in files.TEXT:
+        return battlescribe.cards(battlescribe.from_xml(files.decoded(battlescribe.unzipped(data))))
+    text = files.decoded(data)
+    start = text.lstrip()[:2000]
+    if suffix == ".json" or re.match(r'\{\s*"', start):
+        return _from_json(text, reading)
+    if start.startswith("<") and (suffix not in files.TEXT or re.match(r"<(\?xml|!doctype|html|roster)", start, re.I)):
+        is_page = _PAGE.search(start) and not re.search(r"<roster[\s>]", start)
+        if is_page or (suffix in (".html", ".htm") and not _XML.match(start)):
+            return reading.cards_on_page(text)
+        return battlescribe.cards(battlescribe.from_xml(text))
+    if suffix in (".html", ".htm") and (_PAGE.search(text) or not text.strip()):
+        return reading.cards_on_page(text)
+    if suffix in (".ros", ".rosz"):
+        return battlescribe.cards(battlescribe.from_xml(text))
+    return None
+
+
+def _from_json(text: str, reading: Reading) -> list[Card]:
+    try:
+        export = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise MeleeError(f"It is not JSON ({error}). Save the gang's JSON page again, unchanged.") from None
+    if isinstance(export, Mapping) and ("roster" in export or "forces" in export):
+        return battlescribe.cards(export.get("roster", export))
+    return reading.cards_in_json(export)

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from melee.engine import limits
 from melee.engine.errors import either, nearest
-from melee.games.cells import IfKnown, Names, excerpt, split, tidy
-from melee.games.fighter_cards import heading
-from melee.games.notes import Findings, Rank, quoted
-from melee.games.profiles import Carried, Fighter, Profile, columns
-from melee.games.reading import GEAR, Cells
+from melee.model.cells import IfKnown, Names, excerpt, split, tidy
+from melee.model.profiles import Carried, Fighter, Profile, columns
 from melee.rosters import headers
+from melee.rosters.fighter_cards import heading
+from melee.rosters.reading import GEAR, Cells
+from melee.rosters.roster import Findings, Rank, quoted
 from melee.rosters.sheets import ABOVE_HEADER, SEPARATORS, TOO_LONG, Sheet
 
 _HARMLESS = ("id", "no", "xp", "kills", "status", "gang", "house", "faction", "team", "player")

@@ -16,7 +16,7 @@ from openpyxl.utils.escape import unescape
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError
-from melee.rosters import files
+from melee.model import files
 from melee.rosters.sheets import COLUMNS, Formula, Row, Sheet, collect
 
 UNPACKED_BYTES = 2 * limits.FILE_BYTES

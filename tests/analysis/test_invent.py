@@ -8,11 +8,11 @@ from support import ROOT, cli, few, figures, reference, write_roster
 
 import melee
 from melee import inventing, steps
-from melee.analysis.guidelines import read_thresholds, shortfalls
-from melee.analysis.invention import other_rosters
-from melee.analysis.invention.space import recipes
-from melee.analysis.measures import Scorer
-from melee.games import registry
+from melee.design import invent
+from melee.design.guidelines import read_thresholds, shortfalls
+from melee.design.measures import Scorer
+from melee.design.recipes import recipes
+from melee.model import registry
 from melee.rosters.roster import Roster
 
 JUVE, GANGER, STIMMER, HEADSMAN = FEW = few()
@@ -201,7 +201,7 @@ def test_each_other_roster_gives_the_scorecard_of_those_fighters():
 
 def test_a_resample_counts_a_fighter_as_often_as_it_is_drawn():
     thresholds = read_thresholds(QUICK | {"odds_shift": 1})
-    parts = other_rosters._Parts(Scorer(Roster(FEW))["batches"], thresholds)
+    parts = invent._Parts(Scorer(Roster(FEW))["batches"], thresholds)
     twice = Scorer(Roster([*FEW, STIMMER.replace(name="Twin")]))["batches"]
     assert parts.figures([0, 1, 2, 3, 2]) == pytest.approx({name: twice[name] for name in thresholds})
 

@@ -1,28 +1,22 @@
 """Long work shows a bar, which leaves nothing behind."""
 
-from itertools import count
-
 import nbformat
 from nbclient import NotebookClient
 
-from melee.analysis import progress
+from melee.ask import progress
 
 SLOW = """
-import itertools
-from melee.analysis import progress
-progress.monotonic = itertools.count().__next__
-assert list(progress.progress(range(5), 5, "Counting")) == [0, 1, 2, 3, 4]
+import time
+from melee.ask.progress import progress
+assert [time.sleep(0.4) or each for each in progress(range(4), 4, "Counting")] == [0, 1, 2, 3]
 """
 
 
-def test_only_long_work_shows_a_bar(monkeypatch, capsys):
+def test_quick_work_shows_no_bar(monkeypatch, capsys):
     monkeypatch.delenv(progress.QUIET_VARIABLE, raising=False)
-    monkeypatch.setattr(progress, "monotonic", lambda: 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     assert list(progress.progress("abc", 3, "Quick")) == ["a", "b", "c"]
-    monkeypatch.setattr(progress, "monotonic", count().__next__)
-    assert list(progress.progress("abc", 3, "Slow")) == ["a", "b", "c"]
-    shown = capsys.readouterr().err
-    assert ("Quick" in shown, "Slow" in shown) == (False, True)
+    assert "Quick" not in capsys.readouterr().err
 
 
 def test_in_a_notebook_the_bar_is_one_line_that_ends_empty(monkeypatch):

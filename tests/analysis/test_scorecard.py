@@ -12,13 +12,14 @@ from support import few, reference
 
 import melee
 from melee import guidelines, steps
-from melee.analysis import fights, groups
-from melee.analysis.guidelines import Threshold, read_thresholds
-from melee.analysis.measures import Scorer, dominoes, is_domino
-from melee.analysis.scorecard import caveat
+from melee.design import scorecard
+from melee.design.guidelines import Threshold, read_thresholds
+from melee.design.measures import Scorer, dominoes, is_domino
+from melee.design.scorecard import caveat
 from melee.engine import limits
 from melee.engine.errors import TooBig
 from melee.games.necromunda.trials import PLAIN
+from melee.questions import Duel
 from melee.rosters.roster import Roster
 
 JUVE, GANGER, STIMMER, HEADSMAN = FEW = few()
@@ -122,14 +123,14 @@ def test_an_average_that_passes_while_most_pairings_fail_is_flagged():
 
 
 def test_a_pairing_that_is_too_big_is_estimated_and_marks_only_its_row(monkeypatch):
-    solve, giant = fights.solve, STIMMER.replace(name="Giant")
+    exact, giant = Duel.exact, STIMMER.replace(name="Giant")
 
-    def refusing(rules, attacker, *rest):
-        if (rules.name, attacker) == ("batches", giant):
+    def refusing(duel, detail):
+        if (duel.ruleset.name, duel.attacker) == ("batches", giant):
             raise TooBig("Too big.")
-        return solve(rules, attacker, *rest)
+        return exact(duel, detail)
 
-    monkeypatch.setattr(fights, "solve", refusing)
+    monkeypatch.setattr(Duel, "exact", refusing)
     monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 300)
     card = melee.scorecard(roster=[giant], rulesets=["necromunda-2023", "batches"])
     assert list(card["exact"]) == [True, False]
@@ -212,7 +213,7 @@ def test_the_mob_measure_is_a_mean_of_brawls():
     found = guidelines.mobs(roster=FEW, rulesets="batches", sizes=[2]).iloc[0]
     brawls = [melee.brawl([GANGER] * 2, [each], "batches", rounds="finish") for each in SPECIALISTS]
     assert found["specialist_wins"] == pytest.approx(fmean(each.defender_wins for each in brawls))
-    assert guidelines.mobs("kill-team").empty and guidelines.mobs(roster=[JUVE, STIMMER]).empty
+    assert guidelines.mobs(roster=[JUVE, STIMMER]).empty
 
 
 @pytest.mark.parametrize("game", ["stances", "hit-pool"])
@@ -225,6 +226,6 @@ def test_a_designers_own_game_has_a_scorecard(game, folder):
 
 def test_a_groups_choice_and_its_firmness():
     scaled = pd.DataFrame({"throws": [1, 0], "fear": [0, 1]}, ["quick", "scary"])
-    scores, firmness = groups.choose(scaled, {"throws": 3, "fear": 1, "dominoes": 5})
+    scores, firmness = scorecard.choose(scaled, {"throws": 3, "fear": 1, "dominoes": 5})
     assert scores.to_dict() == {"quick": 0.75, "scary": 0.25}
     assert math.isclose(firmness, 8 / 9)  # it loses only at 1.5 against 2

@@ -6,10 +6,10 @@ import pytest
 from support import few
 
 import melee
-from melee.analysis.guidelines import read_thresholds, shortfalls
-from melee.analysis.measures import Scorer
-from melee.analysis.search import variants
-from melee.games import registry
+from melee.design.guidelines import read_thresholds, shortfalls
+from melee.design.measures import Scorer
+from melee.design.search import variants
+from melee.model import registry
 from melee.rosters.roster import Roster
 
 ROSTER = few()[:3]

@@ -11,9 +11,9 @@ from support import ROOT
 
 import melee
 from melee import steps
-from melee.calculator import fighters, service
+from melee.calculator import fields, service
 from melee.calculator.answer import FIGURES
-from melee.games import registry
+from melee.model import registry
 
 ROSTER = melee.load_fighters("necromunda")
 GUNNER, BRETHREN = ROSTER["Orlock Gunner"], ROSTER["Cawdor Brethren"]
@@ -23,7 +23,7 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 def link(attacker=GUNNER, defender=BRETHREN, more=None, **settings):
     found = {"game": attacker.game, **settings}
     for side, fighter in {"a": attacker, "d": defender, **(more or {})}.items():
-        found |= {f"{side}.{key}": text for key, text in fighters.cells_of(fighter).items()}
+        found |= {f"{side}.{key}": text for key, text in fields.cells_of(fighter).items()}
     return found
 
 
@@ -47,7 +47,7 @@ def test_every_shipped_fighter_comes_back_whole_from_its_fields(game):
         return {header: text for header, text in profile.as_row().items() if header not in ("role", "cost")}
 
     for fighter in melee.load_fighters(game).values():
-        back = fighters.read_fighter(registry.game(game), fighters.cells_of(fighter), "Attacker")
+        back = fields.read_fighter(registry.game(game), fields.cells_of(fighter), "Attacker")
         assert [*map(without_prices, (back, *back.weapons))] == [*map(without_prices, (fighter, *fighter.weapons))]
 
 
@@ -146,7 +146,7 @@ def test_a_gang_file_opens_as_load_fighters_opens_it():
     path = ROOT / "tests" / "rosters" / "yaktribe-gang.json"
     roster = melee.load_fighters("necromunda", path)
     opened = open_gang(gang_json=path.read_bytes())
-    back = [fighters.read_fighter(registry.game("necromunda"), each, "Attacker") for each in opened["fighters"]]
+    back = [fields.read_fighter(registry.game("necromunda"), each, "Attacker") for each in opened["fighters"]]
     assert [melee.duel(each, GUNNER).edge for each in back] == [
         melee.duel(each, GUNNER).edge for each in roster.values()
     ]

@@ -7,9 +7,9 @@ import pytest
 from support import figures, reference
 
 import melee
-from melee.analysis import fights
+from melee.ask import fights
 from melee.engine import Turns
-from melee.engine.choices import minimax, ranked
+from melee.engine.choices import minimax, unlisted
 from melee.engine.choices.graph import graph_of
 from melee.engine.choices.hands import plan_of
 from melee.engine.memo import forget_everything
@@ -74,7 +74,7 @@ def test_pruning_changes_no_value(monkeypatch, play, exchanges):
         for prune in (True, False):
             monkeypatch.setattr(turn_taking, "Turns", partial(Turns, prune=prune))
             sizes.append(0)
-            solutions.append(fights.solve(rules, a, b, exchanges, effort=True)[1])
+            solutions.append(fights.run_solver(rules, fights.set_up(rules, a, b), exchanges, effort=True)[1])
         assert sizes[-2] < sizes[-1]
         for pruned, whole in zip(*solutions, strict=True):
             assert pruned == pytest.approx(whole, abs=1e-9)
@@ -93,7 +93,7 @@ def test_best_play_is_the_same_with_and_without_a_graph(name, seed, monkeypatch)
     """Two sides that play alike can do without one. Greedy is best in a last exchange, but is not alike."""
     a, b = pairing("necromunda", f"graph {seed}", most_attacks=4)
     forget_everything()
-    monkeypatch.setattr(ranked, "_MOST_LISTED", 0)
+    monkeypatch.setattr(unlisted, "_MOST_LISTED", 0)
     without, listed = (melee.duel(a, b, RULESETS[name].replace(defender_play=play)) for play in ("best", "greedy"))
     assert figures(without) == pytest.approx(figures(listed), abs=1e-10)
     assert without.effort == pytest.approx(listed.effort)
@@ -121,10 +121,12 @@ def test_a_function_is_followed_with_real_dice_too(name):
 def test_solving_in_chunks_changes_nothing(monkeypatch, name):
     rules = RULESETS[name]
     a, b = pairing(rules.game.name, name)
-    whole = fights.solve(rules, a, b, 2, effort=True)[1]
+    whole = fights.run_solver(rules, fights.set_up(rules, a, b), 2, effort=True)[1]
     monkeypatch.setattr(minimax, "_CHUNK", 1)
     monkeypatch.setattr(minimax, "_THREADS", 1)
-    for chunked, expected in zip(fights.solve(rules, a, b, 2, effort=True)[1], whole, strict=True):
+    for chunked, expected in zip(
+        fights.run_solver(rules, fights.set_up(rules, a, b), 2, effort=True)[1], whole, strict=True
+    ):
         assert chunked == pytest.approx(expected, abs=1e-12)
 
 
@@ -158,7 +160,7 @@ def test_a_fight_to_the_finish_is_the_same_without_a_graph(monkeypatch):
     fight = roster["Ref Ganger"], roster["Ref Maiden"], "showdown", "finish"
     listed = melee.duel(*fight)
     forget_everything()
-    monkeypatch.setattr(ranked, "_MOST_LISTED", 0)
+    monkeypatch.setattr(unlisted, "_MOST_LISTED", 0)
     without = melee.duel(*fight)
     assert figures(without) == pytest.approx(figures(listed), abs=1e-12)
     assert without.effort == pytest.approx(listed.effort)

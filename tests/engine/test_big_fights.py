@@ -7,7 +7,7 @@ from support import ROOT, cli, figures, reference
 
 import melee
 from melee.engine import limits
-from melee.engine.choices import minimax, ranked
+from melee.engine.choices import minimax, unlisted
 from melee.engine.exact import state_spaces
 from melee.engine.memo import forget_everything
 
@@ -20,7 +20,7 @@ def test_solving_in_small_pieces_changes_nothing(name, monkeypatch):
     fight = (ROSTER["Ref Ganger"], ROSTER["Ref Maiden"], name, "finish")
     whole = melee.duel(*fight)
     forget_everything()
-    for module, size in ((state_spaces, "_CHUNK"), (ranked, "_CHUNK"), (minimax, "_THREADS")):
+    for module, size in ((state_spaces, "_CHUNK"), (unlisted, "_CHUNK"), (minimax, "_THREADS")):
         monkeypatch.setattr(module, size, 500)
     pieces = melee.duel(*fight)
     assert figures(pieces) == pytest.approx(figures(whole), abs=1e-12)
@@ -76,6 +76,6 @@ def test_a_habit_is_played_alike_with_no_solver(name, monkeypatch):
 
 def test_a_sweep_that_would_take_hours_says_so_at_the_start(monkeypatch):
     clock = iter(range(0, 10**6, 3600))
-    monkeypatch.setattr(sys.modules["melee.analysis.sweep"], "process_time", lambda: next(clock))
+    monkeypatch.setattr(sys.modules["melee.ask.sweep"], "process_time", lambda: next(clock))
     with pytest.warns(UserWarning, match="up to 3.5 hours"):  # two cells took an hour, and seven are left
         melee.sweep(ROSTER["Ref Juve"], ROSTER["Ref Juve"], "batches", vary={"defender.T": range(1, 11)})

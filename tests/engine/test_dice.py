@@ -21,7 +21,7 @@ def test_dice_have_six_sides_unless_told():
 
 
 @pytest.mark.parametrize("roll", [dice, total])
-@pytest.mark.parametrize(("number", "message"), [(-1, "Roll 0 or more"), (limits.DICE + 1, "Too many dice")])
+@pytest.mark.parametrize(("number", "message"), [(-1, "Roll 0 or more"), (limits.COUNTED_DICE + 1, "Too many dice")])
 def test_an_impossible_number_of_dice_is_refused(roll, number, message):
     with pytest.raises(MeleeError, match=message):
         roll("Roll", number)

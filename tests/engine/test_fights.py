@@ -33,8 +33,8 @@ from melee.engine import (
     while_standing,
 )
 from melee.engine.exact import solver
-from melee.engine.exact.fields import FIELDS
 from melee.engine.exact.solver import Solver
+from melee.engine.exact.state_spaces import FIELDS, FIGURES
 from melee.engine.sampler import Sampler
 
 
@@ -72,7 +72,7 @@ def toy(opening, later=(), health=(1, 1), plays=("best", "best")):
 
 def solve(fight, exchanges=1):
     solution = Solver(fight, exchanges).solve()
-    found = dict(zip(FIELDS, solution.fields[0], strict=True))
+    found = dict(zip(FIGURES, solution.fields[0], strict=True))
     return found | dict(zip(("dice", "throws", "decisions"), solution.effort[0], strict=True))
 
 
@@ -237,7 +237,7 @@ def test_a_stalemate_stops_where_nobody_can_get_any_worse():
     # Half the time the opening leaves the defender at 1. Later blows wear the attacker down to 1, and no further.
     fight = toy(blows(b=0.5), [blows(), blows(a=0.5, until=1)], (3, 2))
     solution = Solver(fight, "finish").solve()
-    found = dict(zip(FIELDS, solution.fields[0], strict=True))
+    found = dict(zip(FIGURES, solution.fields[0], strict=True))
     assert (found["both_standing"], found["attacker_hurt"], found["defender_hurt"]) == approx((1, 1, 0.5))
     assert solution.exchanges == approx([1 + 2 * 2 * 2])
     assert {left(play(fight, "finish", seed)) for seed in range(10)} == {(1, 1), (1, 2)}

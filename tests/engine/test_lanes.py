@@ -7,11 +7,9 @@ import pytest
 from support import FIELDS, reference
 
 import melee
-from melee.analysis.grid import one_at_a_time
-from melee.analysis.sweep import checked_axes
 from melee.engine.lanes import Lanes, NeedsOneValue
 from melee.engine.memo import Memo
-from melee.games import registry
+from melee.model import registry
 
 FIGHTERS = [*reference("necromunda").values(), *melee.load_fighters("necromunda").values()]
 VARY = {"attacker.A": [1, 2, 3], "defender.A": [1, 2], "attacker.WS": [2, 4, 6], "defender.WS": [3, 5, 6]}
@@ -91,20 +89,3 @@ def test_a_cache_stays_within_its_budget_and_keeps_the_newest():
     kept = [number for number in range(1000) if memo.get(number) is not None]
     assert kept[-1] == 999
     assert 40 < len(kept) <= 2**20 / 10_000
-
-
-@pytest.mark.parametrize("name", [each.name for each in registry.shipped().values() if each.game.lanes])
-@pytest.mark.parametrize("seed", range(3))
-def test_axes_solved_end_to_end_equal_lone_duels(name, seed):
-    rules, exchanges = melee.ruleset(name), [1, 1, "finish"][seed]
-    a, b = random.Random(f"{name} {seed}").sample(list(reference(rules.game.name).values()), 2)
-    vary = {"both.WS": [2, 5], "attacker.A": [1, 2], "charge_bonus": [0, 2], "defender.W": [1, 2]}
-    lone = [
-        *((a.replace(WS=value), b.replace(WS=value), rules) for value in vary["both.WS"]),
-        *((a.replace(A=value), b, rules) for value in vary["attacker.A"]),
-        *((a, b, rules.replace(charge_bonus=value)) for value in vary["charge_bonus"]),
-        *((a, b.replace(W=value), rules) for value in vary["defender.W"]),
-    ]
-    grids = one_at_a_time((a, b), rules, checked_axes((a, b), [rules], vary), exchanges)
-    for found, fight in zip(np.concatenate([grid.figures for grid in grids]), lone, strict=True):
-        assert list(found) == pytest.approx([getattr(melee.duel(*fight, exchanges), each) for each in FIELDS], abs=1e-9)

@@ -7,7 +7,7 @@ from support import figures, reference
 import melee
 from melee.engine.exact import places
 from melee.engine.memo import Memo, forget_everything
-from melee.games import registry
+from melee.model import registry
 
 MEGABYTE = 2**20
 

@@ -182,7 +182,7 @@ def toy(seed, dense):
 def test_the_solver_agrees_with_the_brute_force(seed, back_end):
     fight, exchanges, wanted = toy(seed, back_end == "dense")
     solution = Solver(fight, exchanges).solve()
-    wins, losses, both_down, both_standing, edge, _, _, no_reply = solution.fields[0]
+    wins, losses, both_down, both_standing, edge, _, _, no_reply, *_ = solution.fields[0]
     found = (edge, losses + both_down, wins + both_down, *solution.effort[0], no_reply, *solution.exchanges)
     assert dict(zip(NAMES, found, strict=True)) == approx(dict(zip(NAMES, wanted, strict=True)), abs=1e-11)
     assert wins + losses + both_down + both_standing == approx(1)

@@ -13,9 +13,9 @@ from support import ROOT, cli, notebook, page
 import melee
 from melee import inventing, steps
 from melee.calculator import contents
+from melee.model import folders
+from melee.model.sources import Sources
 from melee.publish import freshness, notebooks, pages
-from melee.rosters import folders
-from melee.rosters.sources import Sources
 from melee.workbench import Workbench
 
 GANG = "name,WS,S,T,W,I,A,save,weapons\nAsh,3+,3,3,1,4+,1,-,Axe\nBo,4+,3,3,1,4+,1,-,Axe\n"
@@ -147,7 +147,7 @@ def test_the_latest_rule_is_found_whatever_its_function_is_called():
 
 
 def test_a_pipe_gets_utf_8_and_a_file_no_progress_bar():
-    code = "from melee.analysis.progress import progress; import time; [time.sleep(0.6) for _ in progress(range(4), 4, 'x')]"  # noqa: E501
+    code = "from melee.ask.progress import progress; import time; [time.sleep(0.6) for _ in progress(range(4), 4, 'x')]"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stderr == b""
     command = [sys.executable, "-m", "melee", "card", "batches"]
     done = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})

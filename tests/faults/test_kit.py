@@ -11,7 +11,7 @@ from support import cli
 import melee
 from melee import steps
 from melee.calculator import service
-from melee.games import registry
+from melee.model import registry
 
 INPUTS = Path(__file__).parent / "inputs"
 OUT_OF_THE_CHARGE = melee.ruleset("necromunda-2023", charging=False)

@@ -6,7 +6,7 @@ import pytest
 
 import melee
 from melee.games.necromunda.fighter import Fighter, Weapon
-from melee.games.profiles import columns
+from melee.model.profiles import columns
 
 REACTING = ("necromunda-2023", "initiative")
 STEPPING = (*REACTING, "batches")

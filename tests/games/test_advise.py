@@ -5,8 +5,7 @@ from support import reference
 
 import melee
 from melee import steps
-from melee.analysis.advise import advise
-from melee.analysis.typed_hits import read_hits
+from melee.design.advise import advise, read_hits
 from melee.engine import Hit
 
 KILL_TEAM, GANGS = reference("kill-team"), melee.load_fighters("necromunda")

@@ -132,7 +132,7 @@ def test_simulation_agrees(name):
 def test_a_brawl_that_is_too_big_is_refused_by_name_and_estimated_in_a_sweep(monkeypatch):
     monkeypatch.setattr(limits, "BRAWL_STATES", 200)
     monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 30)
-    with pytest.raises(melee.MeleeError, match=r"3 × Ref Juve attack Ref Zealot: .* under showdown.*brawls\.simulate"):
+    with pytest.raises(melee.MeleeError, match=r"Ref Juve .*Ref Zealot .* under showdown.*brawls\.simulate"):
         melee.brawl([JUVE] * 3, [ZEALOT], "showdown")
     table = brawls.sweep(JUVE, ZEALOT, "showdown", vary={"attackers": [1, 3]})
     assert list(table["exact"]) == [True, False] and STAND_IN in table["estimate"][1]
@@ -210,7 +210,6 @@ def test_a_sweep_equals_lone_brawls():
         (lambda: melee.brawl([JUVE], [ZEALOT], rounds=0), 'rounds.*"finish"'),
         (lambda: melee.brawl([JUVE], [ZEALOT], split="odd"), "split.*focus"),
         (lambda: melee.brawl([JUVE], [ZEALOT], melee.ruleset(TODAY, charging=False)), "charging=False"),
-        (lambda: melee.brawl(*[list(reference("space-hulk").values())[:1]] * 2), "space-hulk has no rule for several"),
     ],
 )
 def test_a_bad_question_is_refused_by_name(ask, message):

@@ -121,7 +121,7 @@ def test_a_sweep_equals_lone_charges():
         (lambda: melee.charge(ZEALOT, ZEALOT, TODAY, 6.5), "distance"),
         (lambda: melee.charge(ZEALOT, ZEALOT, TODAY, 3, "triple"), "charge_range.*double"),
         (lambda: melee.charge(ZEALOT, ZEALOT, melee.ruleset(TODAY, charging=False), 3), "charging=False"),
-        (lambda: melee.charge(*list(reference("kill-team").values())[:2], None, 3), "kill-team has no rule"),
+        (lambda: melee.charge(*list(reference("space-hulk").values())[:2], None, 3), "add approach="),
         (lambda: charges.sweep(ZEALOT, ZEALOT, vary={"distances": [3]}), 'Did you mean "distance"'),
     ],
 )

@@ -11,9 +11,9 @@ from support import reference
 
 import melee
 from melee import MeleeError
-from melee.games import registry
-from melee.games.cells import Name, Names, Target, WeaponStrength, Whole, YesNo, key, number_of
-from melee.games.profiles import columns
+from melee.model import registry
+from melee.model.cells import Name, Names, Target, WeaponStrength, Whole, YesNo, key, number_of
+from melee.model.profiles import columns
 
 every_kind_of_row = pytest.mark.parametrize(
     "kind", [kind for game in registry.games().values() for kind in (game.fighter, game.fighter.weapon_type)]

@@ -5,9 +5,10 @@ from itertools import pairwise
 import pytest
 
 import melee
-from melee.games import registry
 from melee.games.necromunda import names
-from melee.games.space_hulk import ladder
+from melee.games.space_hulk import building
+from melee.games.space_hulk.fighter import model_with
+from melee.model import registry
 
 
 @pytest.mark.parametrize("game", registry.games())
@@ -51,6 +52,6 @@ def test_the_space_hulk_trials_roll_the_same_dice_in_every_ruleset(name):
 
 def test_the_ladder_is_the_articles():
     printed = "1d6−2; 1d6−1; 1d6; 1d6+1; 1d6+2 or 2d6; 1d6+3 or 2d6+1; 1d6+4 or 2d6+2 or 3d6"
-    assert "; ".join(" or ".join(map(str, rung)) for rung in ladder.rungs()) == printed
-    for dice in ladder.rungs()[-1]:
-        assert {ladder.model_with(dice).explain(rules).dice for rules in registry.rulesets_of("space-hulk")} == {dice}
+    assert "; ".join(" or ".join(map(str, rung)) for rung in building.rungs()) == printed
+    for dice in building.rungs()[-1]:
+        assert {model_with(dice).explain(rules).dice for rules in registry.rulesets_of("space-hulk")} == {dice}

@@ -8,7 +8,7 @@ import pytest
 from support import figures, reference
 
 import melee
-from melee.analysis.invention.space import recipes
+from melee.design.recipes import recipes
 from melee.games.necromunda.invention import IN_PARTS, INGREDIENTS
 from melee.present.rule_card import card
 

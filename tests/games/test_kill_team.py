@@ -8,11 +8,10 @@ import pytest
 from support import figures, reference
 
 import melee
-from melee.analysis.advise import advise
+from melee.design.advise import advise
 from melee.engine import ATTACKER
 from melee.engine.exact.fold import chances
-from melee.games.kill_team.fighter import Condition
-from melee.games.kill_team.rolling import roll
+from melee.games.kill_team.game import Condition, roll
 
 ROSTER = reference("kill-team")
 STRIKE = melee.ruleset("kill-team", play="strike")

@@ -84,7 +84,10 @@ def test_a_fighter_of_ones_own_can_buy_the_common_kit():
         (lambda: melee.loadouts(GUNNER, -5, BULLY), "budget"),
         (lambda: melee.loadouts(GUNNER, 20, []), "against: .*no fighters"),
         (lambda: melee.loadouts(GUNNER, 1000, ROSTER), "Too many duels.*Allow fewer items"),
-        (lambda: melee.loadouts(next(iter(reference("kill-team").values())), 20, []), "kill-team has no rule"),
+        (
+            lambda: melee.loadouts(next(iter(reference("kill-team").values())), 20, []),
+            "no prices.*add cost",
+        ),
     ],
 )
 def test_a_bad_question_is_refused_by_name(ask, message):

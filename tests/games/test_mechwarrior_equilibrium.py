@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from melee import MeleeError
-from melee.games.mechwarrior.analysis.equilibrium import alike, dominated, equilibrium
+from melee.findings.secret_tactics import alike, dominated, equilibrium
 
 ROCK_PAPER_SCISSORS = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
 

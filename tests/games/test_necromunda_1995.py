@@ -10,8 +10,8 @@ import pytest
 from support import FIELDS, figures
 
 import melee
-from melee.games.cells import Strength
-from melee.games.necromunda_1995.fighter import Weapon
+from melee.games.necromunda_1995.game import Weapon
+from melee.model.cells import Strength
 
 GAME = "necromunda-1995"
 ROSTER = melee.load_fighters(GAME)

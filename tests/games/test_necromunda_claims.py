@@ -7,14 +7,13 @@ from games.necromunda_rig import blade, dummy, fighter, pistol, unarmed
 from support import reference
 
 import melee
-from melee.analysis.claims.judge import Judge
-from melee.analysis.claims.ledger import Verdict, claims_of
-from melee.analysis.guidelines import read_thresholds
-from melee.analysis.measures import Scorer
-from melee.analysis.rules_of_thumb import RULES
-from melee.games.necromunda.analysis import claims as necromunda
-from melee.games.necromunda.analysis import showdown_claims as necromunda_showdown
-from melee.games.necromunda.analysis import willem_claims
+from melee.design.cribs import RULES
+from melee.design.guidelines import read_thresholds
+from melee.design.measures import Scorer
+from melee.findings import necromunda_claims as necromunda
+from melee.findings import showdown_claims as necromunda_showdown
+from melee.findings import willem_claims
+from melee.findings.claims import Judge, Verdict, claims_of
 from melee.rosters.roster import Roster
 
 HOLDS, IN_PART, FAILS = Verdict.HOLDS, Verdict.IN_PART, Verdict.FAILS

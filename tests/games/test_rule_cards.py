@@ -10,7 +10,8 @@ from games.card_player import Player
 import melee
 from melee import card, steps
 from melee.cli import main
-from melee.games import necromunda, registry
+from melee.games import necromunda
+from melee.model import registry
 
 PLAIN = melee.load_fighters("necromunda")["Orlock Gunner"].replace(skills="", WS=3, W=2, A=2, I=4, save=5)
 KNIFE = PLAIN.weapons[0].replace(name="Knife", S="S", AP=0, D=1, accuracy=0, traits="")

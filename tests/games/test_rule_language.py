@@ -14,7 +14,8 @@ from support import ROOT, cli, figures, reference
 import melee
 from melee import steps
 from melee.engine import limits
-from melee.games import mechwarrior, necromunda, necromunda_2026, registry
+from melee.games import mechwarrior, necromunda, necromunda_2026
+from melee.model import registry
 from melee.steps import ATTACKER, DEFENDER, SIDES
 
 RULE_FILES = [*ROOT.glob("melee/games/*/rulesets/[!_]*.py"), *ROOT.glob("examples/**/*.py")]
@@ -63,12 +64,12 @@ def test_a_copy_of_each_shipped_file_is_a_house_rule_with_its_odds(folder):
 
 
 def test_a_copy_is_swept_in_as_few_passes_as_the_shipped_rule(folder, monkeypatch):
-    from melee.analysis import fights
+    from melee.ask import fights
 
     cli("copy", "batches", "mine")
-    solved, solve, stimmer = [], fights.solve, reference("necromunda")["Ref Stimmer"]
+    solved, solve, stimmer = [], fights.run_solver, reference("necromunda")["Ref Stimmer"]
     monkeypatch.setattr(
-        fights, "solve", lambda rules, *more, **named: solved.append(rules.name) or solve(rules, *more, **named)
+        fights, "run_solver", lambda rules, *more, **named: solved.append(rules.name) or solve(rules, *more, **named)
     )
     table = melee.sweep(stimmer, stimmer, ["batches", "mine"], vary={"both.A": [1, 2], "attacker.WS": range(2, 7)})
     checks = 2 + len(stimmer.names)  # the corner, and the fight with and without each trait

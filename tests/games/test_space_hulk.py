@@ -10,8 +10,8 @@ import pytest
 from support import FIELDS, figures
 
 import melee
-from melee.analysis.claims.ledger import Verdict, claims_of
 from melee.engine import ATTACKER, say
+from melee.findings.claims import Verdict, claims_of
 
 MODELS = melee.load_fighters("space-hulk")
 RULESETS = ("space-hulk-1e", "space-hulk-3e", "space-hulk-xt")

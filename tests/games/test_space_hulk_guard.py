@@ -3,8 +3,8 @@
 import pytest
 
 import melee
-from melee.games.space_hulk import ladder
 from melee.games.space_hulk.building import Dice
+from melee.games.space_hulk.fighter import model_with
 
 
 def test_guard_rolls_both_dice_of_a_mighty_blow_again():
@@ -14,6 +14,6 @@ def test_guard_rolls_both_dice_of_a_mighty_blow_again():
     for score in range(5, 11):
         results = [(score > each) - (score < each) for each in sums]
         edge += sum(min(result, sum(results) / 36) for result in results) / 216
-    brute = ladder.model_with(Dice(2, 0)).replace(traits="Mighty Blow")
+    brute = model_with(Dice(2, 0)).replace(traits="Mighty Blow")
     rules = melee.ruleset("space-hulk-3e", guard=True, guard_dice="all")
-    assert melee.duel(ladder.model_with(Dice(1, 4)), brute, rules).edge == pytest.approx(edge)
+    assert melee.duel(model_with(Dice(1, 4)), brute, rules).edge == pytest.approx(edge)

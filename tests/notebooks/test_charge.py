@@ -3,16 +3,17 @@
 import base64
 
 import pytest
+from pages import Page
 from support import REFERENCE, ROOT, chart_tables, cli, page, reference, report
 
 import melee
-from melee import studies, words
+from melee import words
 
 ROSTER = reference("necromunda")
 
 
 def charge(attacker="Ref Stimmer", defender="Ref Stimmer", **parameters):
-    return studies.Charge(attacker=attacker, defender=defender, roster=ROSTER, **parameters)
+    return Page("charge", attacker=attacker, defender=defender, roster=ROSTER, **parameters)
 
 
 def test_papermill_puts_changed_parameters_on_the_page(tmp_path):

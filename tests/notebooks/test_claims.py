@@ -1,15 +1,16 @@
 """The claims notebook. Each game's own claims are tested with that game."""
 
 import pytest
+from pages import Page
 
 import melee
-from melee import claims, studies
-from melee.analysis.claims.ledger import Claim, Verdict
+from melee import claims
+from melee.findings.claims import Claim, Verdict
 
 
 def page(monkeypatch, *made):
     monkeypatch.setattr(claims, "claims_of", lambda game: made)
-    return studies.Claims(games="space-hulk")
+    return Page("claims", games="space-hulk")
 
 
 def test_the_headline_counts_the_verdicts(monkeypatch):
@@ -39,4 +40,4 @@ def test_an_entry_has_every_figure_and_reading_as_text(monkeypatch):
 
 def test_a_game_without_claims_is_refused_by_name():
     with pytest.raises(melee.MeleeError, match=r"games: .*space-hulk"):
-        studies.Claims(games="kill-team")
+        Page("claims", games="kill-team")

@@ -6,10 +6,11 @@ from statistics import fmean
 
 import nbformat
 import pytest
+from pages import Page
 from support import REFERENCE, cases, chart_tables, report
 
 import melee
-from melee import roles, studies
+from melee import roles
 from melee.engine import limits, memo
 from melee.present import trend_words as courses
 from melee.present.words import chance
@@ -18,7 +19,7 @@ OLD, NEW = "necromunda-1995", "necromunda-2026"
 
 
 def editions(*line, beside=(), same_fighters=(), **parameters):
-    return studies.Editions(editions=line or (OLD, NEW), beside=beside, same_fighters=same_fighters, **parameters)
+    return Page("editions", editions=line or (OLD, NEW), beside=beside, same_fighters=same_fighters, **parameters)
 
 
 def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
@@ -175,4 +176,4 @@ def test_spreads_that_overlap_are_told_from_those_that_do_not():
 )
 def test_a_bad_parameter_is_refused_by_name(given, message):
     with pytest.raises(melee.MeleeError, match=message):
-        studies.Editions(**given)
+        Page("editions", **given)

@@ -3,11 +3,14 @@
 import re
 
 import pytest
+from pages import Page
 
 import melee
-from melee import explorer, studies
-from melee.analysis import fights
+from melee import explorer
+from melee.ask import solve
 from melee.engine import limits
+from melee.engine.memo import Memo
+from melee.questions import Duel, Outcome
 
 ROSTER = melee.load_fighters("necromunda")
 STIMMER, GREENHORN, TYRANT = (ROSTER[name] for name in ("Goliath Stimmer", "Orlock Greenhorn", "Goliath Forge Tyrant"))
@@ -16,8 +19,8 @@ RULES = [melee.ruleset("necromunda-2023"), melee.ruleset("batches", charge_bonus
 FIELDS = ("attacker_wins", "both_down", "both_standing", "defender_wins", "edge", "no_reply")
 
 
-def write(path, study):
-    path.write_text(f'<meta charset="utf-8"><a href="#end">End</a>{study.controls().html}', encoding="utf-8")
+def write(path, page):
+    path.write_text(f'<meta charset="utf-8"><a href="#end">End</a>{page.controls().html}', encoding="utf-8")
     return path.as_uri()
 
 
@@ -25,10 +28,10 @@ def write(path, study):
 def address(tmp_path_factory):
     """The attacker is a second Goliath Stimmer, with more Attacks than the sliders were given."""
     given = {"attack_counts": [1, 2], "ws_values": [4], "charge_bonuses": [0]}
-    study = studies.Explorer(
-        attacker=SEVEN, defender=STIMMER, fighters=[STIMMER, GREENHORN, TYRANT], rulesets=RULES, **given
+    page = Page(
+        "explorer", attacker=SEVEN, defender=STIMMER, fighters=[STIMMER, GREENHORN, TYRANT], rulesets=RULES, **given
     )
-    return write(tmp_path_factory.mktemp("explorer") / "explorer.html", study)
+    return write(tmp_path_factory.mktemp("explorer") / "explorer.html", page)
 
 
 @pytest.fixture
@@ -107,19 +110,22 @@ def test_a_fight_that_is_too_big_is_an_estimate_that_says_so(tab, tmp_path, monk
     monkeypatch.setattr(limits, "CONDITION_PAIRS", 50)
     giant = TYRANT.replace(name="Giant", W=10, T=10)
     small = {"attack_counts": [1], "ws_values": [5], "charge_bonuses": [1], "lengths": "finish"}
-    study = studies.Explorer(attacker=GREENHORN, defender=GREENHORN, fighters=[giant], rulesets="batches", **small)
-    assert "too big to solve" in repr(study.answer())
-    tab.goto(write(tmp_path / "big.html", study))
+    page = Page("explorer", attacker=GREENHORN, defender=GREENHORN, fighters=[giant], rulesets="batches", **small)
+    assert "too big to solve" in repr(page.answer())
+    tab.goto(write(tmp_path / "big.html", page))
     assert "estimate" not in tab.inner_text("table")
     pick(tab, attacker="Giant", defender="Giant")
     assert "An estimate from 20 fights" in tab.inner_text("table")
 
 
 def test_sliders_stop_short_of_fights_that_are_too_big(monkeypatch):
-    def solve(rules, attacker, defender, exchanges):
-        limits.check_solvable(attacker.A + defender.A, most, "dice")
+    def exact(duel, detail):
+        limits.check_solvable(duel.attacker.A + duel.defender.A, most, "dice")
+        return Outcome({}, {})
 
-    monkeypatch.setattr(fights, "solve", solve)
+    monkeypatch.setattr(Duel, "exact", exact)
+    monkeypatch.setattr(solve, "_recall", lambda *asked: None)
+    monkeypatch.setattr(solve, "_ANSWERS", Memo(megabytes=1))
     vary = explorer.sliders(STIMMER, GREENHORN, RULES, A=[1, 2, 3, 4, 5], WS=[2, 5])
     most = 6
     assert explorer.solvable(STIMMER, GREENHORN, RULES, vary) == vary | {
@@ -135,11 +141,11 @@ def test_a_game_with_no_attacks_has_no_slider_for_them(folder):
     few = {"attacker": pupil, "defender": pupil, "lengths": 1, "ws_values": [4], "charge_bonuses": [1]}
     assert (
         "Charger's skill"
-        in studies.Explorer(game="stances", fighters=[pupil], attack_counts=[1, 2], **few).controls().html
+        in Page("explorer", game="stances", fighters=[pupil], attack_counts=[1, 2], **few).controls().html
     )
     assert explorer.sliders(pupil, pupil, ["stances"], A=[], WS=[2])["defender.WS"] == [5, 2]
 
 
 def test_more_fights_than_a_page_can_hold_are_refused_before_any_is_solved():
     with pytest.raises(melee.MeleeError, match="Too many fights for one page"):
-        studies.Explorer(lengths="1..20")
+        Page("explorer", lengths="1..20")

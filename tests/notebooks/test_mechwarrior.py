@@ -2,14 +2,15 @@
 
 import numpy as np
 import pytest
+from pages import Page
 from pytest import approx
 
 import melee
-from melee import steps, studies
-from melee.analysis.claims.ledger import Verdict, claims_of
+from melee import steps
+from melee.findings import mechwarrior
+from melee.findings.claims import Verdict, claims_of
+from melee.findings.mechwarrior import Match
 from melee.games.mechwarrior import TACTICS, Manoeuvre, Tactic, with_tactics
-from melee.games.mechwarrior.analysis import tactics
-from melee.games.mechwarrior.analysis.tactics import Match
 
 ROSTER = melee.load_fighters("mechwarrior")
 OPTIONAL = melee.ruleset("mechwarrior-optional")
@@ -22,10 +23,10 @@ def edge(a, b, mine="plain", theirs="plain", exchanges="finish", **options):
 
 def test_changed_parameters_reach_the_page():
     given = {"attacker": TROOPER.name, "defender": GUARD.name, "others": GUARD.name, "changes": "wound_step=4"}
-    study = studies.Mechwarrior(**given, exchanges=1, ruleset="mechwarrior-optional (space=confined)")
-    assert "Infantry trooper against Security guard, one exchange" in repr(study.answer())
-    assert "our assumption" in repr(study.answer())
-    payoffs, constants = study.payoff_chart().data, study.constants_chart().data
+    page = Page("mechwarrior", **given, exchanges=1, ruleset="mechwarrior-optional (space=confined)")
+    assert "Infantry trooper against Security guard, one exchange" in repr(page.answer())
+    assert "our assumption" in repr(page.answer())
+    payoffs, constants = page.payoff_chart().data, page.constants_chart().data
     cell = payoffs.set_index("attacker_tactic").loc["Tackle", "Wild Swing"]
     assert cell == approx(edge(TROOPER, GUARD, "tackle", "wild-swing", 1, space="confined"), abs=1e-8)
     assert list(constants["change"]) == ["As assumed", "4 damage a wound level"]
@@ -50,7 +51,7 @@ def test_a_search_from_the_wrong_guess_finds_the_whole_tables_equilibrium():
 
 def test_the_answer_turns_with_the_fighter_and_the_constants():
     def headline(**parameters):
-        return repr(studies.Mechwarrior(changes="prone_bonus=0", **parameters).answer())
+        return repr(Page("mechwarrior", changes="prone_bonus=0", **parameters).answer())
 
     assert min(edge(GUARD, GUARD, "all-out", name) for name in TACTICS) == approx(0)
     assert "best play for both is All-out Attack" in headline()
@@ -63,15 +64,15 @@ def test_a_conclusion_is_overturned_only_where_the_duels_say_so():
     assert edge(GUARD, GUARD, "wild-swing", prone_bonus=0) > 0
     match, changes = (
         Match(GUARD, GUARD, OPTIONAL),
-        tactics.other_numbers(OPTIONAL, ["target_number=14", "prone_bonus=0"]),
+        mechwarrior.other_numbers(OPTIONAL, ["target_number=14", "prone_bonus=0"]),
     )
-    found = tactics.conclusions(match, changes).set_index("conclusion")
+    found = mechwarrior.conclusions(match, changes).set_index("conclusion")
     assert list(found.loc["Against plain attacks, Wild Swing is better than Plain"]) == ["1 of 2", "Attacks need 14"]
-    assert list(tactics.what_if(match, changes)["same_tactics"]) == [False, True]
+    assert list(mechwarrior.what_if(match, changes)["same_tactics"]) == [False, True]
 
 
 def test_each_section_is_measured_alone_against_the_base():
-    shifts = tactics.section_shifts([GUARD, TROOPER], OPTIONAL, "finish", "all-out")
+    shifts = mechwarrior.section_shifts([GUARD, TROOPER], OPTIONAL, "finish", "all-out")
     data = shifts[shifts["attacker"] == GUARD.name].set_index("section")
     off = dict.fromkeys(data.index, False)
     base = melee.duel(GUARD, TROOPER, "mechwarrior-base", "finish").edge
@@ -81,18 +82,18 @@ def test_each_section_is_measured_alone_against_the_base():
 def test_a_designers_own_manoeuvre_gets_a_row():
     sure = Tactic("Sure Blow", Manoeuvre("Sure Blow", dice=3, own_tn=-6))
     steps.derive(OPTIONAL, "sure", **with_tactics({"sure": sure}))
-    study = studies.Mechwarrior(ruleset="sure", exchanges=1, changes="prone_bonus=0")
-    assert "the attacker gains edge with Sure Blow" in repr(study.answer())
-    cell = study.payoff_chart().data.set_index("attacker_tactic").loc["Sure Blow", "Plain"]
+    page = Page("mechwarrior", ruleset="sure", exchanges=1, changes="prone_bonus=0")
+    assert "the attacker gains edge with Sure Blow" in repr(page.answer())
+    cell = page.payoff_chart().data.set_index("attacker_tactic").loc["Sure Blow", "Plain"]
     assert cell == approx(melee.duel(GUARD, GUARD, melee.ruleset("sure", attacker_tactic="sure")).edge)
 
 
 def test_a_fight_that_nobody_can_win():
     wall = GUARD.replace(armour=12, cover=100, weapon="")
-    study = studies.Mechwarrior(attacker=wall, exchanges=1, changes="prone_bonus=0")
-    assert "no tactic makes any difference" in repr(study.answer())
-    assert "0 of the attacker's 9 tactics are dominated" in repr(study.dominated_table())
-    assert "Several tactics share" in study.payoff_chart().title
+    page = Page("mechwarrior", attacker=wall, exchanges=1, changes="prone_bonus=0")
+    assert "no tactic makes any difference" in repr(page.answer())
+    assert "0 of the attacker's 9 tactics are dominated" in repr(page.dominated_table())
+    assert "Several tactics share" in page.payoff_chart().title
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,7 @@ def test_a_fight_that_nobody_can_win():
 )
 def test_a_bad_parameter_is_refused_by_name(given, message):
     with pytest.raises(melee.MeleeError, match=message):
-        studies.Mechwarrior(**given)
+        Page("mechwarrior", **given)
 
 
 def test_the_claims():

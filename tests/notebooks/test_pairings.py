@@ -2,13 +2,14 @@
 
 import nbformat
 import pytest
+from pages import Page
 from support import ROOT, few, notebook, reference
 
 import melee
-from melee import pairing, steps, studies
-from melee.games import registry
-from melee.present import cells, style
-from melee.publish import notebooks
+from melee import pairing, steps
+from melee.model import registry
+from melee.present import style
+from melee.publish import cells, notebooks
 from melee.publish.plan import choose
 
 JUVE, GANGER, STIMMER, HEADSMAN = few()
@@ -26,7 +27,7 @@ def shown(name, **given):
 
 def test_a_matchups_favourite_turns_with_the_fighters():
     def answer(attacker, defender, rulesets=TWO):
-        return repr(studies.Matchup(attacker=attacker, defender=defender, rulesets=rulesets).answer())
+        return repr(Page("matchup", attacker=attacker, defender=defender, rulesets=rulesets).answer())
 
     assert "Ref Stimmer is the favourite under every rule" in answer(STIMMER, JUVE)
     assert "Ref Stimmer is the favourite under every rule" in answer(JUVE, STIMMER)
@@ -36,7 +37,7 @@ def test_a_matchups_favourite_turns_with_the_fighters():
 def test_two_rules_of_one_title_stay_apart():
     for name, side in (("v1", steps.ATTACKER), ("v2", steps.DEFENDER)):
         steps.house_rule(name, title="Mine")(lambda bout, side=side: steps.attack(steps.pool(bout, side)))
-    answer = repr(studies.Matchup(rulesets="v1,v2", exchanges=1).answer())
+    answer = repr(Page("matchup", rulesets="v1,v2", exchanges=1).answer())
     assert "attacker is the favourite under Mine." in answer
     assert "defender is the favourite under v2." in answer
 
@@ -107,4 +108,4 @@ def test_the_general_pages_serve_every_game(game):
     runs = choose([], ["charge", "matchup", "sweep", "explorer", "guidelines"], {"game": game})
     assert runs[0].parameters["attacker"] == ""
     small = {"attack_counts": [1, 2], "ws_values": registry.game(game).skills[:2], "charge_bonuses": [1]}
-    assert "edge" in studies.Charge(game=game, rulesets=registry.compared(game)[:1], **small).heatmaps().title
+    assert "edge" in Page("charge", game=game, rulesets=registry.compared(game)[:1], **small).heatmaps().title

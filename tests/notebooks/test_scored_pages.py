@@ -1,12 +1,13 @@
 """The four pages that judge rules. Headlines and titles follow the figures: parameters reverse each conclusion."""
 
 import pytest
+from pages import Page
 from support import few
 
 import melee
-from melee import guidelines, steps, studies
-from melee.analysis.guidelines import Threshold
-from melee.games import registry
+from melee import guidelines, steps
+from melee.design.guidelines import Threshold
+from melee.model import registry
 from melee.present import score_words
 
 JUVE, GANGER, STIMMER, HEADSMAN = FEW = few()
@@ -15,7 +16,7 @@ EASY = {"chance_charging": 0, "chance_charged": 0, "no_reply": 1, "charge_edge":
 
 
 def page(**more):
-    return studies.Guidelines(**{"roster": FEW, "rulesets": TWO, "swept": []} | more)
+    return Page("guidelines", **{"roster": FEW, "rulesets": TWO, "swept": []} | more)
 
 
 def test_the_guidelines_page_turns_with_the_thresholds():
@@ -56,8 +57,8 @@ def test_the_guidelines_serve_every_game(game):
     roster = melee.load_fighters(game)
     some = [each for role in ("novice", "regular", "specialist") for each in roster.with_role(role)[:1]]
     small = {"attack_counts": [1, 2], "charge_bonuses": [0, 1], "ws_values": registry.game(game).skills[:2]}
-    study = studies.Guidelines(
-        game=game, roster=some, rulesets=registry.rulesets_of(game)[0], swept="chance_charged", **small
+    study = Page(
+        "guidelines", game=game, roster=some, rulesets=registry.rulesets_of(game)[0], swept="chance_charged", **small
     )
     assert "Met by" in repr(study.section(2)) and "Save as PNG" in repr(study.section(2))
 
@@ -66,7 +67,7 @@ def test_the_search_leads_with_the_best_rule_or_says_that_none_passes():
     def search(thresholds, **more):
         batches = melee.ruleset("batches", charge_bonus=1)
         quick = {"dominoes": "none"} | thresholds
-        return studies.RuleSearch(roster=[STIMMER], rulesets=batches, thresholds=quick, finalists=1, **more)
+        return Page("rule-search", roster=[STIMMER], rulesets=batches, thresholds=quick, finalists=1, **more)
 
     passing = "The smallest change to Necromunda that we found to meet 2 of the 2 guidelines that apply is"
     replying = search(EASY | {"no_reply": 0, "charge_edge": "none"})
@@ -79,7 +80,7 @@ def test_the_search_leads_with_the_best_rule_or_says_that_none_passes():
 
 def test_a_game_without_ingredients_leads_with_its_best_options():
     roster = list(melee.load_fighters("kill-team").values())[:1]
-    study = studies.RuleSearch(game="kill-team", roster=roster, finalists=1)
+    study = Page("rule-search", game="kill-team", roster=roster, finalists=1)
     assert "Kill Team" in repr(study.answer()) and "Terms" in repr(study.small_print())
 
 
@@ -97,19 +98,19 @@ def test_what_a_runner_up_trades():
 
 
 def test_dominoes_names_what_a_rule_kills_and_what_it_inflates():
-    study = studies.Dominoes(roster=FEW, rulesets=["batches", "opposed"])
+    study = Page("dominoes", roster=FEW, rulesets=["batches", "opposed"])
     assert "Does nothing any more Scrap Shield" in repr(study.by_rule())
     assert "Parry (26 to 48)" in repr(study.by_rule()).partition("Matters much more")[2]
     assert repr(study.answer()).startswith("Under Opposed roll, ") and "Under Batches, 2 do." in repr(study.answer())
 
 
 def test_a_game_without_traits_is_refused_by_dominoes():
-    with pytest.raises(melee.MeleeError, match="no baseline or no traits"):
-        studies.Dominoes(game="kill-team")
+    with pytest.raises(melee.MeleeError, match="no fighter to try its traits on"):
+        Page("dominoes", game="mechwarrior")
 
 
 def test_the_house_rule_page_follows_an_edited_rule_and_counts_nothing_that_it_leaves_out():
-    study, setting = studies.HouseRule(roster=FEW[:3], rulesets="batches"), {"side": steps.ATTACKER}
+    study, setting = Page("house-rule", roster=FEW[:3], rulesets="batches"), {"side": steps.ATTACKER}
 
     @steps.house_rule("solo")
     def rule(bout):

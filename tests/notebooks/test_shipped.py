@@ -1,4 +1,4 @@
-"""What holds for every shipped notebook, and for designers' copies of the released ones."""
+"""What holds for every shipped notebook."""
 
 import ast
 import importlib
@@ -6,30 +6,11 @@ import importlib
 import nbformat
 import papermill
 import pytest
-from support import ROOT, few
+from support import ROOT
 
-from melee.present import cells
+from melee.publish import cells
 
 SHIPPED = sorted((ROOT / "notebooks").glob("*.ipynb"))
-RELEASED = sorted((ROOT / "tests" / "released" / "notebooks").glob("*.ipynb"))
-JUVE, GANGER, _, HEADSMAN = few()
-PAIR = {"attacker": GANGER, "defender": JUVE, "roster": [JUVE, GANGER], "rulesets": ["necromunda-2023"]}
-AXES = {"attack_counts": [1, 2], "ws_values": [3], "charge_bonuses": [1]}
-QUICK = {
-    "charge": PAIR | AXES,
-    "claims": {"games": ["space-hulk"]},
-    "dominoes": {"roster": [JUVE, HEADSMAN], "rulesets": ["initiative"]},
-    "editions": {"editions": ["necromunda-1995"], "beside": [], "same_fighters": []},
-    "explorer": PAIR | AXES,
-    "guidelines": AXES | {"roster": [JUVE, HEADSMAN], "rulesets": ["necromunda-2023"]},
-    "house-rule": PAIR,
-    "matchup": PAIR | {"exchanges_shown": 2},
-    "mechwarrior": {"others": ["Technician"], "changes": ["target_number=10"], "exchanges": 1},
-    "rule-search": {"game": "space-hulk", "rulesets": ["space-hulk-1e"]},
-    "space-hulk": {"top_bonus": 2},
-    "strike-or-block": PAIR | {"rulesets": ["kill-team-port"]},
-}
-"""Parameters that make each released notebook quick."""
 
 
 def each_of(paths):
@@ -63,7 +44,7 @@ def test_a_notebook_uses_only_public_names(path):
         if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "melee":
             for each in node.names:
                 full = f"{node.module}.{each.name}"
-                assert not full.startswith(("melee.studies", "melee.present", "melee.engine", "melee.analysis")), full
+                assert not full.startswith(("melee.present", "melee.engine", "melee.ask")), full
                 if each.name not in getattr(importlib.import_module(node.module), "__all__", ()):
                     modules[each.asname or each.name] = importlib.import_module(full)
     for node in ast.walk(code):
@@ -71,14 +52,3 @@ def test_a_notebook_uses_only_public_names(path):
             assert not node.attr.startswith("_"), node.attr
             if isinstance(node.value, ast.Name) and node.value.id in modules:
                 assert node.attr in modules[node.value.id].__all__, ast.unparse(node)
-
-
-@each_of(RELEASED)
-def test_a_copy_of_a_released_notebook_runs(path, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    document = nbformat.read(path, 4)
-    names = cells.defaults(document) | QUICK.get(path.stem, {})
-    for cell in cells.code_cells(document):
-        shown = [] if "parameters" in cells.tags(cell) else cells.run(cell, names)
-        if cell.source.splitlines()[-1].startswith("study.") or cell.source.endswith("\nbench"):
-            assert len(shown) == 1 and repr(shown[0]), cell.source

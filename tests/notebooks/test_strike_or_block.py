@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from pages import Page
 from support import chart_tables, reference, report
 
 import melee
-from melee import best_play, steps, studies
-from melee.analysis import choices, rules_of_thumb
-from melee.analysis.advise import advise
+from melee import best_play, steps
+from melee.design import choices, cribs
+from melee.design.advise import advise
 from melee.engine import limits, memo
 from melee.rosters.roster import Roster
 
@@ -22,7 +23,7 @@ ONE_DIE = melee.ruleset("showdown", charge_bonus=0)
 
 
 def study(attacker=BARE, defender=BARE, **parameters):
-    return studies.StrikeOrBlock(attacker=attacker, defender=defender, **{"roster": Roster([BARE]), **parameters})
+    return Page("strike-or-block", attacker=attacker, defender=defender, **{"roster": Roster([BARE]), **parameters})
 
 
 def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
@@ -83,7 +84,7 @@ def test_the_best_rule_of_thumb_turns_with_the_fight():
 def test_each_rule_of_thumb_does_what_it_says(rule, wounds_left):
     """A critical (5 damage) and two normals (1 each) against a critical and a normal that always strike."""
     sure = KILL_TEAM["Ref Recruit"].replace(normal=1, critical=5, traits="Accurate 3, Severe")
-    rules = melee.ruleset("kill-team", attacker_play=rules_of_thumb.RULES[rule], defender_play="strike")
+    rules = melee.ruleset("kill-team", attacker_play=cribs.RULES[rule], defender_play="strike")
     ((a, b),) = melee.duel(sure.replace(W=10), sure.replace(W=20, A=2), rules).ends
     assert (a.wounds, b.wounds) == wounds_left
 
@@ -259,4 +260,4 @@ def test_what_is_not_modelled_is_said_beside_the_answer_and_the_crib():
 )
 def test_a_bad_parameter_is_refused_by_name(given, message):
     with pytest.raises(melee.MeleeError, match=message):
-        studies.StrikeOrBlock(**given)
+        Page("strike-or-block", **given)

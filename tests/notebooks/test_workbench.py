@@ -6,10 +6,11 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
+from pages import Page
 
 import melee
-from melee import report, steps, studies, words
-from melee.games import registry
+from melee import report, steps, words
+from melee.model import registry
 from melee.workbench import Workbench
 
 NECROMUNDA = melee.load_fighters("necromunda")
@@ -21,7 +22,7 @@ def shown(bench):
 
 
 def from_the_notebook(**parameters):
-    return studies.Workbench(**parameters).show.__self__
+    return Page("workbench", **parameters).show.__self__
 
 
 def run_its_python(bench):
@@ -137,6 +138,6 @@ def test_a_mistake_is_shown_in_place_of_the_odds(folder):
     bench = Workbench(rulesets="batches")
     bench.panels.rules[0].shown.value = False
     assert "No ruleset is given" in shown(bench)[0]
-    registry.game("stances").roster.unlink()
+    registry.game("stances").file.with_suffix(".csv").unlink()
     bench.game.value = "stances"
     assert "stances has no fighters yet" in shown(bench)[0]

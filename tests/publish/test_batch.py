@@ -18,7 +18,7 @@ from jupyter_client.connect import LocalPortCache
 from support import cli, notebook, page
 
 from melee import MeleeError
-from melee.rosters.output import write_all
+from melee.model.output import write_all
 
 ADDING = ("print(f'{n} doubled is {2 * n}')", "assert n != 13, 'unlucky'")
 
@@ -137,7 +137,10 @@ def test_a_full_disk_leaves_the_earlier_site_whole(tmp_path, monkeypatch):
 
 def test_a_page_held_open_leaves_the_earlier_site_whole(tmp_path, monkeypatch):
     """As on Windows, where a file that a program has open can't be replaced."""
-    write_all(tmp_path / "reports", {"a.html": b"old a", "c.html": b"old c"})
+    write_all(
+        tmp_path / "reports",
+        dict.fromkeys(["a.html", "c.html"], b"<p>Made with melee-notebooks 0, an unofficial fan tool"),
+    )
     before, usual = site(tmp_path), Path.replace
 
     def replace(path, target):

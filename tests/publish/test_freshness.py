@@ -9,7 +9,9 @@ from support import cli, notebook, page
 
 import melee
 from melee.calculator import page as calculator
-from melee.publish import freshness, site, workspace
+from melee.model import output
+from melee.model.sources import Sources
+from melee.publish import site, workspace
 
 PLAN = 'house_rules = ["house_rules.py"]\n' + "".join(
     f'[[run]]\nnotebook = "{name}"\n' for name in ("odds", "file", "plain")
@@ -60,7 +62,7 @@ def test_with_no_change_every_page_is_kept_and_that_is_said(home):
         ("reports/plan.toml", "parameters = { n = 2 }", ["plain"]),
         ("reports/plan.toml", "# a remark", []),
         ("reports/file.html", "edited by hand", ["file"]),
-        (f"reports/{freshness.FILE}", "damaged", ["odds", "file", "plain"]),
+        (f"reports/{output.MADE_FROM}", "damaged", ["odds", "file", "plain"]),
         ("unrelated.txt", "new", []),
     ],
 )
@@ -94,7 +96,9 @@ def test_a_page_that_runs_another_program_is_always_remade(home):
 
 def test_a_kept_page_gains_its_link_to_the_calculator(home, monkeypatch):
     assert not page(home / "reports" / "plain.html").find("a", href="calculator.html")
-    monkeypatch.setattr(calculator, "build", lambda: calculator.Calculator("<p>Any fight</p>", ["No mobs."]))
+    monkeypatch.setattr(
+        calculator, "build", lambda: calculator.Calculator("<p>Any fight</p>", ["No mobs."], [], Sources())
+    )
     assert "No mobs." in cli("report", "Calculator").stderr
     assert (home / "reports" / "calculator.html").read_text(encoding="utf-8") == "<p>Any fight</p>"
     monkeypatch.delattr(calculator, "build")

@@ -35,7 +35,6 @@ NOTEBOOKS = {
         code("import helper", "checks"),
         code("print(helper.WORD, open('gang.csv').read(), open(other).read())"),
     ],
-    "from-the-top": [code("import top_helper; print(top_helper.WORD, open('data/top.txt').read())")],
     "put-together": [code("name = 'gang'; print(open(f'{name}.csv').read())")],
     "media": [
         text("![Beside](my%20pic.png) ![Pasted](attachment:a.png)", attachments={"a.png": {"image/png": PNG}}),
@@ -80,7 +79,6 @@ def made(tmp_path_factory):
     files = {
         "notebooks/gang.csv": "from beside",
         "notebooks/helper.py": "WORD = 'helper'",
-        "top_helper.py": "WORD = 'top helper'",
         "data/top.txt": "from the top",
         "reports/plan.toml": "".join(
             f'[[run]]\nnotebook = "{name}"\nparameters = {{{PARAMETERS.get(name, "")}}}\n' for name in NOTEBOOKS
@@ -107,7 +105,6 @@ def parameters(made, name):
 def test_files_are_found_beside_a_notebook_and_from_where_the_command_is_typed(made):
     assert shown(made, "beside") == "helper from beside from the top"
     assert parameters(made, "beside") == {"other": "data/top.txt"}
-    assert shown(made, "from-the-top") == "top helper from the top"
     assert shown(made, "put-together") == "from beside"
 
 
@@ -150,7 +147,7 @@ def test_an_expected_error_is_shown_and_never_blamed(made):
 def test_a_notebook_that_exits_early_gets_no_page(made):
     assert "exits.ipynb, cell 2 (import sys; sys.exit()): it stops the notebook" in made[1]
     assert "quits.ipynb, cell 1 (quit()): it stops the notebook" in made[1]
-    assert "3 of 14 failed" in made[1]
+    assert "3 of 13 failed" in made[1]
     assert not (made[0] / "exits.html").exists()
 
 

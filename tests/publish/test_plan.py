@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import ODD_NAMES, ROOT, cli, notebook
+from support import ODD_NAMES, cli, notebook
 
 import melee
 from melee.publish import values
@@ -127,10 +127,6 @@ def test_hidden_files_are_no_notebooks_and_an_own_one_wins_in_any_letter_case(fo
     planned = read_plan(folder / "reports" / "plan.toml")
     for typed in ("claims", "Claims"):
         assert [(run.name, run.notebook.path) for run in choose(planned, [typed], {})] == [("claims", own)]
-
-
-def test_a_copy_from_before_there_were_tags_keeps_its_place_on_the_site():
-    assert Notebook(ROOT / "tests" / "released" / "notebooks" / "matchup.ipynb").tagged("for") == ["player"]
 
 
 def command(name, /, out="reports", **overrides):

@@ -6,8 +6,7 @@ import pytest
 
 import melee
 from melee.games.necromunda import kit, names
-from melee.games.necromunda.fighter_types import TYPES, matching
-from melee.games.necromunda.gangs.items import UPGRADES, Catalogue, kind_of
+from melee.rosters.necromunda.items import TYPES, UPGRADES, Catalogue, kind_of, matching
 
 ARMOURY = melee.load_fighters()["Escher Queen"].armoury
 PLAIN = {"name": "Ash", "ws": 3, "s": 3, "t": 3, "w": 1, "i": 4, "a": 1}

@@ -3,7 +3,7 @@
 import pytest
 
 from melee import MeleeError
-from melee.games.cells import Name, Names, OneOf, Strength, Target, WeaponStrength, Whole, YesNo, number_of
+from melee.model.cells import Name, Names, OneOf, Strength, Target, WeaponStrength, Whole, YesNo, number_of
 
 COUNT, AP, COVER = Whole(1, 2000), Whole(-10, 5, none=0, signed=True), Whole(0, 100, unit="%")
 SKILL, SAVE, STRENGTH = Target(), Target(optional=True), WeaponStrength()

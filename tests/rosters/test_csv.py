@@ -6,10 +6,9 @@ import io
 import pytest
 
 import melee
-from melee.games import registry
-from melee.games.cells import Strength
-from melee.games.profiles import columns
-from melee.rosters import folders
+from melee.model import folders, registry
+from melee.model.cells import Strength
+from melee.model.profiles import columns
 
 HEAD = "name,WS,S,T,W,I,A,save,weapons,skills\n"
 ASH = 'René,3+,4,5,2,4+,3,–,"Sword, Stub gun",Dodge\n'

@@ -11,9 +11,9 @@ from rosters import pages_rig as rig
 from strategies import seeded
 
 import melee
-from melee.games import registry
-from melee.games.cells import Whole
-from melee.games.profiles import columns, read_cell
+from melee.model import registry
+from melee.model.cells import Whole
+from melee.model.profiles import columns, read_cell
 from melee.present import parameters
 
 PIECES = [*"0123456789+-–−.,;()%'\"xSe \n\t*", "none", "1e9", "²", "٣", "\0", "\ud800"]

@@ -6,10 +6,10 @@ import pytest
 from support import ROOT
 
 from melee.engine import limits
-from melee.games import best_weapons, fighter_cards, registry
-from melee.games.necromunda.gangs import items, pages
-from melee.games.profiles import columns
-from melee.rosters import battlescribe, sheets, workbooks
+from melee.model import registry
+from melee.model.profiles import columns
+from melee.rosters import battlescribe, best_weapons, fighter_cards, sheets, workbooks
+from melee.rosters.necromunda import items, tools
 
 PAGE = (ROOT / "docs" / "rosters.md").read_text(encoding="utf-8")
 
@@ -39,8 +39,8 @@ def test_the_limits():
         workbooks.CELLS,
         workbooks.SPANNED_CELLS,
         battlescribe.UNPACKED_BYTES,
-        pages.MOST_TAGS,
-        pages.MOST_EMPTY_TAGS,
+        tools.MOST_TAGS,
+        tools.MOST_EMPTY_TAGS,
         battlescribe.MOST_TAGS,
         battlescribe.MOST_ITEMS,
         fighter_cards.MOST_ITEMS,

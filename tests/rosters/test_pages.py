@@ -11,7 +11,7 @@ from support import ROOT
 
 import melee
 from melee import cli
-from melee.games.cells import key
+from melee.model.cells import key
 
 SAMPLES = Path(os.environ.get("MELEE_SAMPLE_PAGES", ROOT.parent / "shared" / "formats" / "cards"))
 """Pages in the tools' own markup, each beside a JSON file of its figures. They are not ours to ship."""

@@ -3,7 +3,7 @@
 import pytest
 
 import melee
-from melee.rosters import files
+from melee.model import files
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 import melee
-from melee.games import registry
+from melee.model import registry
 
 HEAD = ["name", "role", "WS", "S", "T", "W", "I", "A", "save", "weapons"]
 ASH = ["Ash", "specialist", "3+", 4, 5, 2, "4+", 3, "5+", "Sword"]

@@ -9,11 +9,10 @@ import numpy as np
 
 from melee.engine import lanes, limits
 from melee.engine.choices.effects import Effects, effects, play_out
-from melee.engine.choices.graph import Graph, Layer, graph_of
+from melee.engine.choices.graph import BETTER, Graph, Layer, graph_of
 from melee.engine.choices.hands import plan_of
-from melee.engine.choices.packing import BETTER
 from melee.engine.choices.policies import Holding, ask
-from melee.engine.choices.ranked import best_ends
+from melee.engine.choices.unlisted import best_ends
 from melee.engine.exact.fold import DECISIONS, TIE, fold
 from melee.engine.exact.matrices import Array, Conditions, as_array, stack, weights
 from melee.engine.fight import Play

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from melee.engine import lanes
-from melee.engine.errors import MeleeError
+from melee.engine import lanes, limits
+from melee.engine.errors import USE_ICEPOOL, MeleeError
 from melee.engine.lanes import NeedsOneValue
 from melee.engine.language.dice import Roll
 from melee.engine.language.steps import Call, Chance, Note, Pick, Step, Then, Until
@@ -123,6 +123,8 @@ def _then(step: Then) -> Folded:
         found, tally = fold(following)
         for result, q in found.items():
             out[result] = get(result, 0.0) + p * q
+        if len(out) > limits.STATES:
+            limits.check_solvable(len(out), limits.STATES, "ways for the dice to fall (at least)", USE_ICEPOOL)
         if tally is not NOTHING:
             dice, throws = dice + p * tally[0], throws + p * tally[1]
             decisions, no_reply = decisions + p * tally[2], no_reply + p * tally[3]

@@ -10,8 +10,7 @@ from melee.engine import lanes
 from melee.engine.errors import MeleeError
 from melee.engine.exact.fold import NOTHING, Folded, Tally, fold, try_fold
 from melee.engine.lanes import NeedsOneValue
-from melee.engine.language.conditions import base_of, changed
-from melee.engine.language.steps import Change, Effect, Side, Step, Then
+from melee.engine.language.steps import Change, Effect, Side, Step, Then, base_of, changed
 from melee.engine.memo import Memo
 
 Array = NDArray[Any]

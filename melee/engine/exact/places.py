@@ -15,7 +15,6 @@ from melee.engine.errors import StartOver
 from melee.engine.exact.dense import Rest
 from melee.engine.exact.fold import NO_REPLY, NOTHING, Tally, fold, try_fold
 from melee.engine.exact.matrices import Array, check_conditions
-from melee.engine.language.conditions import changed
 from melee.engine.language.steps import (
     ATTACKER,
     DEFENDER,
@@ -29,6 +28,7 @@ from melee.engine.language.steps import (
     Side,
     Step,
     Then,
+    changed,
 )
 
 END = 0

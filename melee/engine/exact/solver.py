@@ -12,23 +12,61 @@ import numpy as np
 
 from melee.engine import lanes, limits
 from melee.engine.errors import MeleeError, StartOver, TooBig
-from melee.engine.exact import twins
 from melee.engine.exact.chains import AbsorbingChain, to_the_finish
 from melee.engine.exact.dense import Exchange
-from melee.engine.exact.fields import FIELDS
 from melee.engine.exact.fold import NO_REPLY
 from melee.engine.exact.joint import dense
 from melee.engine.exact.matrices import Array, Conditions, Outgrown
 from melee.engine.exact.sparse import SparseSpace
-from melee.engine.exact.state_spaces import DenseSpace, StateSpace
+from melee.engine.exact.state_spaces import DAMAGE, FIGURES, DenseSpace, StateSpace
 from melee.engine.fight import Exchanges, Fight, Play, Shared
-from melee.engine.language.conditions import base_of
 from melee.engine.language.memory import Tracker
+from melee.engine.language.steps import base_of
 from melee.engine.language.turns import Turns
 from melee.engine.memo import Memo
 
-_LOWEST = np.array([-1.0 if field == "edge" else 0.0 for field in FIELDS])
-_NO_REPLY = np.array([float(field == "no_reply") for field in FIELDS])
+# Sharing the later exchanges of a fight to the finish with its twins: A against B, B against A, and other charges.
+
+
+_SOLVED = Memo(megabytes=48)
+
+
+class Later(NamedTuple):
+    """The exchanges that repeat, by phase."""
+
+    listed: tuple[Conditions, Conditions]
+    exchanges: list[tuple[Array, Array]]
+    """The matrix and the tally."""
+    worths: list[Array]
+    """With best play, the worth of each state before that phase. Empty if nobody asked."""
+
+    def swapped(self, shift: int) -> "Later":
+        """As seen from the other side, whose cycle begins `shift` phases on."""
+        a, b = self.listed
+        states = np.arange(a.size * b.size).reshape(a.size, b.size).T.ravel()
+        standing = np.arange(int(a.up.sum() * b.up.sum())).reshape(int(a.up.sum()), -1).T.ravel()
+        exchanges = [(matrix[:, standing][:, :, states], tally[:, standing]) for matrix, tally in self.exchanges]
+        worths = [-worth[states] for worth in self.worths]
+        return Later((b, a), exchanges[shift:] + exchanges[:shift], worths[shift:] + worths[:shift])
+
+
+def keep(key: Hashable, later: Later) -> None:
+    _SOLVED.put((key, later.listed), later, sum(matrix.nbytes + tally.nbytes for matrix, tally in later.exchanges))
+
+
+def find(key: Hashable, swapped_key: Hashable, shift: int, listed: tuple[Conditions, Conditions]) -> Later | None:
+    if known := _SOLVED.get((key, listed)):
+        return known
+    swapped = _SOLVED.get((swapped_key, listed[::-1]))
+    return swapped.swapped(shift) if swapped else None
+
+
+# The exact result of a fight of one exchange, of several, or to the finish.
+
+
+_LOWEST = np.array([-1.0 if field == "edge" else 0.0 for field in FIGURES])
+_HIGHEST = np.array([np.inf if field in DAMAGE else 1.0 for field in FIGURES])
+_NO_REPLY = np.array([float(field == "no_reply") for field in FIGURES])
 _FOUND = Memo(megabytes=8)
 _BEST = ("best", "best")
 T = TypeVar("T")
@@ -39,7 +77,7 @@ class Solution(NamedTuple):
     """Each array is by lane first."""
 
     fields: Array
-    """In the order of `FIELDS`."""
+    """In the order of `FIGURES`."""
     ends: Array
     """The chance of each of the space's states."""
     exchanges: Array
@@ -85,8 +123,6 @@ class Solver:
         self.fight, self.effort, self.rewrite = fight, effort, rewrite
         self.length = None if exchanges == "finish" else int(exchanges)
         self._found = [_found_before(start, like) for start, like in zip(fight.start, fight.like, strict=True)]
-        self.after_each_exchange: Callable[[], None] = lambda: None
-        """For a progress bar."""
         self.attacker_hurt_at_once = False
         """Whether the first exchange can hurt the attacker."""
 
@@ -101,7 +137,7 @@ class Solver:
                 self.space = self._back_end()
                 self.payoff = self.space.down[1] - self.space.down[0]
                 self._worths: dict[int, Array] = {}
-                self._twin: twins.Later | None = None
+                self._twin: Later | None = None
                 return job()
             except Outgrown as outgrown:
                 self._found[outgrown.side].conditions = outgrown.conditions
@@ -129,7 +165,7 @@ class Solver:
 
     def _solve(self) -> Solution:
         space, shared = self.space, self._shared()
-        self._twin = twins.find(*shared) if shared else None
+        self._twin = find(*shared) if shared else None
         if self._twin and isinstance(self.fight.later, Shared):
             self.fight.later.on_reuse()
         ends, tally = space.opening(partial(self.future, 1))
@@ -145,7 +181,7 @@ class Solver:
         if self.length is None:
             later = [self._after(phase + 1) for phase in self.fight.cycle]
             if shared and not self._twin:
-                twins.keep(shared[0], twins.Later(shared[-1], later, [*self._worths.values()]))
+                keep(shared[0], Later(shared[-1], later, [*self._worths.values()]))
             ends, fought = to_the_finish(
                 [matrices for matrices, _ in later], space.standing, space.hurt.max(axis=0), ends
             )
@@ -154,7 +190,7 @@ class Solver:
         return Solution(self._fields(ends, no_reply), ends, exchanges, tally[..., :NO_REPLY])
 
     def _fields(self, ends: Array, no_reply: Array) -> Array:
-        return (ends @ self.space.adds + no_reply[..., None] * _NO_REPLY).clip(_LOWEST, 1)
+        return (ends @ self.space.adds + no_reply[..., None] * _NO_REPLY).clip(_LOWEST, _HIGHEST)
 
     def _shared(self) -> tuple[Hashable, Hashable, int, tuple[Conditions, Conditions]] | None:
         """The arguments of `twins.find`, if this fight can have twins."""
@@ -168,7 +204,6 @@ class Solver:
         if self._twin:
             return self._twin.exchanges[self.fight.phase(done)]
         found = self.space.later(self.fight.phase(done), self.fight.plays, partial(self.future, done + 1))
-        self.after_each_exchange()
         return found
 
     def _chain(self, matrices: list[Any]) -> AbsorbingChain:
@@ -199,7 +234,6 @@ class Solver:
 
     def _best(self, phase: int, future: Array) -> Array:
         matrices, _ = self.space.later(phase, _BEST, lambda: future)
-        self.after_each_exchange()
         return _one(matrices)
 
     def _with(self, standing_worth: Array) -> Array:

@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 
 from melee.engine import limits
-from melee.engine.choices.policies import fixed_choice
-from melee.engine.choices.secret import best_mixes
+from melee.engine.choices.policies import best_mixes, fixed_choice
 from melee.engine.errors import MeleeError
 from melee.engine.exact.dense import NEVER_ENDS, Rest
 from melee.engine.exact.fold import DECISIONS, TIE
@@ -210,7 +209,7 @@ class SparseSpace(StateSpace):
                 break
             for place in self._phases:
                 graph.at(place, new)
-        self.hurt = np.array([self._hurt(side) for side in SIDES])
+        self.hurt, self.lost = np.array([self._harm(side) for side in SIDES]).transpose(2, 0, 1)
         self._fought_from = self.standing[self.standing < known] if done == exchanges else self.standing
         self._known: dict[int, tuple[Any, Array]] = {}
 
@@ -218,13 +217,13 @@ class SparseSpace(StateSpace):
         a, b = (self._program.conditions[now] for now in pair)
         return np.array([a << SHIFT | b])
 
-    def _hurt(self, side: Side) -> Array:
-        """By state."""
+    def _harm(self, side: Side) -> Array:
+        """By state, whether it is hurt and how much it has lost."""
         numbers, conditions = divmod(self._pairs.keys, 2**SHIFT)[side], self._program.conditions.met
-        hurt = np.zeros(len(conditions))
+        harm = np.zeros((len(conditions), 2))
         for number in set(numbers.tolist()):
-            hurt[number] = self.fight.is_hurt(side, conditions[number])
-        return hurt.take(numbers)
+            harm[number] = self.fight.harm(side, conditions[number])
+        return harm.take(numbers, axis=0)
 
     @cached_property
     def states(self) -> list[tuple[Any, Any]]:  # type: ignore[override]

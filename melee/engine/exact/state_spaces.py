@@ -1,4 +1,4 @@
-"""The states of a fight, numbered, with the matrix of each exchange between them."""
+"""The states of a fight, numbered, with the matrix of each exchange and the figures that each adds to."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -8,18 +8,43 @@ import numpy as np
 
 from melee.engine import limits
 from melee.engine.exact.dense import Exchange, Rest
-from melee.engine.exact.fields import read_off
 from melee.engine.exact.matrices import Array, Conditions
 from melee.engine.fight import Fight, Play
-from melee.engine.language.slips import watched
 from melee.engine.language.steps import ATTACKER, DEFENDER, Choice, Secret
 from melee.engine.language.turns import Turns
-from melee.engine.memo import Memo
+
+# The figures that every result has.
+
+
+FIELDS = (
+    "attacker_wins",
+    "defender_wins",
+    "both_down",
+    "both_standing",
+    "edge",
+    "attacker_hurt",
+    "defender_hurt",
+    "no_reply",
+)
+
+
+DAMAGE = ("attacker_damage_taken", "defender_damage_taken")
+FIGURES = (*FIELDS, *DAMAGE)
+"""The chances, and then the means."""
+
+
+def read_off(down: Array, hurt: Array, lost: Array) -> Array:
+    """What each state adds to each of `FIGURES`, `no_reply` aside."""
+    a, b = down
+    return np.array([b * (1 - a), a * (1 - b), a * b, (1 - a) * (1 - b), b - a, *hurt, 0 * a, *lost]).T
+
+
+# The states of a fight, numbered, with the matrix of each exchange between them.
+
 
 Future = Callable[[], Array]
 """Gives the attacker's worth of each state once the exchange is over."""
 _CHUNK = 2_000_000  # chances in one joint distribution
-_FLAGS = Memo(megabytes=8)
 
 
 class StateSpace:
@@ -30,6 +55,7 @@ class StateSpace:
     down: Array
     """By side and state."""
     hurt: Array
+    lost: Array
 
     @cached_property
     def standing(self) -> Array:
@@ -37,8 +63,8 @@ class StateSpace:
 
     @cached_property
     def adds(self) -> Array:
-        """By state, to each of `FIELDS`."""
-        return read_off(self.down, self.hurt)
+        """By state, to each of `FIGURES`."""
+        return read_off(self.down, self.hurt, self.lost)
 
     def opening(self, future: Future) -> tuple[Array, Array]:
         """The chances by lane and state after the first exchange, and its tally by lane."""
@@ -62,16 +88,11 @@ class DenseSpace(StateSpace):
         self.fight, self.effort, self.rewrite = fight, effort, rewrite
         self.listed = a, b = listed[0], listed[1]
         self.start = a.number[fight.start[0]] * b.size + b.number[fight.start[1]]
-        key = (a, b, fight.start, watched(fight.hurt))
-        if known := _FLAGS.get(key):
-            self.down, self.hurt, self.standing, self.adds = known
-        else:
-            flags = np.empty((2, 2, a.size, b.size))
-            flags[0, 0], flags[0, 1] = a.down[:, None], b.down
-            flags[1, 0] = [[fight.is_hurt(ATTACKER, now)] for now in a.conditions]
-            flags[1, 1] = [fight.is_hurt(DEFENDER, now) for now in b.conditions]
-            self.down, self.hurt = flags.reshape(2, 2, -1)
-            _FLAGS.put(key, (self.down, self.hurt, self.standing, self.adds), 4 * flags.nbytes)
+        flags = np.empty((3, 2, a.size, b.size))
+        flags[0, 0], flags[0, 1] = a.down[:, None], b.down
+        flags[1:, 0] = np.array([fight.harm(ATTACKER, now) for now in a.conditions]).T[:, :, None]
+        flags[1:, 1] = np.array([fight.harm(DEFENDER, now) for now in b.conditions]).T[:, None, :]
+        self.down, self.hurt, self.lost = flags.reshape(3, 2, -1)
         self._known: dict[Any, tuple[Array, Array]] = {}
 
     @cached_property

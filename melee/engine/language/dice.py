@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from melee.engine import limits
-from melee.engine.errors import MeleeError
+from melee.engine import lanes, limits
+from melee.engine.errors import USE_ICEPOOL, MeleeError
 from melee.engine.language.slips import word
-from melee.engine.language.steps import Chance, Several, Step, Then
+from melee.engine.language.steps import Call, Chance, Several, Step, Then
 from melee.engine.language.words import expect, expect_whole
 from melee.engine.memo import Memo
 
+P = ParamSpec("P")
+R = TypeVar("R")
 V = TypeVar("V", bound=Hashable)
 Counts = tuple[int, ...]
 Tell = Callable[[Any], str] | None
@@ -67,7 +70,7 @@ class _Faces(Roll):
 
     def work_out(self) -> dict[Any, float]:
         number, sides = len(self.dice), len(self.dice[0]) if self.dice else 1
-        limits.check_solvable(comb(number + sides - 1, number), limits.STATES, "ways for the dice to fall")
+        limits.check_solvable(comb(number + sides - 1, number), limits.STATES, "ways for the dice to fall", USE_ICEPOOL)
         each = factorial(number) / sides**number
         return {
             Several(faces): each / prod(map(factorial, Counter(faces).values()))
@@ -125,20 +128,39 @@ def _sums(dice: tuple[tuple[int, ...], ...]) -> dict[int, float]:
         return {0: 1.0}
     known = _ROLLS.get(dice)
     if known is None:
+        if len(dice) > limits.DICE and not _ROLLS.get(dice[:-1]):  # in stages, or the calls would go too deep
+            for fewer in range(limits.DICE, len(dice), limits.DICE):
+                _sums(dice[:fewer])
         known, earlier = {}, _sums(dice[:-1])
         for worth, faces in Counter(dice[-1]).items():
             share = faces / len(dice[-1])
             for total, p in earlier.items():
                 known[total + worth] = known.get(total + worth, 0.0) + p * share
-        limits.check_solvable(len(known), limits.STATES, "ways for the dice to fall")
+        limits.check_solvable(len(known), limits.STATES, "ways for the dice to fall", USE_ICEPOOL)
         _ROLLS.put(dice, known, 120 * len(known))
     return known
 
 
-def _check(number: int) -> int:
+def _lane_by_lane(build: Callable[P, R]) -> Callable[P, R]:
+    """In a sweep, a roll whose numbers differ between lanes is worked out once for each distinct set of them."""
+
+    def built(args: Any, named: Any) -> R:
+        return build(*args, **dict(named))
+
+    @wraps(build)
+    def roll(*args: P.args, **kwargs: P.kwargs) -> Any:
+        if lanes.in_use() and lanes.any_in(given := (args, tuple(kwargs.items()))):
+            return Call(built, given)
+        return build(*args, **kwargs)
+
+    return roll
+
+
+def _check(number: int, most: int = limits.DICE) -> int:
     if number < 0:
         raise MeleeError(f"A rule rolls {number} dice. Roll 0 or more.")
-    limits.check(number, limits.DICE, "dice in one roll", "Roll fewer.")
+    advice = f"Roll fewer. A count, a total or the highest die may have {limits.COUNTED_DICE}."
+    limits.check(number, most, "dice in one roll", advice)
     return number
 
 
@@ -147,14 +169,16 @@ def _expect_a_face(need: object, name: str) -> None:
         raise MeleeError(f"{name}() was given {need}, and takes the face that is needed, such as 4 for 4+.")
 
 
-def _alike(name: str, label: str, number: int, sides: int) -> tuple[tuple[int, ...], ...]:
+def _alike(
+    name: str, label: str, number: int, sides: int, most: int = limits.COUNTED_DICE
+) -> tuple[tuple[int, ...], ...]:
     """Some dice with faces from 1 up."""
     expect(label, str, name, f'{name}("To hit", 2), with the name of the roll first')
     expect_whole(number, name)
     expect_whole(sides, name)
     if not 1 <= sides <= limits.SIDES:
         raise MeleeError(f"A rule rolls dice of {sides} sides. Give them 1 to {limits.SIDES:,}.")
-    return (tuple(range(1, sides + 1)),) * _check(number)
+    return (tuple(range(1, sides + 1)),) * _check(number, most)
 
 
 @word
@@ -165,6 +189,7 @@ def die(label: str, faces: Sequence[V], tell: Tell = str) -> Step[V]:
 
 
 @word
+@_lane_by_lane
 def passes(label: str, need: int, sides: int = 6, *, yes: str = "passes", no: str = "fails") -> Step[bool]:
     """Roll one die, and give whether it shows `need` or more. `yes` and `no` word that for the story."""
     (shown,) = _alike("passes", label, 1, sides)
@@ -173,18 +198,21 @@ def passes(label: str, need: int, sides: int = 6, *, yes: str = "passes", no: st
 
 
 @word
+@_lane_by_lane
 def dice(label: str, number: int, sides: int = 6) -> Step[tuple[int, ...]]:
     """Roll some dice, and give their faces, highest first."""
-    return _Faces(label, _alike("dice", label, number, sides), None)
+    return _Faces(label, _alike("dice", label, number, sides, limits.DICE), None)
 
 
 @word
+@_lane_by_lane
 def total(label: str, number: int, sides: int = 6) -> Step[int]:
     """Roll some dice, and give their sum."""
     return _Total(label, _alike("total", label, number, sides), str if number > 1 else None)
 
 
 @word
+@_lane_by_lane
 def highest(label: str, number: int, sides: int = 6, keep: int = 1) -> Step[int]:
     """Roll some dice, and give the highest, or the sum of the highest `keep`."""
     expect_whole(keep, "highest")
@@ -194,6 +222,7 @@ def highest(label: str, number: int, sides: int = 6, keep: int = 1) -> Step[int]
 
 
 @word
+@_lane_by_lane
 def successes(label: str, number: int, need: int, sides: int = 6, critical: int | None = None) -> Step[Any]:
     """Roll a pool, and give how many show `need` or more. With `critical`, give two numbers: the successes that show
     that face or more, and the other successes."""
@@ -210,7 +239,7 @@ def successes(label: str, number: int, need: int, sides: int = 6, critical: int 
     def tell(found: Counts) -> str:
         return f"{sum(found)} of {number}" + (f", {found[0]} critical" if found[0] else "")
 
-    pool = [tuple(map(counts, faces)) for faces in _alike("successes", label, number, sides)]
+    pool = [tuple(map(counts, range(1, sides + 1)))] * len(_alike("successes", label, number, sides))
     rolled = count(f"{label} ({need}+)", pool, tell) if pool else chance(label, {Several((0, 0)): 1}, dice=0)
     return rolled.then(sum) if critical is None else rolled
 
@@ -221,14 +250,22 @@ def count(label: str, dice: Sequence[tuple[Counts, ...]], tell: Tell = None) -> 
 
     A die that hits on 4+ and is critical on 6 is `((0, 0),) * 3 + ((0, 1),) * 2 + ((1, 0),)`.
     """
-    if not _check(len(dice)):
+    if len(dice) > limits.DICE:
+        counters = {place for die in dice for face in die for place, adds in enumerate(face) if adds}
+        _check(len(dice), limits.COUNTED_DICE if len(counters) <= 1 else limits.DICE)
+    if not dice:
         raise MeleeError(f'"{label}" has no dice, so count() can\'t tell how many counters there are. Use an "if".')
     return _Count(label, tuple(map(tuple, dice)), tell)
 
 
 @word
 def chance(label: str, chances: Mapping[V, float], dice: int = 1) -> Step[V]:
-    """A roll given as the chance of each value. `dice` is how many dice it takes at the table."""
+    """A roll given as the chance of each value. `dice` is how many dice it takes at the table.
+
+    In place of the chances it takes an icepool `Die`, which can describe any roll.
+    """
+    if hasattr(chances, "denominator"):
+        chances = {value: weight / chances.denominator() for value, weight in chances.items()}
     expect(chances, Mapping, "chance", 'chance("Coin", {True: 0.5, False: 0.5})')
     whole = sum(chances.values())
     if not abs(whole - 1) <= 1e-9:

@@ -46,6 +46,11 @@ def can_change(function: object) -> bool:
     return not (is_ours(module) or module in ("builtins", "operator"))
 
 
+def question() -> int:
+    """Counts up whenever a user's code may have been edited."""
+    return _question
+
+
 def next_question() -> None:
     global _question
     _question += 1

@@ -6,7 +6,6 @@ from typing import Any, ParamSpec, TypeVar
 
 from melee.engine.errors import MeleeError
 from melee.engine.lanes import Lanes
-from melee.engine.language.conditions import with_values
 from melee.engine.language.slips import kept, watched, word
 from melee.engine.language.steps import (
     DEFENDER,
@@ -29,6 +28,7 @@ from melee.engine.language.steps import (
     Step,
     Then,
     plain,
+    with_values,
 )
 
 V = TypeVar("V")

@@ -1,7 +1,7 @@
 """The words of Kill Team's rule card."""
 
-from melee.games.card_words import dice, sentences
-from melee.games.ruleset import Ruleset
+from melee.model.ruleset import Ruleset
+from melee.model.wording import dice, sentences
 
 WOUNDS = (
     "Damage comes off Wounds. A fighter with none left is incapacitated. One that starts an exchange with fewer than "

@@ -6,8 +6,7 @@ These are its words beyond those in `melee.steps`.
 from melee.games.mechwarrior import cards
 from melee.games.mechwarrior.fighter import Fighter, Weapon
 from melee.games.mechwarrior.game import CAVEAT
-from melee.games.mechwarrior.manoeuvres import TACTICS, Manoeuvre, Tactic
-from melee.games.mechwarrior.options import DETAILS, SECTIONS, idle, with_tactics
+from melee.games.mechwarrior.options import DETAILS, SECTIONS, TACTICS, Manoeuvre, Tactic, idle, with_tactics
 from melee.games.mechwarrior.rounds import fight_round
 
 __all__ = [
@@ -24,3 +23,5 @@ __all__ = [
     "idle",
     "with_tactics",
 ]
+
+RULESETS = ("base", "optional")

@@ -1,7 +1,7 @@
 """The words of MechWarrior's rule cards."""
 
-from melee.games.card_words import sentences, signed
-from melee.games.ruleset import Ruleset
+from melee.model.ruleset import Ruleset
+from melee.model.wording import sentences, signed
 
 _BY_TACTICS = "Both roll 2d10 + Tactics for initiative, again in a tie."
 _TURNS = (

@@ -1,29 +1,31 @@
 """What the two rulesets share."""
 
+from melee import steps
 from melee.engine import ATTACKER, change
 from melee.games.mechwarrior import cards
-from melee.games.mechwarrior.condition import Condition, Harm, harmed, is_hurt
-from melee.games.mechwarrior.fighter import TRAITS, Fighter
+from melee.games.mechwarrior.fighter import TRAITS, Condition, Fighter, Harm, fatigue_gained, harmed, is_hurt
 from melee.games.mechwarrior.options import ASSUMED, CHARGE
-from melee.games.options import as_options
-from melee.games.ruleset import Game
 
 CAVEAT = "MechWarrior's base rules are our assumption: we could not read the rulebook, and the printed game may differ."
-GAME = Game(
-    name="mechwarrior",
+
+
+steps.game(
+    "mechwarrior",
     title="MechWarrior (3rd edition RPG)",
-    order=5,
-    fighter=Fighter,
+    charge_bonus=CHARGE,
+    options=ASSUMED,
+    attacks="dice",
+    skill="skill",
+    charted={"A": range(1, 5), "WS": range(6)},
+    lanes=(),
+    lost=fatigue_gained,
     start=lambda fighter: Condition(armed=bool(fighter.weapons)),
     damage=lambda bout, side, points: change(side, harmed, Harm(fatigue=points), bout[side].WIL),
-    options=as_options({"charge_bonus": CHARGE, **ASSUMED}),
     built_in=TRAITS,
     actives=lambda first: (ATTACKER,),
     hurt=is_hurt,
-    standing=lambda fighter: {"fatigue": range(2 * fighter.WIL + 1)},
+    standing=(lambda fighter: {"fatigue": range(2 * fighter.WIL + 1)}),
     fixed=("WIL",),
-    attacks=range(1, 5),
-    skills=range(6),
     baseline="mechwarrior-base",
     card=cards.each_attack,
     rulings=(
@@ -40,4 +42,4 @@ GAME = Game(
         "is above twice its WIL or it fails a Knockout test, and hurt when it has any Fatigue, its own costs included.",
         "Everyone attacks once a round, so in a sweep A is the weapon's damage dice, and WS is the close combat skill.",
     ),
-)
+)(Fighter)

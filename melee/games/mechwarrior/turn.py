@@ -1,15 +1,57 @@
-"""One fighter's turn: it stands up, defends or attacks."""
+"""One fighter's turn, and its fumbles."""
 
 from typing import NamedTuple
 
-from melee.engine import ATTACKER, Side, Step, say, step, total
-from melee.games.mechwarrior import manoeuvres
-from melee.games.mechwarrior.arms import in_hand
+from melee.engine import ATTACKER, Side, Step, die, say, step, total
+from melee.games.mechwarrior import options
 from melee.games.mechwarrior.blow import Blow, Body, Wounding, knockdown, land, passes_test
-from melee.games.mechwarrior.condition import NOTHING_HAPPENS, UNHARMED, Harm, Harms
-from melee.games.mechwarrior.fighter import Fighter
-from melee.games.mechwarrior.fumbles import Fumbler, breaks, fumble
-from melee.games.mechwarrior.manoeuvres import BLOCK, DISARM, EYE_GOUGE, GRAPPLE, TACKLE, Manoeuvre
+from melee.games.mechwarrior.fighter import NOTHING_HAPPENS, UNHARMED, Arms, Fighter, Harm, Harms, in_hand
+from melee.games.mechwarrior.options import BLOCK, DISARM, EYE_GOUGE, GRAPPLE, TACKLE, Manoeuvre
+
+# The article's fumble tables.
+
+
+class Fumbler(NamedTuple):
+    """All that matters to a fumble."""
+
+    body: Body
+    STR: int
+    arms: Arms | None
+    defending: bool
+    outmatched: bool
+    """Whether a parry would break its weapon."""
+    enemy_defending: bool
+
+
+def breaks(mine: Arms | None, theirs: Arms | None) -> bool:
+    """Whether the enemy holds a melee weapon that is heavier or Vibro."""
+    return (
+        mine is not None and theirs is not None and not theirs.fired and (theirs.vibro or theirs.weight > mine.weight)
+    )
+
+
+@step
+def fumble(fighter: Fumbler, rules: Wounding) -> Step[Harm]:
+    """Gives the harm to the fighter that fumbled."""
+    side, arms = fighter.body.side, fighter.arms
+    if arms and arms.fired:
+        return say(side, "misfires", UNHARMED)
+    recovers = say(side, "recovers", UNHARMED)
+    stumbles = say(side, "falls prone", Harm(falls=True)) if fighter.enemy_defending else recovers
+    if arms is None:
+        rows = [say(side, "strains itself", Harm(1), "1 Fatigue")] * 3 + [stumbles] * 3
+    else:
+        if fighter.defending:
+            mishap = say(side, "breaks its weapon", Harm(loses_weapon=True)) if fighter.outmatched else recovers
+        else:
+            own_blow = land(Blow(arms.AP, arms.dice, fighter.STR, least_fatigue=1), fighter.body, rules)
+            mishap = say(side, "hits itself").before(own_blow).then(lambda harms: harms[1])
+        rows = [say(side, "drops its weapon", Harm(loses_weapon=True))] * 2 + [mishap] * 2 + [stumbles] * 2
+    return die("Fumble table", range(6), None).then(rows.__getitem__)
+
+
+# One fighter's turn: it stands up, defends or attacks.
+
 
 MISS, FUMBLE, HIT = "misses", "fumbles", "hits"
 
@@ -60,7 +102,7 @@ def turn(setting: Setting, side: Side, me: Striker, enemy: Target) -> Step[Harms
     if manoeuvre.defends:
         return _defend(fumbler, setting.wounding) if fumbler and not enemy.manoeuvre.defends else NOTHING_HAPPENS
 
-    own_tn = manoeuvres.DISARM_UNARMED_TN if manoeuvre is DISARM and not arms else manoeuvre.own_tn
+    own_tn = options.DISARM_UNARMED_TN if manoeuvre is DISARM and not arms else manoeuvre.own_tn
     TN = setting.target_number + me.penalty + own_tn + enemy.manoeuvre.enemy_tn - setting.prone_bonus * enemy.prone
     adds = fighter.skill + (0 if arms else fighter.unarmed) + (setting.charge_bonus if side == ATTACKER else 0)
     blow: Blow | Manoeuvre = manoeuvre

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from melee.engine import DEFENDER, Side
 from melee.engine.language.slips import watched
-from melee.games import house_traits
-from melee.games.cells import Strength
 from melee.games.necromunda import crowd
 from melee.games.necromunda.damage import Blow, Body
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import ANY_PARRY, NO_PARRY, POWER_PARRY, Die, Guard
-from melee.games.ruleset import Bout
+from melee.model import house_traits
+from melee.model.cells import Strength
+from melee.model.ruleset import Bout
 
 UNARMED = Weapon(name="Unarmed", S=Strength(0, True), AP=0, D=1)
 _STEEL_FISTS = Weapon(name="Unarmed", S=Strength(2, True), AP=0, D=2)
@@ -82,7 +82,7 @@ def stance(bout: Bout[Fighter], side: Side) -> Stance:
         to_hit += 1
     if behind and side == DEFENDER:
         to_hit -= 1
-    first_exchange = bout.counted == 1 and not isinstance(bout, crowd.InBrawl)
+    first_exchange = bout.counted == 1 and bout.lone is None
     return Stance(charging, charging and behind, bout[side.other].reflects, to_hit, first_exchange)
 
 

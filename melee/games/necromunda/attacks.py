@@ -12,8 +12,8 @@ from melee.games.necromunda.damage import OUT, Body, Condition
 from melee.games.necromunda.fighter import Fighter
 from melee.games.necromunda.hit_roll import GRADES, HIT, SIX, Counts, Guard
 from melee.games.necromunda.pools import Pool, pool
-from melee.games.ruleset import Bout
-from melee.games.wording import counted
+from melee.model.ruleset import Bout
+from melee.model.wording import counted
 
 
 class Aftermath(NamedTuple):

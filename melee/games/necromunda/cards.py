@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from melee.games.card_words import by_face, described, dice, opposed_roll, sentences, signed
 from melee.games.necromunda.damage import to_wound
-from melee.games.necromunda.order import active_first, by_initiative
-from melee.games.ruleset import Ruleset
+from melee.games.necromunda.turn_taking import active_first, by_initiative
+from melee.model.ruleset import Ruleset
+from melee.model.wording import by_face, described, dice, opposed_roll, sentences, signed
 
 TO_HIT = (
     "To hit, a die must reach WS, with its weapon's accuracy (none for a Sidearm). A natural 1 misses. Once an "

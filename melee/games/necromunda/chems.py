@@ -4,7 +4,7 @@ import dataclasses
 
 from melee.engine import Step, die, say
 from melee.games.necromunda.fighter import Fighter
-from melee.games.ruleset import Bout
+from melee.model.ruleset import Bout
 
 _BAD_DOSE = 0
 _DOSES = (_BAD_DOSE, 1, 2, 2, 3, 3)

@@ -1,11 +1,11 @@
 """What the others in a brawl change about an exchange between two of its fighters."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from melee.engine import ATTACKER, Side
+from melee.engine import Side
 from melee.games.necromunda.fighter import Fighter
-from melee.games.ruleset import Bout
+from melee.model.ruleset import Bout
 
 
 class Share(NamedTuple):
@@ -20,7 +20,7 @@ class Share(NamedTuple):
         return len(range(self.place, dice, self.enemies))
 
 
-@dataclass
+@dataclass(eq=False)
 class Asked:
     """What a rule has asked for. It shows how big the rule's pool is, and whether assists can reach its dice."""
 
@@ -30,49 +30,46 @@ class Asked:
     assists: bool = False
 
 
-@dataclass(frozen=True)
-class InBrawl(Bout[Fighter]):
-    """An exchange between the lone fighter and one of the mob."""
+class Dealt(NamedTuple):
+    """A brawl's `bout.dealt`."""
 
-    lone: Side = ATTACKER
-    others: int = 0
-    """How many more of the mob are engaged."""
     share: Share | None = None
     """The lone fighter's dice against this enemy, or None for its whole pool."""
     dose: int | None = None
-    """The active fighter's roll for Combat Chems, if that has been made for the whole activation."""
-    asked: Asked = field(default_factory=Asked, compare=False)
+    """Its roll for Combat Chems, which is made for the whole activation."""
+    asked: Asked | None = None
+    """Given only on a dry run of the rule."""
+
+
+def _asked(bout: Bout[Fighter]) -> Asked:
+    return (bout.dealt and bout.dealt.asked) or Asked()
 
 
 def assists(bout: Bout[Fighter], side: Side) -> int:
     """How many friends of this fighter are engaged in the same brawl. A roll to hit has them added already."""
-    if not isinstance(bout, InBrawl):
-        return 0
-    bout.asked.assists = True
-    return 0 if side == bout.lone else bout.others
+    _asked(bout).assists = True
+    return bout.friends(side)
 
 
 def to_hit(bout: Bout[Fighter], side: Side) -> int:
     """Assists for one of the mob, and interference for the lone fighter."""
-    if not isinstance(bout, InBrawl):
-        return 0
-    if side != bout.lone:
-        return bout.others
-    return 0 if "Combat Master" in bout[side].skills else -bout.others
+    if side is not bout.lone:
+        return bout.friends(side)
+    return 0 if "Combat Master" in bout[side].skills else -bout.friends(side.other)
 
 
 def share_of(bout: Bout[Fighter], side: Side, dice: int) -> Share | None:
     """The part of its pool of so many dice that a fighter has for this enemy, or None for all of it."""
-    if not (isinstance(bout, InBrawl) and bout.share and side == bout.lone):
+    if not has_a_share(bout, side):
         return None
-    bout.asked.pool = max(dice, bout.asked.pool or 0)
-    return bout.share
+    asked = _asked(bout)
+    asked.pool = max(dice, asked.pool or 0)
+    return bout.dealt.share
 
 
 def has_a_share(bout: Bout[Fighter], side: Side) -> bool:
-    return isinstance(bout, InBrawl) and bout.share is not None and side == bout.lone
+    return side is bout.lone and bout.dealt is not None and bout.dealt.share is not None
 
 
 def note_hits_without_a_roll(bout: Bout[Fighter]) -> None:
-    if isinstance(bout, InBrawl):
-        bout.asked.hits_without_a_roll = True
+    _asked(bout).hits_without_a_roll = True

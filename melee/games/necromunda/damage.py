@@ -6,7 +6,7 @@ from typing import NamedTuple
 from melee.engine import MeleeError, Step, count, die, passes, say, step
 from melee.engine.errors import either, unknown
 from melee.engine.language.slips import kept
-from melee.games.wording import counted
+from melee.model.wording import counted
 
 STANDING, SERIOUS, OUT = range(3)
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import ClassVar
 
 from melee.engine import MeleeError
-from melee.games import profiles
-from melee.games.cells import IfKnown, Names, Strength, Target, WeaponStrength, Whole, key
 from melee.games.necromunda import names
-from melee.games.necromunda.armour import ARMOUR
-from melee.games.profiles import Carried, column
+from melee.games.necromunda.names import ARMOUR
+from melee.model import profiles
+from melee.model.cells import IfKnown, Names, Strength, Target, WeaponStrength, Whole, key
+from melee.model.profiles import Carried, column
 
 _TRAITS = (*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS, *names.NOT_MODELLED)
 _SKILLS = (*names.SKILLS, *names.RARE_SKILLS, *ARMOUR, *names.NOT_MODELLED, *names.IDLE_SKILLS)

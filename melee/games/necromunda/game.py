@@ -1,23 +1,49 @@
-"""What all its rulesets share: how a fight opens, who is active, the coup de grâce and what is left out."""
+"""The game: how a fight opens, who is active, the coup de grâce and what is left out."""
 
 import dataclasses
+import importlib
+from typing import Any
 
+from melee import steps
 from melee.engine import ATTACKER, DEFENDER, MeleeError, Side, Step, change, if_standing, in_order, say
-from melee.games.cells import Strength
-from melee.games.necromunda import arms, cards, chems, damage, names
+from melee.engine.language.steps import base_of
+from melee.games.necromunda import arms, brawl, cards, charge, chems, damage, kit, names
 from melee.games.necromunda.arms import from_behind
-from melee.games.necromunda.crowd import InBrawl
 from melee.games.necromunda.damage import OUT_OF_ACTION, SERIOUS, Blow, Body, Condition
 from melee.games.necromunda.fighter import Fighter, Weapon
-from melee.games.necromunda.gangs.reading import GangReading
-from melee.games.necromunda.left_out import not_modelled
+from melee.games.necromunda.names import ARMOUR, best_suit
 from melee.games.necromunda.trials import trials
-from melee.games.options import as_options, charge_bonus, option
-from melee.games.ruleset import Bout, Game, Rule
+from melee.model.cells import Strength
+from melee.model.options import option
+from melee.model.ruleset import Bout, Rule, Ruleset, left_out
+
+# The names on a fighter that a ruleset does not model.
+
+
+_SKILLS = frozenset((*names.SKILLS, *names.RARE_SKILLS, *names.IDLE_SKILLS, *names.NOT_IN_A_DUEL))
+_TRAITS = frozenset((*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS, *names.NOT_IN_A_DUEL))
+
+
+def _in_save(fighter: Fighter) -> list[str]:
+    """The armour among its skills that its `save` is good enough to hold. Any other has done nothing."""
+    worn = [ARMOUR[name] for name in fighter.skills if name in ARMOUR]
+    with_undersuit = best_suit(fighter.skills) - 1
+    return [each.name for each in worn if fighter.save <= (with_undersuit if each.undersuit else each.save)]
+
+
+def not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
+    options = rules.options
+    also = {*rules.now(rules.models), *(["Combat Chems"] if options.combat_chems else [])}
+    skills = left_out(left_out(fighter.skills, _SKILLS), {*_in_save(fighter), *also})
+    on_weapons = [trait for weapon in fighter.in_play for trait in weapon.traits]
+    return left_out(left_out(on_weapons, _TRAITS), also - {"Bionic Arm", "Combat Chems"}) + skills
+
+
+# What all its rulesets share: how a fight opens, who is active, the coup de grâce and what is left out.
+
 
 ARTICLE = '"Rethinking Close Combat" by Minowar, with Damon Johnson, Willem and ComboBreaker'
 _OPTIONS = {
-    "charge_bonus": charge_bonus(1, "extra dice for the charger"),
     "from_behind": option([False, True], "the charge comes from behind the defender", search=()),
     "combat_chems": option([False, True], "a fighter with Combat Chems uses them whenever it is active", search=()),
     "charging": option([True, False], "the attacker charges, and is not already in base contact", search=()),
@@ -51,8 +77,8 @@ def _out_of_ammo(fighter: Fighter, pistol_whip: bool) -> Fighter:
 
 
 def _around(bout: Bout[Fighter], rule: Rule) -> Step[None]:
-    if isinstance(bout, InBrawl) and bout.dose is not None:
-        fought = rule(chems.dosed(bout, bout.dose))
+    if bout.dealt and bout.dealt.dose is not None:
+        fought = rule(chems.dosed(bout, bout.dealt.dose))
     elif chems.are_taken(bout):
         fought = chems.roll(bout).then(lambda dose: rule(chems.dosed(bout, dose)))
     else:
@@ -77,6 +103,11 @@ def _coup_de_grace(target: Condition, active: Side) -> Step[Condition] | Conditi
     return say(active, "delivers the coup de grâce", OUT_OF_ACTION) if target.status == SERIOUS else target
 
 
+def _invention() -> Any:
+    """Its rule in parts is a ruleset, and so needs the game first."""
+    return importlib.import_module("melee.games.necromunda.invention")
+
+
 def _damage(bout: Bout[Fighter], side: Side, points: int) -> Step[None]:
     return change(side, _suffer, points, arms.body(bout, side))
 
@@ -85,15 +116,21 @@ def _suffer(target: Condition, points: int, body: Body) -> Step[Condition] | Con
     return target if target == OUT_OF_ACTION else damage.suffer(target, points, Blow(S=0, AP=0, D=points), body)
 
 
-GAME = Game(
-    name="necromunda",
+steps.game(
+    "necromunda",
     title="Necromunda (2023 fighters)",
-    order=0,
-    fighter=Fighter,
+    charge_bonus=steps.charge_bonus(1, "extra dice for the charger"),
+    options=_OPTIONS,
+    importer="necromunda",
+    charted={"A": range(1, 7), "WS": range(6, 1, -1)},
+    approach=charge.APPROACH,
+    crowd=brawl.CROWD,
+    kit=kit.Armoury(),
+    ingredients=lambda: _invention().INGREDIENTS,
+    in_parts=lambda: _invention().IN_PARTS,
     start=lambda fighter: Condition(fighter.W, overlay=2 * ("Ablative Overlay" in fighter.skills)),
-    hurt=lambda now, start: now[:3] != start[:3],  # a worn overlay is no hurt
+    hurt=lambda now, start: base_of(now)[:3] != base_of(start)[:3],
     damage=_damage,
-    options=as_options(_OPTIONS),
     built_in=(*names.TRAITS, *names.SKILLS),
     idle=frozenset((*names.NO_EFFECT, *names.NOT_IN_A_DUEL)),
     on_a_reaction=("Counter-attack", "Disarm", "Entangle", "Scrap Shield"),
@@ -101,20 +138,19 @@ GAME = Game(
     opening=_opening,
     actives=_actives,
     around=_around,
-    standing=lambda fighter: (
-        {"wounds": range(fighter.W + 1), "flesh_wounds": range(fighter.T)}
-        | ({"overlay": range(3)} if "Ablative Overlay" in fighter.skills else {})
+    standing=(
+        lambda fighter: (
+            {"wounds": range(fighter.W + 1), "flesh_wounds": range(fighter.T)}
+            | ({"overlay": range(3)} if "Ablative Overlay" in fighter.skills else {})
+        )
     ),
     fixed=("W", "T"),
     traits_change_blows=True,
     not_modelled=not_modelled,
-    attacks=range(1, 7),
-    skills=range(6, 1, -1),
     baseline="necromunda-2023",
     lanes=("A", "WS", "charge_bonus", "AP", "save", "S"),
     trials=trials,
     card=cards.each_hit,
-    reading=GangReading,
     rulings=(
         "The 2023 rules and profiles come from fan transcriptions, not the printed book.",
         "Fighters meet face to face, on open ground, and nobody retreats. In a duel the charge has already arrived. "
@@ -151,4 +187,4 @@ GAME = Game(
         "Bull Charge gives its Strength but not its Knockback. Jump Boosters never malfunction, and give Sidearms "
         "no Strength.",
     ),
-)
+)(Fighter)

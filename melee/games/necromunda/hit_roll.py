@@ -11,7 +11,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 from melee.engine import Step, count, passes, step
-from melee.games.wording import counted
+from melee.model.wording import counted
 
 SIX, FIVE, HIT, GRADES = 0, 1, 2, 3
 ANY_PARRY, POWER_PARRY, NO_PARRY = range(3)

@@ -18,7 +18,7 @@ from melee.games.necromunda.damage import Body
 from melee.games.necromunda.fighter import Fighter
 from melee.games.necromunda.hit_roll import Counts, Die, Guard
 from melee.games.necromunda.pools import Pool
-from melee.games.ruleset import Bout
+from melee.model.ruleset import Bout
 
 Score = Callable[[tuple[int, ...]], Any]
 

@@ -12,8 +12,8 @@ from melee.games.necromunda.crowd import Share
 from melee.games.necromunda.damage import Body
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import Die, Guard
-from melee.games.ruleset import Bout
-from melee.games.wording import counted
+from melee.model.ruleset import Bout
+from melee.model.wording import counted
 
 Arming = Callable[[Side, Weapon | None], Arm]
 Run = tuple[Arm, int]

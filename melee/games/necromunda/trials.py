@@ -2,10 +2,10 @@
 
 import dataclasses
 
-from melee.games import house_traits
-from melee.games.cells import Strength
 from melee.games.necromunda import names
 from melee.games.necromunda.fighter import Fighter, Weapon
+from melee.model import house_traits
+from melee.model.cells import Strength
 
 _BLADE = Weapon(name="Blade", S=Strength(0, True), AP=-1, D=1)
 PLAIN = Fighter(

@@ -1,9 +1,10 @@
-"""Both roll at once, and then take turns to strike or to block with each hit."""
+"""Who strikes first, and taking turns to strike or to block."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from typing import Any
 
-from melee.engine import SIDES, Hand, Hit, MeleeError, Move, Side, Step, Take, Turns, say, step
+from melee.engine import ATTACKER, DEFENDER, SIDES, Hand, Hit, MeleeError, Move, Side, Step, Take, Turns, say, step
 from melee.engine.language.slips import word
 from melee.games.necromunda import arms, hit_roll
 from melee.games.necromunda.arms import Arm
@@ -12,9 +13,47 @@ from melee.games.necromunda.damage import Body
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import GRADES, HIT, SIX, Counts, Die, Guard
 from melee.games.necromunda.pools import Arming, Pool, pool
-from melee.games.options import option
-from melee.games.ruleset import Bout
-from melee.games.wording import counted
+from melee.model.options import option
+from melee.model.ruleset import Bout
+from melee.model.wording import counted
+
+# Who strikes first. A ruleset's part `order` is a function like these, and may also give a step that gives a side.
+
+
+def active_first(bout: Bout[Fighter]) -> Side:
+    return bout.active
+
+
+def by_initiative(bout: Bout[Fighter]) -> Step[Side] | None:
+    """The better Initiative, or None in a tie. A charge improves it by the option `charge_initiative`, or else by 1."""
+    lead = bout[DEFENDER].initiative - bout[ATTACKER].initiative
+    if bout.charge:
+        lead += bout.options.get("charge_initiative", 1)
+    if not lead:
+        return None
+    first = ATTACKER if lead > 0 else DEFENDER
+    return say(first, "has the better Initiative, and strikes first", first)
+
+
+@word
+def in_turn(
+    bout: Bout[Fighter], fight: Callable[[Side], Step[Any]], tied: Callable[[], Step[Any]] | None = None
+) -> Step[Any]:
+    """`fight(first)`, with the side that the part `order` gives. If it gives None: `tied()`, or the active side."""
+
+    def go_on(first: object) -> Step[Any]:
+        if first is None:
+            return tied() if tied else fight(bout.active)
+        if not isinstance(first, Side):
+            raise MeleeError(f"The part order gave {first!r}. Return bout.active, bout.passive or None for a tie.")
+        return fight(first)
+
+    first = bout.parts.order(bout)
+    return first.then(go_on) if isinstance(first, Step) else go_on(first)
+
+
+# Both roll at once, and then take turns to strike or to block with each hit.
+
 
 DUEL_OPTIONS = {
     "empty_hands": option([False, True], "+1 die with no weapon or a lone Sidearm", learn="empty hands"),

@@ -1,7 +1,7 @@
 """The words of the rule card for 1995."""
 
-from melee.games.card_words import opposed_roll, sentences, signed
-from melee.games.ruleset import Ruleset
+from melee.model.ruleset import Ruleset
+from melee.model.wording import opposed_roll, sentences, signed
 
 EACH_HIT = (
     "For each hit, roll to wound: 4+ if Strength equals Toughness, 1 easier for each point higher (2+ at best), and 1 "

@@ -1,7 +1,7 @@
 """The words of the rule card for 2026."""
 
-from melee.games.card_words import sentences
-from melee.games.ruleset import Ruleset
+from melee.model.ruleset import Ruleset
+from melee.model.wording import sentences
 
 EACH_HIT = (
     "Take each die to its end before the next. It hits if it reaches WS. Then roll to wound: Strength twice the "

@@ -1,12 +1,15 @@
 """One attack die, from the roll to hit to the Injury dice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from melee.engine import Side, Step, change, count, die, effect, passes, step
-from melee.games.cells import number_of
+from melee.engine import Side, Step, acts, change, count, die, effect, in_order, limits, passes, say, step
+from melee.engine.language.slips import watched, word
+from melee.engine.language.words import expect, expect_whole
 from melee.games.necromunda_2026.fighter import Fighter, Weapon
-from melee.games.wording import counted
+from melee.model.cells import number_of
+from melee.model.ruleset import Bout
+from melee.model.wording import counted
 
 STANDING, SERIOUS, OUT = range(3)
 NEVER = 7
@@ -189,3 +192,31 @@ def _worst_injury(dice: int) -> Step[int]:
     label = "Injury die" if dice == 1 else "Injury dice, keeping the worst"
     names = ("Injured", "Serious Injury", "Out of Action")
     return count(label, [_INJURY_DIE] * dice, lambda rolled: names[_worst(rolled)]).then(_worst)
+
+
+# All of one fighter's dice.
+
+
+@word
+def attack(bout: Bout[Fighter], side: Side, dice: Sequence[int]) -> Step[None]:
+    """A fighter rolls and lands so many dice with its Primary weapon and then, if it is active, with its Secondary."""
+    expect(dice, Sequence, "attack", "attack(bout, side, [3]), with a list of each weapon's dice")
+    for number in dice:
+        expect_whole(number, "attack")
+        limits.check(number, limits.DICE, f"dice for {bout[side].name}", "Lower the attacks or the charge bonus.")
+    mine, theirs = (bout[each].in_use(each == bout.active) for each in (side, side.other))
+    arms = tuple(
+        (weapon.name, blow_of(weapon, bout[side], bout.charging(side)), max(number, 0))
+        for weapon, number in zip(mine, dice, strict=False)
+    )
+    body = body_of(bout[side.other], theirs, watched(bout.parts.wound_table))
+    return acts(side).before(_attacks(side.other, bout[side].WS, arms, body))
+
+
+@effect
+def _attacks(target: Side, ws: int, arms: tuple[tuple[str, Blow, int], ...], body: Body) -> Step[None]:
+    taken: list[Step[None]] = []
+    for name, blow, number in arms:
+        taken.append(say(target.other, f"attacks with {counted(number, 'die', 'dice')}", detail=name))
+        taken.append(attack_dice(target, ws, blow, body, number))
+    return in_order(*taken)

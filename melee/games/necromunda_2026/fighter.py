@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from melee.engine import MeleeError
-from melee.games import necromunda, profiles
-from melee.games.cells import Names, Strength, Target, WeaponStrength, Whole, key, number_of
-from melee.games.profiles import Carried, column
+from melee.games import necromunda
+from melee.model import profiles
+from melee.model.cells import Names, Strength, Target, WeaponStrength, Whole, key, number_of
+from melee.model.profiles import Carried, column
 
 TRAITS = (
     "Breaching x+",

@@ -5,10 +5,9 @@ These are its words beyond those in `melee.steps`.
 
 from melee.games.space_hulk import cards
 from melee.games.space_hulk.assault import assault
-from melee.games.space_hulk.building import Build, Dice, add_up
+from melee.games.space_hulk.building import Build, Dice, add_up, climb
 from melee.games.space_hulk.fighter import Fighter, Weapon
 from melee.games.space_hulk.game import ARTICLE, PLAYS, options_using
-from melee.games.space_hulk.ladder import climb
 
 __all__ = [
     "ARTICLE",
@@ -23,3 +22,5 @@ __all__ = [
     "climb",
     "options_using",
 ]
+
+RULESETS = ("edition_1", "edition_3", "xt")

@@ -1,7 +1,7 @@
 """The words of Space Hulk's rule cards."""
 
-from melee.games.card_words import sentences, signed
-from melee.games.ruleset import Ruleset
+from melee.model.ruleset import Ruleset
+from melee.model.wording import sentences, signed
 
 _START = "Start with the model's own dice and a bonus of −2. Add its rank: 1 for a sergeant, 2 for a character."
 _WEAPONS = "Add the dice and the bonus of each of its weapons, as this edition lists them."

@@ -4,13 +4,12 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
+from melee import steps
 from melee.engine import ATTACKER, MeleeError, change
-from melee.games.options import Option, Policy, as_options, charge_bonus, option, play_options
-from melee.games.ruleset import Game
 from melee.games.space_hulk import cards
-from melee.games.space_hulk.assault import Condition, dead
+from melee.games.space_hulk.assault import AIMS, Condition, dead
 from melee.games.space_hulk.fighter import TRAITS, Fighter, Weapon
-from melee.games.space_hulk.rolls import AIMS
+from melee.model.options import Option, Policy, charge_bonus, option, play_options
 
 ARTICLE = '"Designer Diary 5: Melee Combat in Space Hulk: XT"'
 
@@ -26,10 +25,8 @@ class _Aim(Policy):
 
 
 _PLAY = "the aim of a re-roll, in this exchange: kills less deaths (best), fewest deaths (safe) or most kills (bold)"
-_SHARED = {
-    "charge_bonus": charge_bonus(0, "added to the attacker's score in the first exchange", adds_dice=False),
-    "facing": option(["front", "side"], "side: the first attack is from the side or rear", search=()),
-}
+_CHARGE = charge_bonus(0, "added to the attacker's score in the first exchange", adds_dice=False)
+_FACING = option(["front", "side"], "side: the first attack is from the side or rear", search=())
 _OWN = {
     "parries": option([False, True], "a weapon with Parry or Block gives a Parry", learn="parry the highest die"),
     "guard": option(
@@ -50,7 +47,7 @@ def options_using(*used: str) -> dict[str, Option]:
     ignored = "ignored: it belongs to another Space Hulk ruleset"
     own = {name: each for name, each in _OWN.items() if name in used}
     idle = {name: dataclasses.replace(each, meaning=ignored, search=(), step="") for name, each in _OWN.items()}
-    return {"facing": _SHARED["facing"]} | own | {name: each for name, each in idle.items() if name not in own}
+    return {"facing": _FACING} | own | {name: each for name, each in idle.items() if name not in own}
 
 
 def _trials() -> list[tuple[str, Fighter, Fighter]]:
@@ -60,18 +57,20 @@ def _trials() -> list[tuple[str, Fighter, Fighter]]:
     return [(trait, plain.replace(traits=trait), plain) for trait in TRAITS]
 
 
-GAME = Game(
-    name="space-hulk",
+steps.game(
+    "space-hulk",
     title="Space Hulk",
-    order=4,
-    fighter=Fighter,
+    charge_bonus=_CHARGE,
+    options={"facing": _FACING},
+    attacks="dice",
+    skill="rank",
+    charted={"A": range(1, 5), "WS": range(4)},
+    lanes=(),
+    lost=lambda now, start, fighter: int(now.down),
     start=lambda fighter: Condition.STANDING,
     damage=lambda bout, side, points: change(side, dead),
-    options=as_options(_SHARED),
     built_in=TRAITS,
     actives=lambda first: (ATTACKER,),
-    attacks=range(1, 5),
-    skills=range(4),
     baseline="space-hulk-1e",
     trials=_trials,
     card=cards.the_kill,
@@ -83,4 +82,4 @@ GAME = Game(
         "Blow do nothing. With a Front weapon it has only its own dice, and its rank as the bonus. Then it turns.",
         "A charge bonus is our addition, and 0 unless you set it. It adds to the first score, after any trades.",
     ),
-)
+)(Fighter)

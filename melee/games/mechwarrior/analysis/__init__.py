@@ -1,1 +1,1 @@
-"""Questions about MechWarrior alone."""
+"""The documented home of this game's own tables."""

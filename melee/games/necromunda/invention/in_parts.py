@@ -1,12 +1,46 @@
-"""The 2023 rule, taken apart. With its usual parts it gives the odds of `necromunda-2023`."""
+"""The 2023 rule, taken apart, with its card. With its usual parts it gives the odds of `necromunda-2023`."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from melee import steps
 from melee.games import necromunda
-from melee.games.necromunda import Aftermath, Fighter, Pool
-from melee.games.necromunda.invention.card import card
+from melee.games.necromunda import Aftermath, Fighter, Pool, cards
+from melee.model.ingredient import sentence
+from melee.model.ruleset import Ruleset
 from melee.steps import Bout, Side, Step
+
+# The steps on the card of an invented rule. A replaced part is told by its function's docstring.
+
+
+def card(rules: Ruleset, usual: Mapping[str, Any]) -> list[str]:
+    parts = dict(rules.parts)
+    own = {
+        name: sentence(parts[name], rules.options) or f"The part {name} is changed: see the rule's file."
+        for name in usual
+        if parts[name] is not usual[name]
+    }
+    found = [cards.count_dice(rules), own.get("cap"), own.get("order", "The active fighter goes first.")]
+    if "turn" in own:
+        found.append(f"{own['turn']} Each rolls in the order of its weapons, and lands the hits before the next turn.")
+        found.append(own.get("opening"))
+        found.append("When one fighter has no dice left, the other goes on, turn by turn.")
+    elif "opening" in own:
+        found.append(f"{own['opening']} It rolls them in the order of its weapons, and lands the hits.")
+        found.append("The other fighter replies with all its dice, and lands its hits.")
+        found.append("The fighter that went first rolls the rest of its dice, and lands the hits.")
+    else:
+        found.append("That fighter rolls all its dice and lands its hits.")
+        found.append("The other fighter replies with all its dice, and lands its hits.")
+    found += [cards.TO_HIT, own.get("charge"), own.get("charged"), own.get("dice")]
+    if "last_blow" in own:
+        found.append(f"{own['last_blow']} After that, with a fighter down, no more dice are rolled.")
+    else:
+        found.append("Once a turn's hits have left a fighter down, no more dice are rolled.")
+    return [step for step in found if step]
+
+
+# The 2023 rule, taken apart. With its usual parts it gives the odds of `necromunda-2023`.
 
 
 def as_any_turn(bout: Bout[Fighter], dice: Pool) -> int:

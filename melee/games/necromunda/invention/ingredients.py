@@ -3,8 +3,8 @@
 from typing import Any
 
 from melee import steps
-from melee.games.ingredient import Ingredient, ingredient
 from melee.games.necromunda import Fighter, Pool
+from melee.model.ingredient import Ingredient, ingredient
 from melee.steps import Bout, Side, Step
 
 

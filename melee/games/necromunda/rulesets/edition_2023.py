@@ -18,6 +18,7 @@ from melee.steps import Bout, Step
     card=cards.edition_2023,
     card_traits=cards.ON_THE_REACTION,
     parts={"order": necromunda.active_first},
+    crowd=necromunda.all_at_once,
     rulings=("Counter-attack, Disarm and Entangle change the reaction and nothing else.",),
 )
 def exchange(bout: Bout[Fighter]) -> Step[None]:

@@ -1,1 +1,1 @@
-"""Questions about Space Hulk alone."""
+"""The documented home of this game's own tables."""

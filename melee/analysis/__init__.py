@@ -1,1 +1,0 @@
-"""Questions about fights, answered as results and DataFrames."""

@@ -1,3 +1,0 @@
-"""A file a ruleset, each written as a designer would write it."""
-
-ORDER = ("edition_1", "edition_3", "xt")
