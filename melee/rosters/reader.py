@@ -36,7 +36,7 @@ UNREAD = {
 """What to do in place of each format that we don't read."""
 
 
-_IMPORTERS = {"": Reading, "necromunda": GangReading, "necromunda-2026": CardReading, "kill-team": RosterReading}
+_IMPORTERS = {"": Reading, "necromunda": GangReading, "necromunda-2026": CardReading, "datacards": RosterReading}
 
 
 def reading_for(game: Game, armoury: Armoury, findings: Findings) -> Reading:
