@@ -19,7 +19,7 @@ MIRROR = ("Ref Stimmer", "Ref Stimmer", "--data", REFERENCE / "necromunda")
 def test_duel_prints_a_row_a_ruleset():
     rows = {line.split()[0]: line.split()[1:] for line in cli("duel", *MIRROR).stdout.splitlines()[3:]}
     assert rows["batches"][:8] == ["77.3%", "19.1%", "0.0%", "3.6%", "58.2%", *rows["batches"][5:7], "56.4%"]
-    assert len(rows) == 6
+    assert len(rows) == 7
 
 
 def test_set_goes_to_the_rulesets_that_have_the_option():

@@ -215,6 +215,8 @@ class Player(Table):
             self.strike_or_block()
         elif self.says("Take turns to roll a batch"):
             self.batches()
+        elif self.says("Take turns to roll two of your dice"):
+            self.two_at_a_time()
         elif first := self.first():
             self.strike_and_react(first)
         else:
@@ -272,6 +274,29 @@ class Player(Table):
                     weapon = next((each for each in enemy.fighter.weapons if not each.sidearm), None)
                     left[id(enemy)] += [Die(weapon)] * (len(batch) - len(hits))
             model = enemy
+
+    def two_at_a_time(self):
+        first = self.first()
+        second, mine, theirs = self.enemy(first), self.pool(first), None
+        counters = "Counter-attack" in second.fighter.skills and self.says("gains a die", "Counter-attack")
+        shield = self.number(r"\+(1) to the save", "Scrap Shield") if "Scrap Shield" in first.fighter.skills else 0
+        disarmed, modifier = False, 0
+        while (mine or theirs) and not self.anyone_down:
+            dice, mine = mine[:2], mine[2:]
+            hits = self.hits(first, dice) if dice else []
+            self.land(first, hits)
+            disarmed = disarmed or any(self.sets_off(die, "Disarm") for die in hits)
+            if any(self.sets_off(die, "Entangle") for die in hits):
+                modifier = self.number("remaining dice are at (−2)", "Entangle")
+            gained = len(dice) - len(hits) if counters else 0
+            if theirs is None:
+                assert self.says("first turn are shared", "Counter-attack") and self.says("afresh", "Disarm")
+                theirs = self.pool(second, gained, disarmed)
+            else:
+                theirs += [Die(next((each for each in second.fighter.weapons if not each.sidearm), None))] * gained
+            reply, theirs = [Die(None if disarmed else die.weapon, modifier) for die in theirs[:2]], theirs[2:]
+            if reply and not second.down:
+                self.land(second, self.hits(second, reply), shield)
 
     def opposed_roll(self):
         assert self.says("plus 1 for each 6 after your first, plus 1 for each 1 that the enemy rolled")

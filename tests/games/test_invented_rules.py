@@ -40,6 +40,14 @@ def test_with_its_usual_parts_it_is_the_2023_rule():
     same_odds(IN_PARTS, "necromunda-2023", [(SHIELDED, DUELLIST), (DUELLIST, SHIELDED), (STIMMER, MAIDEN)])
 
 
+@pytest.mark.parametrize("chems", [False, True])
+def test_batches_of_two_are_the_shipped_two_at_a_time(chems):
+    found, shipped = rule("batches of a few", batch_dice=2), melee.ruleset("two-at-a-time")
+    pairs = [(SHIELDED, DUELLIST), (DUELLIST, SHIELDED), (STIMMER, MAIDEN), (MAIDEN, CAPTAIN), (GANGER, STIMMER)]
+    same_odds(found.replace(combat_chems=chems), shipped.replace(combat_chems=chems), pairs)
+    assert len(shipped.new_steps) == len(found.new_steps) == 1
+
+
 def test_batches_of_attacks_are_the_plain_batches():
     same_odds(
         rule("batches of attacks"),

@@ -30,6 +30,7 @@ SETTINGS = {
     "necromunda-2023": [{}, {"charge_bonus": 0}],
     "initiative": [{}, {"ties": "simultaneous", "charge_initiative": 2}, {"ties": "active", "charge_initiative": 0}],
     "batches": [{}, {"charge_bonus": 3}, {"first_batch": "at-least-two"}, {"first_batch": "plain"}],
+    "two-at-a-time": [{}, {"charge_bonus": 3}],
     "opposed": [{}, {"charge_bonus": -2}],
     "kill-team-port": [{"play": "block"}, {"empty_hands": True, "pistol_accuracy": True, "play": "strike"}],
     "showdown": [

@@ -61,6 +61,7 @@ __all__ = [
 
 RULESETS = (
     "rulesets.edition_2023",
+    "rulesets.two_at_a_time",
     "rulesets.showdown",
     "rulesets.batches",
     "rulesets.opposed",

@@ -152,6 +152,28 @@ BATCHES_TRAITS = ON_DICE_LEFT | {
 }
 
 
+def two_at_a_time(rules: Ruleset) -> list[str]:
+    return [
+        count_dice(rules),
+        _who_is_first(rules),
+        "Take turns to roll two of your dice, or your last one: all of your first weapon's, and then your second's.",
+        f"Land each turn's hits, weapon by weapon, before the next turn is rolled. {TO_HIT}",
+        "When one fighter has no dice left, the other goes on, two at a time. Stop when all dice are rolled, or as "
+        "soon as a turn leaves a fighter down.",
+    ]
+
+
+TWO_AT_A_TIME_TRAITS = ON_DICE_LEFT | {
+    "Counter-attack": "The fighter that goes second gains a die for each enemy die that did not hit. Those from the "
+    "first turn are shared between its weapons with the rest. Later ones are rolled last, with its first weapon that "
+    "is not a Sidearm.",
+    "Disarm": f"{ON_DICE_LEFT['Disarm']} If it has yet to roll, it counts its dice afresh, with no weapons.",
+    "Paired": "It doubles the Attacks in a charger's pool, but a turn is still two dice.",
+    "Scrap Shield": "The fighter that goes first has +1 to the save against all of the other's dice.",
+    "Step Aside": "Once an exchange, not once a turn.",
+}
+
+
 def opposed(rules: Ruleset) -> list[str]:
     bonus = rules.options.charge_bonus
     return [
