@@ -1,7 +1,7 @@
 """Two fighters, of whom one has just charged."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -79,7 +79,7 @@ def turned_round(rules: Ruleset) -> Ruleset:
     for name in rules.options:
         if name.startswith("attacker_") and rules.has(other := name.replace("attacker", "defender", 1)):
             swapped |= {name: rules.options[other], other: rules.options[name]}
-    return rules.replace(**swapped) if swapped else rules
+    return replace(rules.replace(**swapped), turned=not rules.turned)
 
 
 @registry.one_question()

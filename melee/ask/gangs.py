@@ -72,7 +72,7 @@ def _game(gangs: list[Any], rulesets: Any) -> str:
         for fighter in gang.values() if isinstance(gang, Mapping) else gang if isinstance(gang, list) else ():
             return fights.rules_for([fighter], None).game.name
     if not rulesets:
-        return "necromunda"
+        return registry.DEFAULT_GAME
     return registry.ruleset(rulesets[0] if isinstance(rulesets, list) else rulesets).game.name
 
 

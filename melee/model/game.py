@@ -52,7 +52,7 @@ def number(low: int, high: int, default: Any = MISSING, *, signed: bool = False)
     such as a cost. A `signed` one is shown as +1 or -1, and a dash is 0.
     """
     cell = Whole(*_checked(low, high), none=0 if signed else None, signed=signed)
-    return column(IfKnown(cell, ('"', "″")) if default is None else cell, default)
+    return column(IfKnown(cell, ('"', "''", "″", "in", "inch", "inches")) if default is None else cell, default)
 
 
 @strict_keywords

@@ -19,6 +19,8 @@ from melee.model.ruleset import Game, Ruleset
 files_in_use: set[str] = set()
 """The designer's files of rules, by their whole paths."""
 
+DEFAULT_GAME = "necromunda"
+"""The game that is meant where none is named."""
 _ASKING = ContextVar("asking", default=False)
 _shipped_games: dict[str, Game] = {}
 house_games: dict[str, Game] = {}

@@ -134,6 +134,10 @@ class Bout(Generic[F]):
         self.known["friends"] = True
         return 0 if side is self.lone else self.others
 
+    def asked_as(self, side: Side) -> Side:
+        """The side that the question gave this fighter. It differs where the defender has come to charge."""
+        return side.other if self.ruleset.turned else side
+
     def __getitem__(self, side: Side) -> F:
         return self.fighters[side]
 
@@ -279,6 +283,8 @@ class Ruleset:
     """Its place among its game's rulesets."""
     changed: tuple[tuple[str, Any], ...] = field(default=())
     """The options that differ from their defaults."""
+    turned: bool = False
+    """Whether it is for a part of a longer fight, in which the question's defender attacks."""
     pinned: frozenset[str] = field(default=frozenset(), compare=False)
     """The options that have been set, even to their defaults. A search leaves them alone."""
     read: dict[str, Any] | None = field(default=None, compare=False)

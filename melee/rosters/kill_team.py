@@ -77,6 +77,8 @@ class RosterReading(Reading):
             self.findings.note(f"{card.name} has no weapon that we can read, and is left out.", Rank.LOST_WEAPON)
             return None
         cells = {"name": card.name, "W": card.stats.get("wounds", card.stats.get("w"))}
+        if move := re.match(r"[0-9]{1,2}(?![0-9])", key(card.stats.get("move", card.stats.get("m")))):
+            cells["M"] = move[0]  # only a charge needs it, so a Move that is no number is passed over
         try:
             best = self.chooser.single(self.plain.replace(**cells), weapons)
         except MeleeError:  # the check of its cells reports this

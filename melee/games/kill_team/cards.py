@@ -3,11 +3,6 @@
 from melee.model.ruleset import Ruleset
 from melee.model.wording import dice, sentences
 
-WOUNDS = (
-    "Damage comes off Wounds. A fighter with none left is incapacitated. One that starts an exchange with fewer than "
-    "half is injured: its Hit stat is 1 worse, and 6+ at worst.",
-    "If both are standing, the other fighter is active in the next exchange.",
-)
 TRAITS = {
     "Accurate x": "Keep x dice unrolled, as normal successes.",
     "Lethal x+": "A success on x or more is a critical.",
@@ -20,6 +15,15 @@ TRAITS = {
 }
 
 
+def wounds(rules: Ruleset) -> list[str]:
+    who = "the attacker goes first again" if rules.options.attacker_again else "the other fighter goes first"
+    return [
+        "Damage comes off Wounds. A fighter with none left is incapacitated. One that starts an exchange with fewer "
+        "than half is injured: its Hit stat is 1 worse, and 6+ at worst.",
+        f"If both are standing, roll again for the next exchange, in which {who}.",
+    ]
+
+
 def fight_action(rules: Ruleset) -> list[str]:
     bonus = rules.options.charge_bonus
     return [
@@ -28,8 +32,8 @@ def fight_action(rules: Ruleset) -> list[str]:
             f"In the first exchange the attacker rolls {dice(bonus)} more." if bonus else "",
         ),
         "A die that reaches the weapon's Hit stat is a success, and a 6 is a critical.",
-        "The active fighter goes first. Take turns to spend one success, as a strike or as a block. When one fighter "
-        "has none left, the other spends the rest.",
+        "Take turns to spend one success, as a strike or as a block. In the first exchange the attacker goes first. "
+        "When one fighter has none left, the other spends the rest.",
         "A block cancels one unspent enemy success. Only a critical can block a critical.",
         "A strike deals the weapon's normal or critical damage at once. Stop as soon as a fighter is incapacitated.",
     ]

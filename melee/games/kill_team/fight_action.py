@@ -31,16 +31,17 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
     """Both roll at once, then take turns to strike or block with each success. A strike lands at once."""
     a, b = bout[ATTACKER].weapon, bout[DEFENDER].weapon
     extra = bout.options.charge_bonus if bout.charge else 0
+    again = bout.options.attacker_again and not bout.charge
 
     def fight(injured: tuple[bool, bool]) -> Turns:
         return Turns(
             hands=(
-                hand(ATTACKER, a.A + extra, a.WS, injured[ATTACKER], a.traits, len(marks(a))),
-                hand(DEFENDER, b.A, b.WS, injured[DEFENDER], b.traits, len(marks(b))),
+                hand(ATTACKER, a.A + extra, a.WS, injured[ATTACKER], a.traits, len(marks(a)), bout.friends(ATTACKER)),
+                hand(DEFENDER, b.A, b.WS, injured[DEFENDER], b.traits, len(marks(b)), bout.friends(DEFENDER)),
             ),
             hits=(HITS, HITS),
             moves=(moves(ATTACKER, a, b), moves(DEFENDER, b, a)),
-            first=bout.active,
+            first=bout.asked_as(ATTACKER) if again else bout.active,
             marks=(marks(a), marks(b)),
         )
 
@@ -48,5 +49,7 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
 
 
 @steps.step
-def hand(side: Side, dice: int, hit: int, injured: bool, traits: tuple[str, ...], aside: int) -> Step[Hand]:
-    return roll(side, dice, hit, injured, traits).then(lambda kept: Hand(tuple(kept), (0,) * aside))
+def hand(
+    side: Side, dice: int, hit: int, injured: bool, traits: tuple[str, ...], aside: int, friends: int
+) -> Step[Hand]:
+    return roll(side, dice, hit, injured, traits, friends).then(lambda kept: Hand(tuple(kept), (0,) * aside))

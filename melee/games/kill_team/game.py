@@ -9,7 +9,23 @@ from melee import steps
 from melee.engine.language.turns import Shift
 from melee.games.kill_team import cards
 from melee.model.cells import key, number_of
-from melee.steps import Hand, Hit, Move, Side, Step, Take, change, count, counted, in_order, say, step
+from melee.steps import (
+    ATTACKER,
+    DEFENDER,
+    Bout,
+    Hand,
+    Hit,
+    Move,
+    Side,
+    Step,
+    Take,
+    change,
+    count,
+    counted,
+    in_order,
+    say,
+    step,
+)
 
 # A Kill Team fighter, its weapon and its Wounds.
 
@@ -87,11 +103,13 @@ class Kept(NamedTuple):
     normals: int
 
 
-def roll(side: Side, dice: int, hit: int, injured: bool, traits: Traits) -> Step[Kept]:
-    """A fighter's successes, with every optional trait used in full."""
+def roll(side: Side, dice: int, hit: int, injured: bool, traits: Traits, friends: int = 0) -> Step[Kept]:
+    """A fighter's successes, with every optional trait used in full, and so many `friends` assisting."""
     accurate = min(number_of(traits, "Accurate"), dice)
-    need = min(hit + injured, 6)
+    need = min(max(hit + injured - friends, 2), 6)
     lines = [say(side, "is injured, so its Hit stat is 1 worse")] if injured else []
+    if friends:
+        lines.append(say(side, f"is assisted by {counted(friends, 'friend')}, so its Hit stat is {friends} better"))
     if accurate:
         lines.append(
             say(side, f"keeps {counted(accurate, 'die', 'dice')} unrolled", detail="Accurate, a normal success each")
@@ -208,10 +226,25 @@ def moves(side: Side, weapon: Weapon, enemy_weapon: Weapon) -> tuple[Move, ...]:
 # How a Kill Team fight is set up, and what it leaves out.
 
 
+def _active_in_turn(first: Bout[Fighter]) -> tuple[Side, ...]:
+    return (first.asked_as(ATTACKER),) if first.options.attacker_again else (DEFENDER, ATTACKER)
+
+
 @steps.game(
     "kill-team",
     title="Kill Team (2024)",
     charge_bonus=steps.charge_bonus(0, "extra dice for the attacker in the first exchange"),
+    options={
+        "attacker_again": steps.option(
+            [False, True], "the attacker is active in every exchange, as when it fights twice", search=()
+        )
+    },
+    actives=_active_in_turn,
+    approach=steps.Approach(
+        {"usual": lambda fighter: fighter.needed("M", "A charge from a distance") + 2},
+        titles={"usual": "M + 2"},
+        rulings=("A charge must cover the whole gap. Control range, and the Move that injury costs, are left out.",),
+    ),
     importer="datacards",
     charted={"A": range(1, 7), "WS": range(6, 1, -1)},
     start=lambda fighter: Condition(fighter.W, fighter.W),
@@ -221,17 +254,20 @@ def moves(side: Side, weapon: Weapon, enemy_weapon: Weapon) -> tuple[Move, ...]:
     standing=(lambda fighter: {"wounds": range(1, fighter.W + 1)}),
     lanes=("A", "WS", "charge_bonus"),
     fixed=("W",),
-    card=cards.WOUNDS,
+    card=cards.wounds,
     rulings=(
         "The rules and profiles come from fan copies of the core rules and their commentary, not the printed book.",
         "An exchange is one Fight action. The attacker is active in the first, and then the active fighter alternates.",
-        "Left out: assists, ploys, equipment, and the abilities of teams and operatives.",
+        "In a brawl, Hit is 1 better for each friend that is engaged with the enemy, and 2+ at best. This is from "
+        "memory.",
+        "Left out: ploys, equipment, and the abilities of teams and operatives.",
     ),
 )
 class Fighter(steps.Fighter):
-    also_headed: ClassVar = {"name": ("operative", "model")}
-    idle_headers = ("apl", "m", "move", "save", "sv", "keywords")
+    also_headed: ClassVar = {"name": ("operative", "model"), "M": ("move",)}
+    idle_headers = ("apl", "save", "sv", "keywords")
 
+    M: int | None = steps.number(0, 30, None)
     W: int = steps.health(1, 30)
     weapons: tuple[Weapon, ...] = steps.carries(Weapon, 1, 1)
 

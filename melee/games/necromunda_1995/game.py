@@ -187,6 +187,19 @@ def _suffer(target: Condition, true_grit: bool, last_flesh_wound: int) -> Step[C
     damage=damage,
     actives=lambda first: (ATTACKER,),
     standing=(lambda fighter: {"wounds": range(fighter.W + 1), "flesh_wounds": range(max(fighter.WS, fighter.BS, 1))}),
+    approach=steps.Approach(
+        {"usual": lambda fighter: 2 * fighter.needed("M", "A charge from a distance")},
+        titles={"usual": "twice M"},
+        rulings=("A charge covers twice M, and every shipped fighter has M 4. Both are from memory.",),
+    ),
+    crowd=steps.Crowd(
+        leaves_out=lambda turn: ["The bonus for numbers"] if turn.mob[1:] else [],
+        rulings=(
+            *steps.Crowd().rulings,
+            "As we remember it, the book gives a fighter +1 die and +1 to its score for each friend that has already "
+            "fought its enemy in the round. That is not modelled, so a mob is stronger than it is shown here.",
+        ),
+    ),
     parts={"wound_table": to_wound},
     fixed=("W",),
     card=cards.EACH_HIT,
@@ -203,9 +216,10 @@ def _suffer(target: Condition, true_grit: bool, last_flesh_wound: int) -> Step[C
     ),
 )
 class Fighter(steps.Fighter):
-    also_headed: ClassVar = {"BS": ("ballistic skill",)}
-    idle_headers = ("m", "ld", "cost", "type")
+    also_headed: ClassVar = {"BS": ("ballistic skill",), "M": ("move", "movement")}
+    idle_headers = ("ld", "cost", "type")
 
+    M: int | None = steps.number(0, 30, None)
     WS: int = steps.number(0, 10)
     BS: int = steps.number(0, 10)
     S: int = steps.number(1, 10)

@@ -1,7 +1,6 @@
 """One close assault, as all three rulesets fight it: who rolls what, and who dies."""
 
-from collections.abc import Callable, Collection, Mapping
-from enum import Enum
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from melee import engine
@@ -15,6 +14,7 @@ from melee.engine import (
     change,
     in_order,
     limits,
+    look,
     pick,
     say,
     step,
@@ -51,14 +51,22 @@ class Stance(NamedTuple):
     mighty_blow: bool = False
     can_kill: bool = True
     play: str = "best"
+    psi: int = 0
+    """How much of the bonus is psi."""
 
 
 Stances = tuple[Stance, Stance]
 
 
+class Kill(NamedTuple):
+    by: Side
+    psi_left: int
+    """What the killer had no need to spend."""
+
+
 @step
-def roll_off(dice: tuple[int, int], stances: Stances) -> Step[Side | None]:
-    """Gives the side that kills, or None."""
+def roll_off(dice: tuple[int, int], stances: Stances) -> Step[Kill | None]:
+    """Gives the kill, or None."""
     throws = [
         _throw(side, dice[side], 1 + stances[side.other].parry, stances[side].mighty_blow + (stances[side].guard == 1))
         for side in SIDES
@@ -73,19 +81,20 @@ def _throw(side: Side, number: int, highest: int, lowest: int) -> Step[Hand]:
     return rolled.then(lambda shown: shown[:highest] + shown[max(highest, number - lowest) :])
 
 
-def _parry(side: Side, hands: Hands, stances: Stances) -> Step[Side | None]:
+def _parry(side: Side, hands: Hands, stances: Stances) -> Step[Kill | None]:
     """The attacker's chance to parry, then the defender's."""
     return (_may_parry if stances[side].parry else _after_parry)(side, hands, stances)
 
 
-def _after_parry(side: Side, hands: Hands, stances: Stances) -> Step[Side | None]:
+def _after_parry(side: Side, hands: Hands, stances: Stances) -> Step[Kill | None]:
     if side == ATTACKER:
         return _parry(DEFENDER, hands, stances)
-    return (_may_guard if stances[DEFENDER].guard else _compare)(hands, stances)
+    on_guard = [each for each in SIDES if stances[each].guard]
+    return _may_guard(on_guard[0], hands, stances) if on_guard else _compare(hands, stances)
 
 
 @step
-def _may_parry(side: Side, hands: Hands, stances: Stances) -> Step[Side | None]:
+def _may_parry(side: Side, hands: Hands, stances: Stances) -> Step[Kill | None]:
     theirs = hands[side.other]
     again = _roll_again(hands, side.other, theirs[1:], 1).then(lambda now: _after_parry(side, now, stances))
     options = {"does not parry": _after_parry(side, hands, stances), f"parries the {theirs[0]}": again}
@@ -93,15 +102,15 @@ def _may_parry(side: Side, hands: Hands, stances: Stances) -> Step[Side | None]:
 
 
 @step
-def _may_guard(hands: Hands, stances: Stances) -> Step[Side | None]:
-    own, number = hands[DEFENDER], stances[DEFENDER].guard
-    again = _roll_again(hands, DEFENDER, own[:-number], number).then(lambda now: _compare(now, stances))
+def _may_guard(side: Side, hands: Hands, stances: Stances) -> Step[Kill | None]:
+    own, number = hands[side], stances[side].guard
+    again = _roll_again(hands, side, own[:-number], number).then(lambda now: _compare(now, stances))
     which = f"its {own[-1]}" if number == 1 else "all its dice"
     options = {
         "is on Guard, but keeps its roll": _compare(hands, stances),
         f"is on Guard, and rolls {which} again": again,
     }
-    return pick(DEFENDER, options, _aim(DEFENDER, stances))
+    return pick(side, options, _aim(side, stances))
 
 
 def _roll_again(hands: Hands, side: Side, kept: Hand, number: int) -> Step[Hands]:
@@ -119,11 +128,15 @@ def _new_dice(number: int) -> Step[Hand]:
 
 def _aim(side: Side, stances: Stances) -> Callable[[Mapping[Any, float]], tuple[float, ...]]:
     aim = AIMS[stances[side].play]
-    return lambda killer: aim(killer.get(side, 0.0), killer.get(side.other, 0.0))
+
+    def kills(killer: Side, ends: Mapping[Kill | None, float]) -> float:
+        return sum(chance for kill, chance in ends.items() if kill and kill.by is killer)
+
+    return lambda ends: aim(kills(side, ends), kills(side.other, ends))
 
 
 @step
-def _compare(hands: Hands, stances: Stances) -> Step[Side | None]:
+def _compare(hands: Hands, stances: Stances) -> Step[Kill | None]:
     (attack, attack_sum), (defence, defence_sum) = map(_score, hands, stances)
     higher = None if attack == defence else SIDES[defence > attack]
     scores = f"{attack_sum} against {defence_sum}"
@@ -131,7 +144,7 @@ def _compare(hands: Hands, stances: Stances) -> Step[Side | None]:
         return say(None, "The scores are level", None, scores)
     if not stances[higher].can_kill:
         return say(None, "Scores", None, scores).before(say(higher, "is higher, but is facing away and can't kill"))
-    return say(None, "Scores", higher, scores)
+    return say(None, "Scores", Kill(higher, min(stances[higher].psi, abs(attack - defence) - 1)), scores)
 
 
 def _score(hand: Hand, stance: Stance) -> tuple[int, str]:
@@ -152,16 +165,12 @@ def _score(hand: Hand, stance: Stance) -> tuple[int, str]:
 MOST_DICE = 20
 
 
-class Condition(Enum):
-    STANDING = "standing"
-    DEAD = "dead"
-
-    @property
-    def down(self) -> bool:
-        return self is Condition.DEAD
+class Condition(NamedTuple):
+    down: bool = False
+    psi_spent: int = 0
 
     def __str__(self) -> str:
-        return self.value
+        return "dead" if self.down else f"standing, {self.psi_spent} psi spent" if self.psi_spent else "standing"
 
 
 class _Ready(NamedTuple):
@@ -178,20 +187,36 @@ def assault(bout: Bout[Fighter]) -> Step[None]:
     """Both roll, and the higher score kills. The part `build` gives a model's dice, and `special_rules` says which of
     Parry, Block, Mighty Blow, Guard and psi it has."""
     ready = [_ready(bout, side) for side in SIDES]
+    if not any("psi" in each.rules for each in ready):
+        return _fight(bout, ready, (0, 0))
+
+    def psi_left(side: Side) -> Step[int]:
+        full = bout[side].psi if "psi" in ready[side].rules else 0
+        return look(side, lambda now: max(full - now.psi_spent, 0))
+
+    return together(*map(psi_left, SIDES)).then(lambda psi: _fight(bout, ready, psi))
+
+
+def _fight(bout: Bout[Fighter], ready: Sequence[_Ready], psi: Sequence[int]) -> Step[None]:
     told = [line for each in ready for line in each.told]
     numbers, stances = [], []
     for side in SIDES:
         (number, bonus), rules, can_kill, _ = ready[side]
         limits.check(number, MOST_DICE, f"dice for {bout[side].name}", "Lower its dice or its weapons' bonuses.")
+        if psi[side]:
+            told.append(say(side, f"has psi to spend, worth {signed(psi[side])}"))
         if "Block" in ready[side.other].rules and number > 1:
             number -= 1
             told.append(say(side.other, "blocks, so its enemy rolls one die fewer"))
-        on_guard = side == DEFENDER and "Guard" in rules
+        on_guard = "Guard" in rules and bout.asked_as(side) == DEFENDER
         guard = 0 if not on_guard else number if bout.options.guard_dice == "all" else 1
         numbers.append(number)
         play = plays(bout.options)[side]
-        stances.append(Stance(bonus, "Parry" in rules, guard, "Mighty Blow" in rules, can_kill, play))
-    return in_order(*told, acts(DEFENDER), roll_off((numbers[0], numbers[1]), (stances[0], stances[1]))).then(_kill)
+        stances.append(
+            Stance(bonus + psi[side], "Parry" in rules, guard, "Mighty Blow" in rules, can_kill, play, psi[side])
+        )
+    rolled = roll_off((numbers[0], numbers[1]), (stances[0], stances[1]))
+    return in_order(*told, acts(DEFENDER), rolled).then(lambda kill: _settle(bout, kill, psi))
 
 
 def _ready(bout: Bout[Fighter], side: Side) -> _Ready:
@@ -212,15 +237,20 @@ def _ready(bout: Bout[Fighter], side: Side) -> _Ready:
     if side == ATTACKER and bout.options.charge_bonus:
         dice = dice.plus(bonus=bout.options.charge_bonus)
         told.append(say(side, f"gets {signed(bout.options.charge_bonus)} for charging"))
-    if "psi" in rules:
-        dice = dice.plus(bonus=fighter.psi)
-        told.append(say(side, f"has psi to spend, worth {signed(fighter.psi)}"))
     return _Ready(dice, rules, not flanked, told)
 
 
-def _kill(killer: Side | None) -> Step[None] | None:
-    return None if killer is None else change(killer.other, dead)
+def _settle(bout: Bout[Fighter], kill: Kill | None, psi: Sequence[int]) -> Step[None]:
+    """A killer spends the psi that it needed. If nobody is killed, both have spent it all."""
+    if kill is None:
+        return in_order(*(change(side, _spent, bout[side].psi) for side in SIDES if psi[side]))
+    spending = [change(kill.by, _spent, bout[kill.by].psi - kill.psi_left)] if psi[kill.by] else []
+    return in_order(*spending, change(kill.by.other, dead))
+
+
+def _spent(now: Condition, in_all: int) -> Condition:
+    return now if now.down else Condition(psi_spent=in_all)
 
 
 def dead(_: Condition) -> Condition:
-    return Condition.DEAD
+    return Condition(down=True)

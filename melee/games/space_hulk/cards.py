@@ -49,7 +49,7 @@ EDITION_3_TRAITS = {
     "Block": "The enemy rolls one die fewer, but at least one.",
     "Parry": _PARRY,
     "Mighty Blow": "With two dice or more, add the lowest die to the score as well.",
-    "psi": "Each point adds 1 to the model's first score, and is then spent.",
+    "psi": "Each point left adds 1 to the score. A killer spends only the points that it needed. In a tie, spend all.",
 }
 
 

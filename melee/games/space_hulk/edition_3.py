@@ -37,8 +37,9 @@ def special_rules(bout: Bout[Fighter], fighter: Fighter) -> list[str]:
         "Each choice sees all the dice, looks at this exchange only, and knows how the choices still to come will be "
         "played. Dice are rolled again only if that is strictly better.",
         "Guard works in every exchange and from any side. The game allows it only to Marines; we don't check.",
-        "All of a model's psi adds to its first score, and none is left for later. A Librarian buys +1 a point after "
-        "the roll, so it ties only by spending them all.",
+        "The psi that a model has left adds to its score. A Librarian buys +1 a point after the roll, so one that "
+        "kills has spent only what it needed to beat the enemy's whole score, and keeps the rest for the next enemy. "
+        "If nobody is killed, it has spent it all. It never rolls again just to save psi.",
     ),
 )
 def exchange(bout: Bout[Fighter]) -> Step[None]:
