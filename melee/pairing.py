@@ -7,12 +7,15 @@ from typing import Any
 import pandas as pd
 
 from melee.ask import fights
-from melee.ask.duel import Duel, compare
+from melee.ask.about import About
+from melee.ask.duel import Duel
 from melee.ask.fights import Rules
-from melee.ask.solve import solve
+from melee.ask.odds import Effort
+from melee.ask.solve import solve, table
 from melee.ask.sweep import swept
 from melee.engine import SIDES, Exchanges, MeleeError
 from melee.model.profiles import Fighter
+from melee.model.ruleset import Ruleset
 from melee.present.words import stat_name
 
 __all__ = ["by_exchange", "injuries", "mirror_matches", "one_step_better"]
@@ -45,7 +48,14 @@ def one_step_better(
             before, after = (solve(Duel(each, defender, under, exchanges)) for each, under in ends)
             figures = {"before": before.edge, "edge": after.edge, "gain": after.edge - before.edge}
             rows.append({"ruleset": name, "step": step, **figures, "exact": before.exact and after.exact})
-    return pd.DataFrame(rows)
+    return _about(pd.DataFrame(rows), Duel(attacker, defender, None, exchanges), chosen)
+
+
+def _about(found: pd.DataFrame, duel: Duel, rulesets: list[Ruleset]) -> pd.DataFrame:
+    named = fights.by_row_name(rulesets)
+    left_out = {name: duel.replace(ruleset=rules).not_modelled() for name, rules in named.items()}
+    found.attrs = About(named, duel.fighters, left_out).attrs()
+    return found
 
 
 def _step(thing: Any, name: str, now: int, better: int) -> tuple[str, tuple[Any, Any]]:
@@ -58,9 +68,10 @@ def _step(thing: Any, name: str, now: int, better: int) -> tuple[str, tuple[Any,
 
 def mirror_matches(roster: Any, ruleset: Rules, exchanges: Exchanges = 1) -> pd.DataFrame:
     """Each fighter of a roster charging a copy of itself, with its `fighter` and `role`."""
-    fighters = roster.values() if hasattr(roster, "values") else roster
-    rows = [compare(each, each, ruleset, exchanges).assign(fighter=each.name, role=each.role) for each in fighters]
-    return pd.concat(rows, ignore_index=True)
+    fighters = list(roster.values() if hasattr(roster, "values") else roster)
+    columns = (*Duel.COLUMNS, "expected_exchanges", *Effort._fields)
+    labels = ({"fighter": each.name, "role": each.role} for each in fighters)
+    return table((Duel(each, each, ruleset, exchanges) for each in fighters), labels, columns)
 
 
 def by_exchange(attacker: Fighter, defender: Fighter, rulesets: Several = None, most: int = 4) -> pd.DataFrame:
@@ -88,7 +99,8 @@ def injuries(attacker: Fighter, defender: Fighter, rulesets: Several = None, exc
                 chances[state] += chance
             rows.append({"ruleset": name, "side": ("attacker", "defender")[side], "exact": odds.exact, **chances})
     states = sorted(severity, key=severity.__getitem__)
-    return pd.DataFrame(rows, columns=["ruleset", "side", *states, "exact"]).fillna(dict.fromkeys(states, 0.0))
+    found = pd.DataFrame(rows, columns=["ruleset", "side", *states, "exact"]).fillna(dict.fromkeys(states, 0.0))
+    return _about(found, Duel(attacker, defender, None, exchanges), chosen)
 
 
 _STILL_UP = "Wounded"

@@ -13,6 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from melee.present import words
 from melee.present.colours import ATTACKER_RED, DEFENDER_BLUE, GREY, INK, MET, MISSED, OUTCOMES, PALE, UNJUDGED, ink_on
@@ -32,6 +33,7 @@ __all__ = [
     "axes",
     "bars",
     "from_zero",
+    "histogram",
     "outcomes",
     "palette",
     "panels",
@@ -159,6 +161,29 @@ def bars(
     ax.axvline(0, color=GREY, lw=0.8, clip_on=False)
     if hue:
         ax.legend()
+    return ax
+
+
+def histogram(chances: pd.Series | Mapping[str, pd.Series], ax: Axes | None = None) -> Any:
+    """The chance of each amount, as `odds.damage_taken("defender")` gives it, with a line at the mean.
+
+    Several, by their headings, get a panel each on one scale, and the result is a list of Axes.
+    """
+    if isinstance(chances, Mapping):
+        made = panels(len(chances), 2, 1.45 if len(chances) > 1 else 2.7, sharex=True, sharey=True)
+        for (heading, each), panel in zip(chances.items(), made, strict=True):
+            histogram(each, panel).set(xlabel="", ylabel="", title=wrap(Solved(each).title(heading), 24))
+        return made
+    ax, rulesets = ax or axes(), Solved(chances.iloc[:0]).rulesets
+    drawn = ax.bar(chances.index, chances, 0.86, color=rulesets[0].colour if rulesets else GREY)
+    if len(chances) <= (9 if len(ax.figure.axes) == 1 else 4):
+        ax.bar_label(drawn, [words.chance(each) for each in chances], padding=1)
+    ax.axvline(np.dot(chances.index, chances), color=INK, lw=1, ls=":", label="Average", zorder=0.9)
+    ax.set(xlabel=words.label(chances.index.name or ""), ylabel="Chance", ymargin=0.2)
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    ax.grid(False, axis="x")
+    percent(ax.yaxis)
+    ax.legend()
     return ax
 
 

@@ -1,13 +1,13 @@
 """What turns a notebook into a page: an answer, figures, tables and small print. Each is a cell's last line.
 
-`about` is whatever was solved: rulesets, fighters, rosters, results, DataFrames, or a list of them. From it come the
-rulesets' titles and colours, the rulings, and the note on what is not modelled. A table from `melee.compare` or
-`melee.sweep` brings its own. Any plain string stays text.
+A table of odds carries its rulesets and fighters, from which come the titles and colours, the rulings, and the note
+on what is not modelled. For a table that has lost them, `about` is whatever was solved: rulesets, fighters, rosters,
+results, DataFrames, or a list of them. Any plain string stays text.
 """
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -17,6 +17,9 @@ from melee.present.blocks import Block, bullets, definitions, folded, heading, n
 from melee.present.blocks import tag as html
 from melee.present.solved import Solved, titles
 from melee.present.tables import grid, table
+
+if TYPE_CHECKING:
+    from melee.present.figures import Chart
 
 __all__ = [
     "answer",
@@ -37,6 +40,7 @@ __all__ = [
     "table",
     "titles",
     "trend",
+    "where",
 ]
 
 
@@ -72,19 +76,20 @@ def figure(
     title: str,
     shows: str = "",
     *,
-    data: pd.DataFrame | None = None,
+    data: pd.DataFrame | pd.Series | None = None,
     about: Any = None,
     note: str = "",
     legend: Sequence[tuple[Any, str]] | None = None,
-) -> Block:
+) -> "Chart":
     """A chart with its finding as its `title`, a line on what it `shows`, alt text, small print and downloads.
 
     `ax` is an Axes, several of one figure, or a seaborn grid, and `data` is for the CSV. The legend moves above the
     chart unless you have placed it; `legend` gives other marks and labels for it. Rulesets get their titles and
-    colours, and an axis that is labelled with a column's name gets a player's words.
+    colours, and an axis that is labelled with a column's name gets a player's words. `.save("x.png")` writes it.
     """
     from melee.present.figures import Chart
 
+    data = data.reset_index() if isinstance(data, pd.Series) else data
     return Chart(ax, str(title), shows, data, Solved(about, data), note, legend)
 
 
@@ -97,27 +102,43 @@ def trend(
     wording: Callable[[float], str] | None = None,
     about: Any = None,
 ) -> str:
-    """A title: how `y` moves along `x` under the first ruleset. `at` words a value of `x`, as in "with {} attacks"."""
+    """A title: how `y` moves along `x` under the first ruleset, or from one to another if `x` is "ruleset".
+
+    `at` words a value of `x`, as in "with {} attacks".
+    """
     subject = subject or words.subject(y)
     wording = wording or (words.edge if y == "edge" else words.chance if y in words.CHANCES else words.number)
     solved = Solved(about, data)
     opening, rows = subject[0].upper() + subject[1:], data
-    if "ruleset" in data:
+    if "ruleset" in data and x != "ruleset":
         first = data["ruleset"].iloc[0]
         opening, rows = f"Under {solved.title(first)}, {subject}", data[data["ruleset"] == first]
     if rows[x].duplicated().any():
         opening += ", on average,"
-    in_order = pd.api.types.is_numeric_dtype(rows[x])
+    in_order = rows[x].dtype.kind in "iuf"
     values = rows.groupby(x, sort=in_order)[y].mean()
+    if not callable(at):
+        values = values.rename(lambda value: solved.value(x, value))
     if not (in_order or at):
         (most, high), (least, low) = words.extremes(values), words.extremes(values, highest=False)
+        word = "under" if x == "ruleset" else "at" if rows[x].dtype.kind == "b" else "with"
         if wording(high) != wording(low):
-            return f"{opening} is highest with {most} ({wording(high)}), and lowest with {least} ({wording(low)})"
-        return f"{opening} is {wording(high)} whatever {solved.label(x, start=False)}"
-    places = [at(each) if callable(at) else (at or "at {}").format(solved.value(x, each)) for each in values.index]
+            return f"{opening} is highest {word} {most} ({wording(high)}), and lowest {word} {least} ({wording(low)})"
+        every = "under every rule" if x == "ruleset" else f"whatever {solved.label(x, start=False)}"
+        return f"{opening} is {wording(high)} {every if len(values) > 1 else f'{word} {most}'}"
+    places = [at(each) if callable(at) else (at or "at {}").format(each) for each in values.index]
     if not at:
         places[0] = f"with {solved.label(x, start=False)} {places[0]}"
     return f"{opening} {words.change(dict(zip(places, values, strict=True)), wording)}"
+
+
+def where(rows: pd.DataFrame, columns: Iterable[str]) -> str:
+    """Some rows of a sweep, such as all that tie for the best: "with the attacker's WS at 2+ or 3+ and ..."."""
+    solved, cases = Solved(rows), rows[list(columns)].drop_duplicates()
+    if len(cases) < cases.nunique().prod():  # not every combination of their values is among them
+        return f"in {len(cases)} cases, such as {where(rows.head(1), cases.columns)}"
+    values = {name: words.listing((solved.value(name, each) for each in cases[name].unique()), "or") for name in cases}
+    return "with " + words.listing(f"{solved.label(name, start=False)} at {text}" for name, text in values.items())
 
 
 def cautions(*about: Any) -> str:
@@ -160,9 +181,9 @@ def small_print(*about: Any, terms: Mapping[str, str] | Iterable[str] = (), note
         *(folded(f"Rulings for all of {game.title}", bullets(game.rulings)) for game in games if game.rulings),
         *(
             folded(
-                f"{each.title} ({each.name}), by {each.author}",
+                f"{each.title}, by {each.author}",
                 each.summary,
-                f"Source: {each.source}. Evidence: {each.evidence}.",
+                f"Source: {each.source}. Evidence: {each.evidence}. To ask for it, type {each.name}.",
                 note(each.caveat),
                 bullets(each.rulings) if each.rulings else None,
             )

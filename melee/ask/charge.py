@@ -101,6 +101,12 @@ class Charge(Question):
             covers = say(None, f"Charge ({title})" if title else "Charge", inches, f'{inches}"')
         return _Charger(approach.nerve(fighter, enemy) if approach.nerve else None, covers, reach)
 
+    def gaps_crossed(self) -> dict[int, float]:
+        """The chance of each distance, in inches, that the attacker's first charge crosses, once any test is passed."""
+        with fights.running(self.ruleset, *self.fighters):
+            charger = self._charger(ATTACKER)
+            return {inches + charger.reach: float(chance) for inches, chance in sorted(chances(charger.covers).items())}
+
     def _closing_in(self) -> Step[_Arrival]:
         if self.distance is None:
             raise MeleeError("Say how far apart the fighters are, in inches, such as distance=7.")

@@ -128,9 +128,8 @@ def row_names(rulesets: Sequence[Ruleset]) -> list[str]:
     return numbered([rules.label if names.count(rules.name) > 1 else rules.name for rules in rulesets])
 
 
-def labels(rulesets: Sequence[Ruleset]) -> dict[str, str]:
-    """For the name of each row, the ruleset with its options."""
-    return {name: rules.label for name, rules in zip(row_names(rulesets), rulesets, strict=True)}
+def by_row_name(rulesets: Sequence[Ruleset]) -> dict[str, Ruleset]:
+    return dict(zip(row_names(rulesets), rulesets, strict=True))
 
 
 def not_modelled(rules: Ruleset, *fighters: Fighter, exchanges: Exchanges = 2) -> tuple[str, ...]:

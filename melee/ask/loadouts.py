@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from melee.ask import fights, solve
+from melee.ask.about import About
 from melee.ask.duel import Duel
 from melee.ask.fights import Rules
 from melee.ask.odds import Odds
@@ -173,12 +174,12 @@ def allowed_items(fighter: Fighter, allowed: Iterable[str | Weapon] | str | None
 
 
 def _notes(rulesets: list[Ruleset], duels: list[Odds], kit: Kit) -> dict[Any, Any]:
-    return {
-        "rulesets": fights.labels(rulesets),
-        "not_modelled": sorted({name for odds in duels for name in odds.not_modelled}),
-        "caveats": list(dict.fromkeys(rules.caveat for rules in rulesets if rules.caveat)),
-        "rulings": list(rulings(kit)),
+    named = fights.by_row_name(rulesets)
+    left_out = {
+        name: [missing for odds in duels if odds.ruleset == rules for missing in odds.not_modelled]
+        for name, rules in named.items()
     }
+    return About(named, (each for odds in duels for each in odds.fighters), left_out).attrs(rulings=rulings(kit))
 
 
 def _duels(fighter: Fighter, enemies: list[Any], rules: Ruleset, exchanges: Exchanges, to_beat: float) -> list[Odds]:

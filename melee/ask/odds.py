@@ -8,6 +8,7 @@ from html import escape
 from math import sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from melee.ask.about import About
 from melee.ask.question import Ends, Question
 from melee.engine import Exchanges, MeleeError
 from melee.engine.errors import unknown
@@ -128,13 +129,20 @@ class Result:
         return f"{self.question.title}: {self.ruleset.label}, {self.question.terms}"
 
     @property
+    def _caption(self) -> str:
+        """The heading on a page, whose reader knows a rule by its title, and has no use for a seed."""
+        rules = self.ruleset
+        title = f"{rules.title} ({rules.settings})" if rules.changed else rules.title
+        return f"{self.question.title}, {self.question.terms}, under {title}"
+
+    @property
     def notes(self) -> list[str]:
         left_out = f"Not modelled: {', '.join(self.not_modelled)}." if self.not_modelled else ""
         return list(filter(None, [left_out, self.caveat, self.policy]))
 
     def _html(self, body: str) -> str:
         notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in self.notes)
-        return f'<div class="result {AS_TYPED}"><p><strong>{escape(self.heading)}</strong></p>{body}{notes}</div>'
+        return f'<div class="result {AS_TYPED}"><p><strong>{escape(self._caption)}</strong></p>{body}{notes}</div>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -196,7 +204,10 @@ class Odds(Result):
         """The chance of each amount of health that the "attacker" or the "defender" loses."""
         import pandas as pd
 
-        return pd.Series(self.damage_chances(side), name="chance").rename_axis("damage")
+        chances, name = pd.Series(self.damage_chances(side), name="chance").rename_axis("damage"), self.ruleset.name
+        about = About({name: self.ruleset}, self.question.fighters, {name: self.not_modelled})
+        chances.attrs = about.attrs([self.caveat, self.estimate])
+        return chances
 
     def _pairs(self, name: str) -> Ends:
         if "defender_damage_taken" not in self.figures:
@@ -243,7 +254,8 @@ class Odds(Result):
             f"<td>{bar.format(160 * bars.get(label, 0), escape(self.ruleset.colour))}</td></tr>"
             for label, text in self._rows()
         )
-        return self._html(f"<table>{rows}</table>")
+        counted = "" if self.exact else f"<caption>{self.trials:,} simulated fights, with 95% intervals</caption>"
+        return self._html(f"<table>{counted}{rows}</table>")
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from melee.ask import fights
+from melee.ask.about import About
 from melee.ask.odds import Odds, Story
 from melee.ask.progress import progress
 from melee.ask.question import Dice, Outcome, Question
@@ -134,16 +135,20 @@ def table(
     if len(refusals) == len(asked):
         raise refusals[0]
     found = pd.DataFrame(rows)
-    rulesets = list(dict.fromkeys(question.ruleset for question in asked))
     if "ruleset" not in found:
+        rulesets = list(dict.fromkeys(question.ruleset for question in asked))
         names = dict(zip(rulesets, fights.row_names(rulesets), strict=True))
         found.insert(0, "ruleset", [names[question.ruleset] for question in asked])
-        found.attrs["rulesets"] = fights.labels(rulesets)
-    left_out = {name for names in found["not_modelled"] for name in names.split(", ") if name}
-    found.attrs["not_modelled"] = sorted(left_out)
-    found.attrs["caveats"] = list(filter(None, found["caveat"].unique()))
-    found.attrs["rulings"] = list(asked[0].rulings)
+    found.attrs = _about(asked, found).attrs(found["caveat"].unique(), asked[0].rulings)
     return found.drop(columns=[name for name in ("caveat", "estimate") if not found[name].any()])
+
+
+def _about(asked: Sequence[Question], found: "pd.DataFrame") -> About:
+    rulesets, left_out = {}, defaultdict[str, set[str]](set)
+    for question, name, missing in zip(asked, found["ruleset"], found["not_modelled"], strict=True):
+        rulesets[name] = question.ruleset
+        left_out[name].update(filter(None, missing.split(", ")))
+    return About(rulesets, (fighter for question in asked for fighter in question.fighters), left_out)
 
 
 def row(odds: Odds, columns: Iterable[str]) -> dict[str, object]:

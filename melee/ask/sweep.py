@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from melee.ask import fights, solve
+from melee.ask.about import About
 from melee.ask.duel import Duel
 from melee.ask.fights import Rules
 from melee.ask.grid import Axis, Grid
@@ -61,10 +62,10 @@ def sweep(
     frame["exact"] = estimates == ""
     if not frame["exact"].all():
         frame["estimate"] = estimates
-    frame.attrs["rulesets"] = fights.labels(chosen)
-    frame.attrs["not_modelled"] = sorted({name for grid in grids for name in grid.not_modelled()})
+    named = fights.by_row_name(chosen)
+    left_out = {name: grid.not_modelled() for name, grid in zip(named, grids, strict=True)}
     said = (text for grid in grids for text in (grid.rules.caveat, *grid.remarks()))
-    frame.attrs["caveats"] = list(dict.fromkeys(filter(None, said)))
+    frame.attrs = About(named, (attacker, defender), left_out).attrs(said)
     return frame
 
 
@@ -95,7 +96,8 @@ def swept(
     points = [dict(zip(given, values, strict=True)) for values in product(*given.values())]
     labels = [{"ruleset": name, **values} for name in fights.row_names(chosen) for values in points]
     found = solve.table((cell(rules, values) for rules in chosen for values in points), labels, **more)
-    found.attrs["rulesets"] = fights.labels(chosen)
+    varied = found.attrs["rulesets"]  # its rulesets have the options of their last cells
+    found.attrs["rulesets"] = About(fights.by_row_name(chosen), question.fighters, varied.left_out)
     return found
 
 

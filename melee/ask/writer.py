@@ -42,7 +42,7 @@ class Post(NamedTuple):
     def html(self) -> str:
         """The table alone, without its title and notes."""
         text = ' style="text-align:left"'
-        figure = ' class="figure" style="text-align:right;white-space:nowrap"'
+        figure = ' class="figure" style="text-align:right"'
         looks = [figure if each else text for each in self.figures]
 
         def line(cells: Sequence[str], kind: str, scope: str = "") -> str:

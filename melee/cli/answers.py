@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,11 +40,19 @@ class Output:
     style: str | None
     as_json: bool
     out: Path | None
+    draws: bool = False
+    """Whether the command has a chart to offer."""
+
+    @property
+    def as_chart(self) -> bool:
+        return self.draws and self.out is not None and self.out.suffix.casefold() == ".png"
 
     def __post_init__(self) -> None:
         _only_one(format=self.style, json=self.as_json, out=self.out)
-        if self.out and self.out.suffix.casefold() != ".csv":
-            raise MeleeError(f"A table is written as CSV. Type --out {self.out.stem or 'table'}.csv.")
+        if self.out and self.out.suffix.casefold() != ".csv" and not self.as_chart:
+            name = self.out.stem or "table"
+            chart = f" For a chart, type --out {name}.png." if self.draws else ""
+            raise MeleeError(f"A table is written as CSV. Type --out {name}.csv.{chart}")
         if self.out:
             output.check_replaceable(self.out)
 
@@ -52,6 +60,7 @@ class Output:
         """A file and JSON get every column, the terminal these `columns`, and a forum those `to_post`."""
         from melee import report
         from melee.present.blocks import as_csv
+        from melee.present.solved import Solved
 
         columns = columns or [name for name in table if name not in terminal.SAID_BELOW]
         if self.style:
@@ -63,23 +72,26 @@ class Output:
         elif self.as_json:
             click.echo(table.to_json(orient="records", indent=2, double_precision=15, default_handler=str))
         else:
-            rows: Any = table.to_dict("records")
+            solved = Solved(table)
+            stats = {name: table[name].map(partial(solved.value, name)) for name in columns if "." in name}
+            rows: Any = table.assign(**stats).to_dict("records")
             click.echo(terminal.table(title, rows, columns, table.attrs.get("percentages", ())))
         for note in terminal.notes(table.attrs.get("not_modelled", ()), table.attrs.get("caveats", ())):
             click.echo(note, err=True)
 
 
-def shows_a_table(command: Command) -> Command:
+def shows_a_table(command: Command, draws: bool = False) -> Command:
     """Adds --format, --json and --out, which the command gets as `to`, an `Output`."""
+    to_file = "Write the table here, and don't print it." + (" FILE.png gets a chart of the edge." if draws else "")
 
     @with_options(
         click.option("--format", "style", type=click.Choice(list(writer.STYLES), False), help="Print a table to post."),
         click.option("--json", "as_json", is_flag=True, help="Print a list with one object a row."),
-        click.option("--out", type=PATH, metavar="FILE.csv", help="Write the table here, and don't print it."),
+        click.option("--out", type=PATH, metavar="FILE.csv", help=to_file),
     )
     @wraps(command)
     def run(style: str | None, as_json: bool, out: Path | None, **others: Any) -> None:
-        command(to=Output(style, as_json, out), **others)
+        command(to=Output(style, as_json, out, draws), **others)
 
     return run
 
@@ -94,7 +106,7 @@ def answers_a_question(example: str) -> Callable[[Callable[..., list[Question]]]
             click.option("--tell", is_flag=True, help="Tell one fight, blow by blow, under the first ruleset."),
             click.option("--seed", default="1", metavar="N", help="For --trials and --tell."),
         )
-        @shows_a_table
+        @partial(shows_a_table, draws=True)
         @wraps(ask)
         def run(to: Output, vary: Sequence[str], trials: str | None, tell: bool, seed: str, **others: Any) -> None:
             _only_one(vary=vary, trials=trials, tell=tell)
@@ -129,7 +141,34 @@ def _sweep(questions: list[Question], vary: Sequence[str], to: Output) -> None:
     typed = parameters.settings(vary, "--vary attacker.A=1..4")
     axes = {name: parameters.split_values(text) for name, text in typed.items()}
     table = swept(questions[0], [question.ruleset for question in questions], axes)
-    to.show(table, _title(questions[0]), to_post=_to_post(questions[0], *axes))
+    if to.as_chart:
+        _draw(table, questions[0], list(axes), to)
+    else:
+        to.show(table, _title(questions[0]), to_post=_to_post(questions[0], *axes))
+
+
+def _draw(table: "pd.DataFrame", question: Question, axes: list[str], to: Output) -> None:
+    """The edge: as lines along one axis of numbers, as a heatmap over more, and as bars where nothing is varied."""
+    import seaborn as sns
+
+    from melee import plots, report, words
+    from melee.present.style import styled
+
+    shows = f"The attacker's edge: its chance to win, less its chance to lose. {_title(question)}."
+    title, (across, *down) = report.trend(table, axes[0] if axes else "ruleset", "edge"), axes or ["ruleset"]
+    chart: Any
+    if not axes:
+        chart = report.figure(plots.bars(table, "edge", wording=words.edge), title, shows, data=table)
+    elif down or table[across].dtype.kind not in "if":
+        by_rule = table.groupby("ruleset", sort=False) if down else [("", table)]
+        grids = {str(name): rows.pivot_table("edge", down or "ruleset", across, sort=False) for name, rows in by_rule}
+        chart = report.grid(grids, title, f"In %. {shows}", data=table)
+    else:
+        with styled():
+            ax = sns.lineplot(table, x=across, y="edge", hue="ruleset", style="ruleset", markers=True, ax=plots.axes())
+        chart = report.figure(plots.from_zero(ax), title, shows, data=table)
+    chart.save(to.out)
+    click.echo(f"Wrote {to.out}: {title}.")
 
 
 def _odds(questions: list[Question], trials: str | None, seed: str, to: Output) -> None:
@@ -137,6 +176,8 @@ def _odds(questions: list[Question], trials: str | None, seed: str, to: Output) 
     results = {each: solve.simulate(each, trials, seed) if trials else solve.solve(each) for each in questions}
     if to.as_json:
         click.echo(json.dumps([odds.to_dict() for odds in results.values()], indent=2))
+    elif to.as_chart:
+        _draw(solve.table(questions, answer=results.__getitem__), first, [], to)
     elif to.style or to.out:
         to.show(solve.table(questions, answer=results.__getitem__), _title(first), to_post=_to_post(first))
     else:  # without pandas, which takes longer to load than most fights take to solve

@@ -16,10 +16,12 @@ MADE_FROM = ".made-from.json"
 _OURS = {
     ".html": rb'<p>Made with melee-notebooks [0-9].*unofficial fan tool|<body><main><section class="sheet rule-card ',
     ".csv": rb"\A\xef\xbb\xbfruleset,(.*,)?edge,(.*,)?(no_reply|exact|estimate)\n",
+    ".png": rb"(?s)\A\x89PNG.{33}tEXtSoftware\0melee-notebooks.{8}PLTE",
     ".css": rb"\A/\* Shows the links between the pages\.",
 }
 """How each kind of file that we can make again is known, in every release. A spreadsheet that saves one of our tables
-changes its line ends, and it is then the user's. So is any rule or log, which is there to be edited."""
+changes its line ends, and an editor a picture's header, and it is then the user's.
+So is any rule or log, which is there to be edited."""
 
 
 def check_replaceable(path: Path, content: bytes | None = None) -> None:

@@ -59,6 +59,8 @@ class Profile:
     """This game's other headers for a column, in lower case. A key that is no column is one that its `Reading` uses."""
     joined_columns: ClassVar[Mapping[str, tuple[str, str]]] = {}
     """The headers of cells that hold two columns, with a slash between them."""
+    spelt_out: ClassVar[Mapping[str, str]] = {}
+    """A player's words for the headers that are not in the game's own books."""
     idle_headers: ClassVar[tuple[str, ...]] = ()
     """Columns of this game's own sheets that do nothing in close combat."""
 

@@ -1,11 +1,13 @@
 """Putting a chart into a player's words and the rulesets' colours. What the designer chose is left as it is."""
 
 import colorsys
+from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib.collections import Collection
+from matplotlib.collections import Collection, PathCollection
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -44,8 +46,8 @@ def dress(figure: Any, solved: Solved, data: Any) -> list[tuple[Any, str]]:
         for place in ("left", "center"):  # seaborn heads a panel with "ruleset = batches"
             if (name := ax.get_title(place).removeprefix("ruleset = ")) in solved.by_name:
                 ax.set_title(wrap(solved.title(name), 24), loc=place)
-        points = [line.get_xydata() for line in ax.lines if line.get_transform() == ax.transData]
-        across, up = np.concatenate([np.empty((0, 2)), *points]).T
+        _show_hidden_lines(ax)
+        across, up = _plotted(ax)
         _dress_axis(ax.xaxis, across, solved, data)
         _dress_axis(ax.yaxis, up, solved, data)
     _recolour([mark for legend in legends for mark in legend.legend_handles], colours)
@@ -53,6 +55,37 @@ def dress(figure: Any, solved: Solved, data: Any) -> list[tuple[Any, str]]:
         if text.get_fontsize() < SMALLEST_TEXT:
             text.set_fontsize(SMALLEST_TEXT)
     return [(mark, label) for label, mark in entries.items()]
+
+
+def _plotted(ax: Any) -> tuple[Any, Any]:
+    """The values along each axis."""
+    points = [line.get_xydata() for line in ax.lines if line.get_transform() == ax.transData]
+    points += [each.get_offsets() for each in ax.collections if isinstance(each, PathCollection)]
+    across, up = np.concatenate([np.empty((0, 2)), *points]).T
+    lengths = {
+        way: [length for bars in ax.containers if getattr(bars, "orientation", "") == way for length in bars.datavalues]
+        for way in ("horizontal", "vertical")
+    }
+    return np.array(lengths["horizontal"] or across), np.array(lengths["vertical"] or up)
+
+
+def _show_hidden_lines(ax: Any) -> None:
+    """A line that runs under others is made broader than they are."""
+    lines = [line for line in ax.lines if line.get_transform() == ax.transData and len(line.get_xydata()) > 1]
+    usual, near = mpl.rcParams["lines.linewidth"], 0.012 * np.ptp(ax.get_ylim())
+    for at, line in reversed(list(enumerate(lines))):
+        over = [other for other in lines[at + 1 :] if _coincide(line.get_xydata(), other.get_xydata(), near)]
+        if over and line.get_linewidth() == usual:
+            line.set_linewidth(min(max(other.get_linewidth() for other in over) + 2, 8))
+            line.set_markersize(min(max(other.get_markersize() for other in over) + 3, 14))
+
+
+def _coincide(one: Any, other: Any, near: float) -> bool:
+    """Whether two lines run together for half their way or more."""
+    if one.shape != other.shape or (one[:, 0] != other[:, 0]).any():
+        return False
+    close = np.abs(one[:, 1] - other[:, 1]) <= near
+    return bool((close[1:] & close[:-1]).mean() >= 0.5)
 
 
 def percent(axis: Any) -> None:
@@ -67,7 +100,8 @@ def _dress_axis(axis: Any, plotted: Any, solved: Solved, data: Any) -> None:
     column = axis.get_label_text()
     if type(axis.get_major_formatter()) is ScalarFormatter:
         whole = not np.mod(plotted, 1).any()
-        if column in words.CHANCES or (not whole and _are_chances(plotted, data)):
+        chances = [*words.CHANCES, *solved.shares()]
+        if column in chances or (not whole and _are_chances(plotted, column, data, chances)):
             percent(axis)
         elif whole and len(plotted) and type(axis.get_major_locator()) is AutoLocator:
             axis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
@@ -81,10 +115,21 @@ def _dress_axis(axis: Any, plotted: Any, solved: Solved, data: Any) -> None:
         axis.label.set_text("" if column == "ruleset" else solved.label(column))
 
 
-def _are_chances(plotted: Any, data: Any) -> bool:
-    """For an axis whose label has been changed."""
-    columns = [] if data is None else [data[name] for name in words.CHANCES if name in data]
-    return any(np.isin(plotted, values).all() for values in columns)
+def _are_chances(plotted: Any, label: str, data: Any, chances: list[str]) -> bool:
+    """For an axis whose label has been changed: whether it has the figures of a column of chances, or their means."""
+    if data is None or label in data or np.nanmax(np.abs(plotted)) > 1:
+        return False
+    shown = plotted[~np.isnan(plotted)].round(9)
+    figures = _with_means(data, [name for name in dict.fromkeys(chances) if name in data])
+    return any(np.isin(shown, table[name].round(9)).all() for table in figures for name in table)
+
+
+def _with_means(data: Any, columns: list[str]) -> Iterator[Any]:
+    """Some columns, and then each way in which a chart with an x and a hue could average them."""
+    yield data[columns]
+    labels = [name for name in data if data[name].dtype.kind != "f"][:8] if columns else []
+    for by in (*combinations(labels, 1), *combinations(labels, 2)):
+        yield data[columns].groupby([data[name].astype(str) for name in by]).mean()
 
 
 def _colour(artist: Any) -> str:

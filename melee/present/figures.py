@@ -1,9 +1,11 @@
 """A drawn chart as a piece of a page: with a title that answers a question, small print, and files to download."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -12,9 +14,10 @@ import pandas as pd
 from markupsafe import Markup
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.layout_engine import TightLayoutEngine
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from melee.engine import MeleeError
+from melee.model import output
 from melee.present import dressing
 from melee.present.blocks import Block, csv_link, data_uri, download, slug, tag
 from melee.present.colours import GREY
@@ -37,15 +40,24 @@ def figure_of(drawn: Any) -> Any:
 
 
 class Chart(Block):
-    """Drawn when it is first shown. All its words are inside the picture, so that it can be posted alone."""
+    """All its words are inside the picture, so that it can be posted alone."""
 
     def __init__(self, drawn: Any, title: str, shows: str, data: Any, solved: Solved, note: str, legend: Any) -> None:
         self.title = title
         self.data: pd.DataFrame = data
-        self._figure, self._shows, self._solved, self._legend = figure_of(drawn), shows, solved, legend
+        self.figure, self._shows = figure_of(drawn), shows
+        """The matplotlib Figure, with its words."""
         self._foot = " ".join(filter(None, [note, solved.cautions(), "Made with melee-notebooks."]))
         if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close(self._figure)  # or Jupyter would draw it a second time
+            pyplot.close(self.figure)  # or Jupyter would draw it a second time
+        self._dress(solved, legend)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as a PNG, as it is on the page. It replaces no file but a chart that was saved in this way."""
+        if Path(path).suffix.casefold() != ".png":
+            raise MeleeError(f'A chart is saved as a PNG. Type a name such as "{Path(path).stem or "chart"}.png".')
+        with styled():
+            output.write(path, _png(self.figure))
 
     def __repr__(self) -> str:
         return self._alt()
@@ -53,19 +65,17 @@ class Chart(Block):
     def _alt(self) -> str:
         return f"{self.title.rstrip('.')}. {self._shows}".strip()
 
-    @cached_property
-    def figure(self) -> Any:
-        """The matplotlib Figure, with its words."""
-        figure = self._figure
+    def _dress(self, solved: Solved, legend: Any) -> None:
+        figure = self.figure
         if np.allclose(figure.get_size_inches(), mpl.rcParams["figure.figsize"]):
             figure.set_size_inches(WIDTH, 2.7)
         with styled():
             FigureCanvasAgg(figure)
             figure.set(dpi=_DPI, layout_engine="none")
+            figure._original_dpi = _DPI  # which is what `savefig` goes by
             _take_off_words(figure)
-            entries = dressing.dress(figure, self._solved, self.data)
-            self._add_words(figure, entries if self._legend is None else self._legend)
-        return figure
+            entries = dressing.dress(figure, solved, self.data)
+            self._add_words(figure, entries if legend is None else legend)
 
     def _add_words(self, figure: Any, legend: Sequence[tuple[Any, str]]) -> None:
         width, bare_height = figure.get_size_inches()
@@ -142,6 +152,7 @@ def _png(figure: Any) -> bytes:
     """With a palette, at a third of the size."""
     figure.canvas.draw()
     picture = Image.frombuffer("RGBA", figure.canvas.get_width_height(), figure.canvas.buffer_rgba()).convert("RGB")
-    file = io.BytesIO()
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png")
+    file, maker = io.BytesIO(), PngImagePlugin.PngInfo()
+    maker.add_text("Software", "melee-notebooks")
+    picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png", pnginfo=maker)
     return file.getvalue()

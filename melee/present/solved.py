@@ -2,11 +2,13 @@
 
 import contextlib
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
 from melee.ask import fights
+from melee.ask.about import About
 from melee.ask.odds import Odds, Result
 from melee.engine import MeleeError
 from melee.model.profiles import Fighter
@@ -17,15 +19,29 @@ from melee.rosters.roster import Roster
 ESTIMATED = "Some figures are estimates from simulated fights, as those fights are too big to solve exactly."
 
 
-def titles(rulesets: Sequence[Ruleset]) -> dict[str, str]:
-    """Each ruleset's title with its changed options, by the name that `compare` and `sweep` give its rows."""
-    return {name: _title(rules, rulesets) for name, rules in zip(fights.row_names(rulesets), rulesets, strict=True)}
+def titles(rulesets: Sequence[Ruleset] | pd.DataFrame) -> dict[str, str]:
+    """Each ruleset's title with its changed options, by the name that its rows have. A table gives its own."""
+    named = Solved(rulesets).by_name if isinstance(rulesets, pd.DataFrame) else fights.by_row_name(rulesets)
+    return {name: _title(rules, named.values()) for name, rules in named.items()}
 
 
 def _title(rules: Ruleset, among: Iterable[Ruleset]) -> str:
     shared = any(other.title == rules.title and other.name != rules.name for other in among)
     details = ", ".join(filter(None, [rules.name if shared else "", rules.settings]))
     return f"{rules.title} ({details})" if details else rules.title
+
+
+def _row_names(table: pd.DataFrame) -> list[Any]:
+    """Of the rulesets that a table still has rows or columns for."""
+    for axis in (table.columns, table.index):
+        if "ruleset" in axis.names:
+            return list(axis.unique("ruleset"))
+    return list(table["ruleset"].unique() if "ruleset" in table else table.attrs.get("rulesets", ()))
+
+
+def _carried(table: pd.DataFrame) -> About:
+    carried = table.attrs.get("rulesets")
+    return carried if isinstance(carried, About) else About({}, (), {})
 
 
 class Solved:
@@ -42,12 +58,14 @@ class Solved:
         self.rulesets = list(dict.fromkeys(self.rulesets))
         self.by_name = {rules.label: rules for rules in self.rulesets}
         """The rulesets, by the names that a table's rows may give them."""
-        self.by_name |= dict(zip(fights.row_names(self.rulesets), self.rulesets, strict=True))
+        self.by_name |= fights.by_row_name(self.rulesets)
         for table in self._tables:
             self._find_rulesets(table)
 
     def _add(self, thing: Any) -> None:
-        if isinstance(thing, pd.DataFrame):
+        if isinstance(thing, pd.Series) and thing.attrs:
+            self._add(thing.to_frame())
+        elif isinstance(thing, pd.DataFrame):
             self._tables.append(thing)
             self.estimated |= "exact" in thing and bool(thing["exact"].eq(False).any())
         elif isinstance(thing, Fighter):
@@ -67,17 +85,13 @@ class Solved:
             raise MeleeError(f"{thing!r} was not solved. Give rulesets, fighters, rosters, results or DataFrames.")
 
     def _find_rulesets(self, table: pd.DataFrame) -> None:
-        labels = table.attrs.get("rulesets", {})
-        names = [*labels]
-        if "ruleset" in table:
-            names = list(table["ruleset"].unique())
-        for axis in (table.index, table.columns):
-            if "ruleset" in axis.names:
-                names = list(axis.unique("ruleset"))
-        for name in names:
+        carried = table.attrs.get("rulesets", {})
+        known = carried.rulesets if isinstance(carried, About) else carried
+        for name in _row_names(table):
             if isinstance(name, str) and name not in self.by_name:
                 with contextlib.suppress(MeleeError):  # a name that is no ruleset's is shown as it is
-                    self.by_name[name] = parameters.ruleset(labels.get(name, name))
+                    found = known.get(name, name)
+                    self.by_name[name] = found if isinstance(found, Ruleset) else parameters.ruleset(found)
         self.rulesets = list(dict.fromkeys([*self.rulesets, *self.by_name.values()]))
 
     def title(self, name: Any) -> str:
@@ -85,20 +99,31 @@ class Solved:
         known = isinstance(name, str) and name in self.by_name
         return _title(self.by_name[name], self.rulesets) if known else str(name)
 
+    def _having(self, stat: str) -> Fighter | None:
+        """A fighter of the game whose stat this is."""
+        for fighter in chain(self.fighters, *(_carried(table).fighters for table in self._tables)):
+            with contextlib.suppress(MeleeError):
+                fighter.locate(stat)
+                return fighter
+        return None
+
     def label(self, column: Any, start: bool = True) -> str:
         """A column's name for a reader, with a stat such as `both.A` called what the game calls it."""
         who, _, stat = str(column).partition(".")
-        if stat and self.fighters:
-            with contextlib.suppress(MeleeError):
-                column = f"{who}.{words.stat_name(self.fighters[0], stat)}"
+        if stat and (fighter := self._having(stat)):
+            column = f"{who}.{words.stat_name(fighter, stat)}"
         return words.label(column, start)
 
     def value(self, column: Any, value: Any) -> str:
-        """A value in a column, as a roster would have it: `3+` for 3 in `both.WS`."""
+        """A value in a column, as a player would write it: `3+` for 3 in `both.WS`."""
         stat = str(column).partition(".")[2]
-        if stat and self.fighters and pd.api.types.is_integer(value):
+        if pd.api.types.is_bool(value):
+            return "yes" if value else "no"
+        if stat and pd.api.types.is_integer(value) and (fighter := self._having(stat)):
             with contextlib.suppress(MeleeError):
-                return words.stat_value(self.fighters[0], stat, int(value))
+                return words.stat_value(fighter, stat, int(value))
+        if stat and value in ("", "-"):
+            return "none"
         return self.title(value)
 
     def left_out(self) -> dict[str, list[str]]:
@@ -115,8 +140,13 @@ class Solved:
                 for row, names in zip(table["ruleset"], table["not_modelled"].fillna(""), strict=True):
                     for name in filter(None, str(names).split(", ")):
                         found.setdefault(name, []).append(self.by_name[row].title if row in self.by_name else row)
-            for name in table.attrs.get("not_modelled", ()):
-                found.setdefault(name, [rules.title for rules in self.rulesets])  # a sweep doesn't say under which
+            carried, here = _carried(table).left_out, _row_names(table)
+            for row in (row for row in here if row in carried):
+                for name in carried[row]:
+                    found.setdefault(name, []).append(self.by_name[row].title)
+            if not carried.keys() & set(here):  # nothing says under which
+                for name in table.attrs.get("not_modelled", ()):
+                    found.setdefault(name, [rules.title for rules in self.rulesets])
         return {name: list(dict.fromkeys(found[name])) for name in sorted(found)}
 
     def always(self, under: Sequence[str]) -> bool:

@@ -1,8 +1,9 @@
 """A DataFrame as a table that a player can read, search and post."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from markupsafe import Markup
@@ -14,6 +15,9 @@ from melee.present import blocks, colours, words
 from melee.present.blocks import Block, csv_link, stack, tag
 from melee.present.solved import Solved
 from melee.present.terminal import SAID_BELOW
+
+if TYPE_CHECKING:
+    from melee.present.figures import Chart
 
 Wording = Callable[[Any], str]
 _MOST_ROWS = 250
@@ -29,6 +33,18 @@ class Table(Block):
     def text(self, style: str = "markdown") -> str:
         """As "markdown", "bbcode" or "discord"."""
         return "\n\n".join(post.text(style) for post in self._posts)
+
+
+class Heatmap(Table):
+    """A table on a page, and a picture in a file."""
+
+    def __init__(self, table: Table, draw: Callable[[], "Chart"]) -> None:
+        super().__init__(table.html, table.title, table.data, table._posts)
+        self.chart = draw
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as a PNG, with its title, key and notes."""
+        self.chart().save(path)
 
 
 def _figure(
@@ -149,8 +165,8 @@ def grid(
     key: Mapping[str, str] | None = None,
     about: Any = None,
     note: str = "",
-) -> Table:
-    """A heatmap as a real table. `values` is a pivoted DataFrame, or several by their headings.
+) -> Heatmap:
+    """A heatmap as a real table, which `.save("x.png")` draws. `values` is a pivot table, or several by heading.
 
     A `scale` of three numbers runs from blue through white to red, and one of two from white to purple. `fills`, of the
     same shape as `values`, gives colours such as "#E2F0DC" instead, and `key` says what each means: `{label: colour}`.
@@ -165,7 +181,7 @@ def grid(
             return value
         return "" if _missing(value) else ("≈" if rough else "") + wording(value)
 
-    tables, posts = [], []
+    tables, posts, drawn = [], [], []
     for heading, panel in panels.items():
         numbers = panel.to_numpy(object)
         texts = [list(map(text, *row)) for row in zip(numbers, _estimated(panel, heading, data, solved), strict=True)]
@@ -181,6 +197,7 @@ def grid(
         corner = f"{rows_are} / {columns_are}" if columns_are and rows_are else rows_are or columns_are
         lines = [[label, *row] for label, row in zip(down, texts, strict=True)]
         posts.append(writer.Post(solved.title(heading), [corner, *across], lines, [False] + [True] * len(across), []))
+        drawn.append((posts[-1], paints))
 
     if key is None and scale and fills is None:
         key = {wording(value): _fill(value, scale) for value in scale}
@@ -196,7 +213,18 @@ def grid(
     posts[-1] = posts[-1]._replace(notes=notes)
     if data is None:
         data = _with_index(values if isinstance(values, pd.DataFrame) else pd.concat(panels))
-    return _figure("table grid", title, body, notes, data, posts)
+    draw = partial(_drawn, drawn, title, shows, solved, note, key or {})
+    return Heatmap(_figure("table grid", title, body, notes, data, posts), draw)
+
+
+def _drawn(panels: Any, title: str, shows: str, solved: Solved, note: str, key: Mapping[str, str]) -> "Chart":
+    from matplotlib.patches import Patch
+
+    from melee.present import heatmap
+    from melee.present.figures import Chart
+
+    legend = [(Patch(facecolor=colour, edgecolor=colours.PALE), label) for label, colour in key.items()]
+    return Chart(heatmap.draw(panels), title, shows, None, solved, note, legend)
 
 
 def _estimated(panel: pd.DataFrame, heading: Any, data: pd.DataFrame | None, solved: Solved) -> list[list[bool]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from melee.ask.odds import LABELS, percent
+from melee.ask.odds import LABELS, MEANS, percent
 from melee.ask.odds import for_how_long as for_how_long
 from melee.engine.errors import MeleeError, unknown
 from melee.model.profiles import Fighter, Profile
@@ -12,11 +12,15 @@ from melee.model.wording import counted as counted
 Wording = Callable[[float], str]
 CHANCES = tuple(LABELS)
 """The columns of `compare` and `sweep` that are shown as percentages."""
-_COLUMNS = LABELS | {
-    "ruleset": "Rule",
-    "expected_exchanges": "Exchanges",
-    "charge_bonus": "Charge bonus",
-}
+_COLUMNS = (
+    LABELS
+    | {name: MEANS[name] for name in MEANS if name.endswith("_taken")}
+    | {
+        "ruleset": "Rule",
+        "expected_exchanges": "Exchanges",
+        "charge_bonus": "Charge bonus",
+    }
+)
 _SUBJECTS = {
     "attacker_wins": "the attacker's chance to win",
     "defender_wins": "the defender's chance to win",
@@ -178,17 +182,22 @@ def fight(attacker: Fighter, defender: Fighter, exchanges: Any = 1) -> str:
 
 def stat_name(fighter: Fighter, stat: str) -> str:
     """What a game calls the stat that a name such as `A` or `WS` reaches."""
-    header = fighter.locate(stat)[1].header
-    return "Attacks" if header == "A" else header.replace("_", " ")
+    own, column = fighter.locate(stat)
+    return "Attacks" if column.header == "A" else _spelt_out(fighter if own else fighter.weapon_type, column.header)
 
 
 def stat_value(fighter: Fighter, stat: str, value: Any) -> str:
-    """A value of a stat as a roster has it, such as `3+`."""
+    """A value of a stat as a player writes it, such as `3+`, or `none` for a roster's dash."""
     cell = fighter.locate(stat)[1].cell
-    return cell.show(cell.read(value))
+    shown = cell.show(cell.read(value))
+    return "none" if shown in ("-", "") else shown
 
 
 def stat_line(profile: Profile) -> str:
     """A fighter's or a weapon's row, without its name."""
     cells = list(profile.as_row().items())[1:]
-    return "; ".join(f"{header} {text}" for header, text in cells if text and text != "-")
+    return "; ".join(f"{_spelt_out(profile, header)} {text}" for header, text in cells if text and text != "-")
+
+
+def _spelt_out(profile: Profile | type[Profile], header: str) -> str:
+    return profile.spelt_out.get(header) or header.replace("_", " ")

@@ -1,6 +1,9 @@
 """What `melee.report`, `melee.plots` and `melee.words` give any notebook."""
 
 import base64
+import io
+import json
+import pickle
 import re
 import warnings
 
@@ -10,6 +13,7 @@ import pytest
 import seaborn as sns
 from bs4 import BeautifulSoup
 from matplotlib.colors import to_hex
+from PIL import Image
 from support import REFERENCE, cli, few, reference
 
 import melee
@@ -182,7 +186,7 @@ def test_the_small_print_follows_whatever_was_solved():
     ):
         text = repr(report.small_print(solved))
         assert "left out of the figures: Moonwalk." in text
-        assert "Batches (batches), by" in text and "the first listed takes the odd die" in text
+        assert "Batches, by" in text and "the first listed takes the odd die" in text
 
 
 def test_a_sweeps_caveats_are_shown():
@@ -209,3 +213,90 @@ def test_words_never_make_a_difference_of_nothing():
 def test_rounding_never_makes_a_certainty():
     chances = {0: "0%", 1e-6: "<0.1%", 0.047: "4.7%", 0.5: "50%", 0.9999: ">99.9%", 1: "100%"}
     assert {chance: words.chance(chance) for chance in chances} == chances
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda odds: odds[odds["edge"] > -2].sort_values("edge").assign(more=1).reset_index(drop=True),
+        lambda odds: odds.pivot_table("edge", "ruleset", "both.WS"),
+        lambda odds: odds.groupby(["ruleset", "both.WS"], as_index=False)["edge"].mean(),
+        lambda odds: odds.melt(["ruleset", "both.WS"], ["edge"]),
+        lambda odds: pd.concat([odds, odds]),
+    ],
+)
+def test_a_table_carries_its_rulesets_and_fighters_through_pandas(work):
+    odd, rules = JUVE.replace(skills="Moonwalk"), melee.ruleset("batches", charge_bonus=3)
+    odds = melee.sweep(odd, odd, rules, vary={"both.WS": [4, 3]})
+    assert work(odds).attrs["rulesets"] is odds.attrs["rulesets"]
+    said = repr(report.grid(work(odds), "") if work(odds).index.name else report.table(work(odds)))
+    assert all(text in said for text in ("Batches (charge_bonus=3)", "3+", "Not modelled: Moonwalk"))
+
+
+def test_a_table_that_carries_a_house_rule_can_still_be_stored():
+    melee.steps.house_rule("mine")(lambda bout: melee.steps.attack(melee.steps.pool(bout, melee.steps.ATTACKER)))
+    odds = melee.compare(JUVE, JUVE, "mine")
+    assert pickle.loads(pickle.dumps(odds)).attrs == json.loads(json.dumps(odds.attrs)) == odds.attrs
+
+
+def test_stats_are_as_a_player_writes_them_and_a_tie_is_a_tie():
+    odds = melee.sweep(JUVE, JUVE, "batches", vary={"defender.save": ["4+", "-"], "attacker.WS": [2, 3]})
+    assert report.trend(odds, "defender.save", "edge").endswith("at none")
+    axes = ["defender.save", "attacker.WS"]
+    assert report.where(odds[2:], axes) == "with the defender's save at none and the attacker's WS at 2+ or 3+"
+    assert report.where(odds[1:], axes).startswith("in 3 cases, such as with the defender's save at 4+ and")
+
+
+@pytest.mark.parametrize("draw", [sns.lineplot, sns.barplot])
+def test_averaged_odds_stay_percentages_under_another_label(draw):
+    odds = melee.sweep(JUVE, STIMMER, TWO, vary={"attacker.A": [1, 2], "defender.T": [3, 4]})
+    for y, as_percent in (("attacker_wins", True), ("defender_damage_taken", False)):
+        ax = draw(odds, x="attacker.A", y=y, hue="ruleset", errorbar=None, ax=plots.axes())
+        ax.set_ylabel("Mine")
+        assert any(text.endswith("%") for text in texts(report.figure(ax, "A finding", data=odds))) == as_percent
+
+
+def test_lines_that_coincide_can_all_be_seen():
+    report.house_style()
+    ax = plots.axes()
+    lines = [ax.plot([1, 2, 3], heights)[0] for heights in ([1, 2, 3], [3, 1, 0], [1, 2, 3], [1, 2, 3])]
+    report.figure(ax, "A finding")
+    under, apart, between, over = (line.get_linewidth() for line in lines)
+    assert under > between > over == apart
+
+
+def test_a_chart_saves_as_it_is_shown_and_only_over_its_own_kind(tmp_path):
+    ax = line_chart(ax=plots.axes())
+    chart, file, own = report.figure(ax, "A finding", data=swept()), tmp_path / "x.png", io.BytesIO()
+    ax.figure.savefig(own)
+    assert "A finding" in [text.get_text() for text in ax.figure.texts]
+    grid = report.grid(swept().pivot_table("edge", "ruleset", "attacker.A"), HOSTILE)
+    grid.save(file)
+    assert {"Batches", "58"} <= {text.get_text() for text in grid.chart().figure.axes[0].texts}
+    chart.save(file)
+    assert Image.open(file).size == Image.open(own).size
+    file.write_bytes(own.getvalue())
+    with pytest.raises(melee.MeleeError, match="may hold your own work"):
+        chart.save(file)
+    with pytest.raises(melee.MeleeError, match=r'"x\.png"'):
+        chart.save(tmp_path / "x.jpg")
+
+
+@pytest.mark.parametrize("vary", [[], ["attacker.A=1..2"], ["attacker.A=1..2", "defender.save=4+,-"]])
+def test_a_command_writes_a_chart(vary, tmp_path):
+    flags = [word for each in vary for word in ("--vary", each)]
+    command = ["sweep" if vary else "duel", "Orlock Gunner", "Orlock Gunner", "--rules", "batches", *flags, "--out"]
+    assert cli(*command, tmp_path / "x.png").exit_code == 0 and Image.open(tmp_path / "x.png").width == 828
+    (tmp_path / "photo.png").write_bytes(b"mine")
+    assert "is there already" in cli(*command, tmp_path / "photo.png").stderr
+
+
+def test_a_histogram_has_a_bar_for_each_amount_and_a_line_at_the_mean():
+    ax = plots.histogram(pd.Series([0.5, 0.25, 0.25]).rename_axis("damage"))
+    assert [bar.get_height() for bar in ax.patches] == [0.5, 0.25, 0.25] and ax.lines[0].get_xdata()[0] == 0.75
+    taken = melee.duel(STIMMER.replace(skills="Moonwalk"), JUVE).damage_taken("defender")
+    assert "Moonwalk" in " ".join(texts(report.figure(plots.histogram(taken), "A finding", data=taken)))
+
+
+def test_a_told_fight_on_a_page_names_its_rule_by_title():
+    assert soup(melee.narrate(JUVE, JUVE, "opposed")).strong.text.endswith("one exchange, under Opposed roll")
