@@ -6,10 +6,12 @@ from melee.ask.sweep import sweep
 from melee.brawls import brawl
 from melee.charges import charge
 from melee.design.advise import advise
+from melee.design.guidelines import measure
 from melee.design.invent import invent
 from melee.design.scorecard import scorecard
 from melee.design.search import search
 from melee.engine.errors import MeleeError
+from melee.loop.why import why
 from melee.model import house_files as _house_files
 from melee.model import registry as _registry
 from melee.model.registry import ruleset
@@ -33,6 +35,7 @@ __all__ = [
     "load_fighters",
     "loadouts",
     "matrix",
+    "measure",
     "narrate",
     "ruleset",
     "rulesets",
@@ -40,4 +43,5 @@ __all__ = [
     "search",
     "simulate",
     "sweep",
+    "why",
 ]

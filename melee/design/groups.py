@@ -13,11 +13,16 @@ from melee.design.measures import NOTHING
 from melee.engine import MeleeError, limits
 from melee.model import files
 
-CRITERIA = {
-    **{f"guideline_{number}": f"nearness to guideline {number}" for number in GUIDELINES},
-    **{name: f"{each.label.lower()} ({'more' if each.more_is_better else 'less'})" for name, each in MEASURES.items()},
-}
 _EXAMPLE = '{"quick games": {"throws": 3, "guideline_4": 1}}'
+
+
+def criteria() -> dict[str, str]:
+    """What a group may give a weight to, in a player's words."""
+    ways = {name: "more" if each.more_is_better else "less" for name, each in MEASURES.items()}
+    return {
+        **{f"guideline_{number}": f"nearness to guideline {number}" for number in GUIDELINES},
+        **{name: f"{each.label.lower()} ({ways[name]})" for name, each in MEASURES.items()},
+    }
 
 
 class Choice(NamedTuple):
@@ -31,7 +36,7 @@ def read_groups(given: Any) -> dict[str, dict[str, float]]:
     if not (isinstance(given, Mapping) and given and all(isinstance(each, Mapping) for each in given.values())):
         raise MeleeError(f"give each group some weights, like {_EXAMPLE}.")
     limits.check(len(given), 6, "groups", "Give it fewer.")
-    found = {str(name): files.keyed(weights, CRITERIA, "measure") for name, weights in given.items()}
+    found = {str(name): files.keyed(weights, criteria(), "measure") for name, weights in given.items()}
     for name, weights in found.items():
         limits.check(len(weights), 10, f'weights for "{name}"', "Give it fewer.")
         if not (

@@ -1,84 +1,28 @@
-"""The four guidelines, what we measure for each, and the thresholds that a designer may change."""
+"""Guidelines, how a measure of one is declared, and the thresholds that a designer may change."""
 
+import inspect
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from melee.engine import MeleeError
-from melee.model import files, folders
-from melee.model.cells import tidy
+from melee.engine.errors import unknown
+from melee.engine.language.slips import can_change
+from melee.model import files, folders, registry
+from melee.model.cells import key, tidy
 
 FORMAT = 1
-GUIDELINES = {
-    1: "Minimal disruption",
-    2: "Always a fighting chance",
-    3: "Specialists inspire fear",
-    4: "Realism and fun",
-}
+_FOUR = ("Minimal disruption", "Always a fighting chance", "Specialists inspire fear", "Realism and fun")
 _ROUNDING = 1e-9
-_RANGES = {"chance": (0, 1), "edge": (-1, 1), "gap": (0, 2), "correlation": (-1, 1)}
-
-
-class Measure(NamedTuple):
-    guideline: int
-    label: str
-    meaning: str
-    kind: str = "chance"
-    """A `chance`, an `edge`, a `gap` between two edges (told in points), a `correlation`, a `count` or an `average`."""
-    more_is_better: bool = False
-
-
-MEASURES = {
-    "odds_shift": Measure(
-        1, "Odds shift", "How far the edge moves from the baseline's, averaged over all pairings.", "gap"
-    ),
-    "rank_agreement": Measure(
-        1,
-        "Pecking order kept",
-        "How well the fighters keep their order of strength (Spearman's correlation). 1 is the same order.",
-        "correlation",
-        True,
-    ),
-    "dominoes": Measure(
-        1,
-        "Dominoes",
-        "Traits and skills whose worth in a fight to the finish vanishes, or moves by over half and by over 2 points.",
-        "count",
-    ),
-    "new_steps": Measure(1, "Steps to learn", "Our own count of the new steps that a player has to learn.", "count"),
-    "chance_charging": Measure(
-        2, "Novice charging hurts", "A novice charges a specialist, and hurts it in one exchange.", "chance", True
-    ),
-    "chance_charged": Measure(
-        2, "Novice charged hurts", "A specialist charges a novice, and is hurt in one exchange.", "chance", True
-    ),
-    "fear": Measure(3, "Fear", "A regular charges a specialist, and is down after one exchange.", "chance", True),
-    "specialist_wins": Measure(
-        3, "Specialist wins", "A regular charges a specialist, who wins the fight in the end.", "chance", True
-    ),
-    "charge_edge": Measure(4, "Charger's edge", "The edge in a specialist mirror match, fought to the finish.", "edge"),
-    "no_reply": Measure(4, "No reply", "In a specialist mirror match, the defender goes down before it can act."),
-    "mutual": Measure(4, "Both down", "Both fighters go down in the first exchange, averaged over all mirror matches."),
-    "dice": Measure(4, "Dice rolled", "In the first exchange of a specialist mirror match.", "average"),
-    "throws": Measure(
-        4,
-        "Throws",
-        "Handfuls of dice in a specialist mirror's first exchange. A wound roll or a save is one.",
-        "average",
-    ),
-    "decisions": Measure(
-        4, "Decisions", "Choices between different options in a specialist mirror's first exchange.", "average"
-    ),
-    "decision_worth": Measure(
-        4,
-        "Worth of choices",
-        "The edge given up in a specialist mirror's first exchange by always striking, against best play.",
-        "gap",
-        True,
-    ),
-}
+_RANGES = {"chance": (0, 1), "edge": (-1, 1), "gap": (0, 2), "correlation": (-1, 1), "number": (-math.inf, math.inf)}
+_TAKEN = ("format", "ruleset", "rule", "options", "exact", "estimate", "caveat", "not_modelled", "only_on_average")
+"""The other columns of the tables in which a measure is one."""
+Function = TypeVar("Function", bound=Callable[..., Any])
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 class Threshold(NamedTuple):
@@ -126,6 +70,117 @@ class Threshold(NamedTuple):
         return min(miss / max(abs(bound), abs(value)), 1.0) if miss else 0.0
 
 
+@dataclass(frozen=True)
+class Measure:
+    """`measure` says what each field means."""
+
+    name: str
+    function: Callable[..., Any]
+    serves: str
+    """The name of its guideline."""
+    label: str
+    meaning: str
+    kind: str
+    more_is_better: bool
+    needs: Threshold
+    game: str | None
+
+    @property
+    def guideline(self) -> int:
+        return next(number for number, name in GUIDELINES.items() if key(name) == key(self.serves))
+
+    @property
+    def own(self) -> bool:
+        """Whether it is a designer's."""
+        return self.name not in _ours
+
+
+class _Current(Mapping[Key, Value]):
+    """A table that follows what has been declared."""
+
+    def __init__(self, now: Callable[[], dict[Key, Value]]) -> None:
+        self._now = now
+
+    def __getitem__(self, name: Key) -> Value:
+        return self._now()[name]
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._now())
+
+    def __len__(self) -> int:
+        return len(self._now())
+
+    def __repr__(self) -> str:
+        return repr(self._now())
+
+
+def _measures() -> dict[str, Measure]:
+    return _ours | {each.name: each for each in _designers.values()} if _designers else _ours
+
+
+def _guidelines() -> dict[int, str]:
+    names: dict[str, str] = {}
+    for name in (*_FOUR, *(each.serves for each in _designers.values())):
+        names.setdefault(key(name), name)
+    return dict(enumerate(names.values(), 1))
+
+
+_ours: dict[str, Measure] = {}
+_designers: dict[str, Measure] = {}
+MEASURES: Mapping[str, Measure] = _Current(_measures)
+GUIDELINES: Mapping[int, str] = _Current(_guidelines)
+"""By number: the article's four, and then any of the designer's."""
+
+
+def measure(
+    name: str,
+    *,
+    guideline: str | int | None = None,
+    at_least: float | str | None = None,
+    at_most: float | str | None = None,
+    kind: str = "number",
+    label: str = "",
+    more_is_better: bool | None = None,
+    game: str | None = None,
+) -> Callable[[Function], Function]:
+    """Make a measure of a function `(rules, roster)` that gives a number, or None where it does not apply.
+
+    It is then a column of `scorecard`, `diff`, `search` and `invent`, and its docstring says what it means.
+
+    guideline: the name or number of one of the four, or the name of a new one. By default, the measure's own.
+    at_least, at_most: what passes, unless a file of thresholds says otherwise. With neither, it is only shown.
+    kind: how it is shown: a "number", "chance", "edge", "gap" (in points), "correlation", "count" or "average".
+    label: its name on pages. more_is_better: by default, whether it has no `at_most`. game: by default, every game.
+    """
+    if not (isinstance(name, str) and tidy(name)):
+        raise MeleeError('Give the measure a name, like @melee.measure("armour matters", at_least=0.1).')
+    name, spelt = tidy(name), files.spelt(name)
+    if spelt in (*_ours, *_TAKEN) or spelt.startswith(("guideline", "shortfall", "passes")):
+        raise MeleeError(f'A measure can\'t be called "{name}", as that name is taken. Choose another.')
+    if kind not in (kinds := (*_RANGES, "count", "average")):
+        raise MeleeError(f"{name}: {unknown('kind', kind, kinds)}")
+    if isinstance(guideline, int) and guideline not in GUIDELINES:
+        raise MeleeError(
+            f'{name}: there is no guideline {guideline}. For a new one, give a name: guideline="Kit counts".'
+        )
+    serves = GUIDELINES[guideline] if isinstance(guideline, int) else tidy(guideline or name)
+    needs = _in_order(name, Threshold(_number(name, kind, "min", at_least), _number(name, kind, "max", at_most)))
+
+    def declare(function: Function) -> Function:
+        if not (inspect.isfunction(function) and len(inspect.signature(function).parameters) == 2):
+            raise MeleeError(f"{name}: a measure is a function of two things, like def armour(rules, roster).")
+        title, meaning = label or name[0].upper() + name[1:].replace("_", " "), tidy(inspect.getdoc(function) or "")
+        better = at_most is None if more_is_better is None else more_is_better
+        made = Measure(name, function, serves, title, meaning, kind, better, needs, game and registry.game(game).name)
+        if can_change(function):
+            registry.add_house_rule(_designers, spelt, made)
+        else:
+            _ours[name] = made
+        return function
+
+    return declare
+
+
 Thresholds = dict[str, Threshold]
 
 
@@ -134,10 +189,12 @@ class _Read(Thresholds):
 
 
 def read_thresholds(given: Any = None) -> Thresholds:
-    """Those of `data/guidelines.toml`, with any that a file or a mapping such as `{"fear": 0.4}` changes."""
+    """Each measure's own and those of `data/guidelines.toml`, changed by a file or a mapping like `{"fear": 0.4}`."""
     if isinstance(given, _Read):
         return given
-    found = _from_file(folders.SHIPPED / "data" / "guidelines.toml", {})
+    registry.refresh()
+    found = {name: each.needs for name, each in MEASURES.items()}
+    found = _from_file(folders.SHIPPED / "data" / "guidelines.toml", found)
     found = _from_file(folders.find("data", "guidelines.toml"), found)
     if hasattr(given, "items"):  # a mapping, or a pandas Series
         found, problems = _changed(found, dict(given.items()))
@@ -181,14 +238,18 @@ def _threshold(name: str, given: Any, earlier: Threshold) -> Threshold:
             raise MeleeError(f"{name} has two bounds. Give a min and a max, like {name} = [0.05, 0.5].")
         given = {"min" if MEASURES[name].more_is_better else "max": given}
     bounds = files.keyed(given, Threshold._fields, f"bound of {name}")
-    found = earlier._replace(**{end: _number(name, end, value) for end, value in bounds.items()})
+    numbers = {end: _number(name, MEASURES[name].kind, end, value) for end, value in bounds.items()}
+    return _in_order(name, earlier._replace(**numbers))
+
+
+def _in_order(name: str, found: Threshold) -> Threshold:
     if found.min is not None and found.max is not None and found.min > found.max:
         raise MeleeError(f"{name}: its min ({found.min:g}) is above its max ({found.max:g}). Swap them.")
     return found
 
 
-def _number(name: str, end: str, given: object) -> float | None:
-    kind, text = MEASURES[name].kind, tidy(given).replace("−", "-").replace(",", ".")
+def _number(name: str, kind: str, end: str, given: object) -> float | None:
+    text = tidy(given).replace("−", "-").replace(",", ".")
     if given is None or text.casefold() == "none":
         return None
     low, high = _RANGES.get(kind, (0, 1000))
@@ -198,9 +259,8 @@ def _number(name: str, end: str, given: object) -> float | None:
         value = math.nan
     if not low <= value <= high:
         example = ', such as 0.5 or "50%"' if kind in _RANGES else ""
-        raise MeleeError(
-            f'{name}, {end}: "{tidy(given)[:40]}" is not allowed. Type a number from {low} to {high}{example}.'
-        )
+        between = "" if kind == "number" else f" from {low} to {high}"
+        raise MeleeError(f'{name}, {end}: "{tidy(given)[:40]}" is not allowed. Type a number{between}{example}.')
     return value
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import product
+from numbers import Real
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -11,7 +12,9 @@ import numpy as np
 
 from melee.ask import fights
 from melee.ask.duel import Duel, past_a_limit
+from melee.ask.fights import Rules
 from melee.ask.solve import solve
+from melee.design.guidelines import MEASURES, Measure, measure
 from melee.engine import Exchanges, MeleeError, limits
 from melee.model import house_traits, registry
 from melee.model.profiles import Fighter
@@ -39,15 +42,7 @@ class Average(NamedTuple):
     """The figure, from one fight's fields or from a table of them."""
 
 
-AVERAGES = {
-    "chance_charging": Average("novice", "specialist", 1, lambda odds: odds["defender_hurt"]),
-    "chance_charged": Average("specialist", "novice", 1, lambda odds: odds["attacker_hurt"]),
-    "fear": Average("regular", "specialist", 1, lambda odds: odds["defender_wins"] + odds["both_down"]),
-    "specialist_wins": Average("regular", "specialist", "finish", lambda odds: odds["defender_wins"]),
-    "charge_edge": Average("specialist", "itself", "finish", lambda odds: odds["edge"]),
-    "no_reply": Average("specialist", "itself", 1, lambda odds: odds["no_reply"]),
-    "mutual": Average(None, "itself", 1, lambda odds: odds["both_down"]),
-}
+AVERAGES: dict[str, Average] = {}
 EFFORT = ("dice", "throws", "decisions")
 
 
@@ -87,7 +82,7 @@ def trials(game: Game) -> list[tuple[str, Fighter, Fighter]]:
 class Scorer:
     """A roster on which rulesets are measured. Variants share each fight that their options do not touch."""
 
-    def __init__(self, roster: Roster) -> None:
+    def __init__(self, roster: Roster, baseline: Rules | None = None) -> None:
         limits.check(len(roster), limits.SCORED_FIGHTERS, "fighters to score", "Leave out those that are alike.")
         self.game = registry.game(next(iter(roster.values())).game)
         refusals = {name: past_a_limit(each) for name, each in roster.items()}
@@ -97,6 +92,8 @@ class Scorer:
         if not self.fighters:
             raise MeleeError(self.left_out[0])
         self.roster = Roster(self.fighters) if self.left_out else roster
+        baseline = baseline or self.game.baseline
+        self.baseline = fights.rules_for(self.fighters[:1], baseline) if baseline else None
         self.trials = trials(self.game)
         self._measured: dict[Ruleset, Measures] = {}
 
@@ -108,7 +105,7 @@ class Scorer:
 
     def forget(self, rules: Ruleset) -> None:
         """Free the measures of a rule that is no longer wanted."""
-        if rules.label != self.game.baseline:
+        if rules != self.baseline:
             self._measured.pop(rules, None)
 
     def pairings(self, attacker: str | None = None, defender: str | None = None) -> list[Pair]:
@@ -131,22 +128,32 @@ class Measures:
         self.scorer, self.rules = scorer, rules
         self.estimated: set[Pair] = set()
         """The pairings met so far that are too big to solve exactly."""
-        self._by_pairing: dict[str, dict[Pair, float]] = {}
+        self._figures: dict[str, float | dict[Pair, float]] = {}
 
     def __getitem__(self, measure: str) -> float:
-        if measure not in ("rank_agreement", "dominoes", "new_steps"):
-            return mean(self.by_pairing(measure).values())
-        if self.baseline is None:
+        found = self._figure(measure)
+        return mean(found.values()) if isinstance(found, dict) else found
+
+    def _figure(self, name: str) -> float | dict[Pair, float]:
+        if name not in self._figures:
+            declared = MEASURES[name]
+            if declared.own:
+                self._figures[name] = _designers_figure(declared, self.rules, self.scorer.roster)
+            else:
+                self._figures[name] = declared.function(self.rules, self.scorer)
+        return self._figures[name]
+
+    def on_part(self, measure: str, places: Iterable[int]) -> float:
+        """A designer's measure on some of the fighters, of whom any may be there several times."""
+        fighters = fights.everyone([self.scorer.fighters[place] for place in places], self.scorer.game.name)
+        try:
+            return _designers_figure(MEASURES[measure], self.rules, Roster(fighters))
+        except MeleeError:  # it names a fighter, or needs a role, that this part lacks
             return math.nan
-        if measure == "new_steps":
-            return len(self.rules.new_steps)
-        if measure == "dominoes":
-            return len(self.dominoes) if self.scorer.trials else math.nan
-        return spearman(strengths(self.edge_grid), strengths(self.baseline.edge_grid))
 
     @cached_property
     def baseline(self) -> "Measures | None":
-        return self.scorer[self.scorer.game.baseline] if self.scorer.game.baseline else None
+        return self.scorer[self.scorer.baseline] if self.scorer.baseline else None
 
     @property
     def exact(self) -> bool:
@@ -161,23 +168,10 @@ class Measures:
 
     def by_pairing(self, measure: str) -> dict[Pair, float]:
         """The figures that a measure is the mean of."""
-        if measure not in self._by_pairing:
-            self._by_pairing[measure] = self._work_out(measure)
-        return self._by_pairing[measure]
+        found = self._figure(measure)
+        return found if isinstance(found, dict) else {}
 
-    def _work_out(self, measure: str) -> dict[Pair, float]:
-        if measure == "odds_shift":
-            before = self.baseline.edges if self.baseline else {}
-            return {pair: abs(self.edges[pair] - edge) for pair, edge in before.items()}
-        if measure in AVERAGES:
-            attacker, defender, exchanges, read = AVERAGES[measure]
-            return {pair: read(self.fight(pair, exchanges)) for pair in self.scorer.pairings(attacker, defender)}
-        mirrors = self.scorer.pairings("specialist", "itself")
-        if measure == "decision_worth":
-            return {pair: self._decision_worth(pair) for pair in mirrors}
-        return {pair: self.fight(pair, effort=True)[measure] for pair in mirrors}
-
-    def _decision_worth(self, pair: Pair) -> float:
+    def decision_worth(self, pair: Pair) -> float:
         """0 where there is nothing to decide, and NaN where the choices are not about striking."""
         if not self.fight(pair, effort=True)["decisions"]:
             return 0.0
@@ -212,9 +206,9 @@ class Measures:
     @cached_property
     def worths(self) -> dict[str, float]:
         """The edge, to the finish, that each trait and skill adds to a plain specialist, charging and charged."""
-        found = {}
+        found, idle = {}, set(self.rules.game.idle) - set(self.rules.now(self.rules.models))
         for name, having, plain in self.scorer.trials:
-            if name in self.left_out:
+            if name in self.left_out or name in idle:
                 found[name] = math.nan
             else:
                 charging, charged = self.fight((having, plain), "finish"), self.fight((plain, having), "finish")
@@ -224,6 +218,22 @@ class Measures:
     @cached_property
     def dominoes(self) -> list[str]:
         return dominoes(self.baseline.worths, self.worths) if self.baseline else []
+
+
+def _designers_figure(declared: Measure, rules: Ruleset, roster: Roster) -> float:
+    if declared.game not in (None, rules.game.name):
+        return math.nan
+    try:
+        found = declared.function(rules, roster)
+    except Exception as error:
+        cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}."
+        advice = "" if declared.game else ' If it is for one game, add game="its name" to @melee.measure.'
+        raise MeleeError(f'The measure "{declared.name}" failed under {rules.label}: {cause}{advice}') from error
+    if not isinstance(found, Real | np.bool_ | None):
+        raise MeleeError(
+            f'The measure "{declared.name}" gave a {type(found).__name__}. End it with "return" and a number.'
+        )
+    return math.nan if found is None else float(found)
 
 
 def dominoes(before: Mapping[str, float], after: Mapping[str, float]) -> list[str]:
@@ -245,3 +255,126 @@ def ranks(values: Iterable[float]) -> Any:
 def spearman(first: Iterable[float], second: Iterable[float]) -> float:
     places = np.array([ranks(first), ranks(second)])
     return float(np.corrcoef(places)[0, 1].round(12)) if np.ptp(places, axis=1).all() else math.nan
+
+
+# Our measures. Each is given the roster as a `Scorer`, which shares their fights. It may give a figure a pairing.
+
+
+@measure("odds_shift", guideline=1, kind="gap", more_is_better=False)
+def _odds_shift(rules: Ruleset, roster: Scorer) -> dict[Pair, float]:
+    """How far the edge moves from the baseline's, averaged over all pairings."""
+    before = roster[roster.baseline].edges if roster.baseline else {}
+    return {pair: abs(roster[rules].edges[pair] - edge) for pair, edge in before.items()}
+
+
+@measure("rank_agreement", guideline=1, kind="correlation", label="Pecking order kept")
+def _rank_agreement(rules: Ruleset, roster: Scorer) -> float:
+    """How well the fighters keep their order of strength (Spearman's correlation). 1 is the same order."""
+    if not roster.baseline:
+        return math.nan
+    return spearman(strengths(roster[rules].edge_grid), strengths(roster[roster.baseline].edge_grid))
+
+
+@measure("dominoes", guideline=1, kind="count", more_is_better=False)
+def _dominoes(rules: Ruleset, roster: Scorer) -> float:
+    """Traits and skills whose worth in a fight to the finish vanishes, or moves by over half and by over 2 points."""
+    return len(roster[rules].dominoes) if roster.baseline and roster.trials else math.nan
+
+
+@measure("new_steps", guideline=1, kind="count", label="Steps to learn", more_is_better=False)
+def _new_steps(rules: Ruleset, roster: Scorer) -> float:
+    """Our own count of the new steps that a player has to learn."""
+    if not roster.baseline:
+        return math.nan
+    return len([each for each in rules.new_steps if each not in roster.baseline.new_steps])
+
+
+def _over(attacker: str | None, defender: str | None, exchanges: Exchanges) -> Callable[[Any], Callable[..., Any]]:
+    """Make a measure's function of one that reads the fields of one fight, by the roles in it."""
+
+    def averaged(read: Callable[[Any], Any]) -> Callable[..., dict[Pair, float]]:
+        def by_pairing(rules: Ruleset, roster: Scorer) -> dict[Pair, float]:
+            return {pair: read(roster[rules].fight(pair, exchanges)) for pair in roster.pairings(attacker, defender)}
+
+        AVERAGES[read.__name__.lstrip("_")] = Average(attacker, defender, exchanges, read)
+        by_pairing.__doc__ = read.__doc__
+        return by_pairing
+
+    return averaged
+
+
+@measure("chance_charging", guideline=2, kind="chance", label="Novice charging hurts")
+@_over("novice", "specialist", 1)
+def _chance_charging(odds: Any) -> Any:
+    """A novice charges a specialist, and hurts it in one exchange."""
+    return odds["defender_hurt"]
+
+
+@measure("chance_charged", guideline=2, kind="chance", label="Novice charged hurts")
+@_over("specialist", "novice", 1)
+def _chance_charged(odds: Any) -> Any:
+    """A specialist charges a novice, and is hurt in one exchange."""
+    return odds["attacker_hurt"]
+
+
+@measure("fear", guideline=3, kind="chance")
+@_over("regular", "specialist", 1)
+def _fear(odds: Any) -> Any:
+    """A regular charges a specialist, and is down after one exchange."""
+    return odds["defender_wins"] + odds["both_down"]
+
+
+@measure("specialist_wins", guideline=3, kind="chance")
+@_over("regular", "specialist", "finish")
+def _specialist_wins(odds: Any) -> Any:
+    """A regular charges a specialist, who wins the fight in the end."""
+    return odds["defender_wins"]
+
+
+@measure("charge_edge", guideline=4, kind="edge", label="Charger's edge", more_is_better=False)
+@_over("specialist", "itself", "finish")
+def _charge_edge(odds: Any) -> Any:
+    """The edge in a specialist mirror match, fought to the finish."""
+    return odds["edge"]
+
+
+@measure("no_reply", guideline=4, kind="chance", more_is_better=False)
+@_over("specialist", "itself", 1)
+def _no_reply(odds: Any) -> Any:
+    """In a specialist mirror match, the defender goes down before it can act."""
+    return odds["no_reply"]
+
+
+@measure("mutual", guideline=4, kind="chance", label="Both down", more_is_better=False)
+@_over(None, "itself", 1)
+def _mutual(odds: Any) -> Any:
+    """Both fighters go down in the first exchange, averaged over all mirror matches."""
+    return odds["both_down"]
+
+
+def _effort(rules: Ruleset, roster: Scorer, field: str) -> dict[Pair, float]:
+    return {pair: roster[rules].fight(pair, effort=True)[field] for pair in roster.pairings("specialist", "itself")}
+
+
+@measure("dice", guideline=4, kind="average", label="Dice rolled", more_is_better=False)
+def _dice(rules: Ruleset, roster: Scorer) -> dict[Pair, float]:
+    """In the first exchange of a specialist mirror match."""
+    return _effort(rules, roster, "dice")
+
+
+@measure("throws", guideline=4, kind="average", more_is_better=False)
+def _throws(rules: Ruleset, roster: Scorer) -> dict[Pair, float]:
+    """Handfuls of dice in a specialist mirror's first exchange. A wound roll or a save is one."""
+    return _effort(rules, roster, "throws")
+
+
+@measure("decisions", guideline=4, kind="average", more_is_better=False)
+def _decisions(rules: Ruleset, roster: Scorer) -> dict[Pair, float]:
+    """Choices between different options in a specialist mirror's first exchange."""
+    return _effort(rules, roster, "decisions")
+
+
+@measure("decision_worth", guideline=4, kind="gap", label="Worth of choices")
+def _decision_worth(rules: Ruleset, roster: Scorer) -> dict[Pair, float]:
+    """The edge given up in a specialist mirror's first exchange by always striking, against best play."""
+    return {pair: roster[rules].decision_worth(pair) for pair in roster.pairings("specialist", "itself")}

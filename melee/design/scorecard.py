@@ -16,9 +16,6 @@ from melee.model.ruleset import Ruleset
 if TYPE_CHECKING:
     import pandas as pd
 
-if TYPE_CHECKING:
-    pass
-
 
 @registry.one_question()
 def scorecard(
@@ -26,16 +23,18 @@ def scorecard(
     roster: Any = None,
     rulesets: Rules | Iterable[Rules] | None = None,
     thresholds: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    baseline: Rules | None = None,
 ) -> "pd.DataFrame":
     """A row a ruleset: each measure (NaN where it doesn't apply), and whether each guideline is met.
 
     `roster` is your own fighters, or their path. `thresholds` is a file like `data/guidelines.toml`, or changes to
     it such as `{"fear": 0.4, "charge_edge": [0, 0.6]}`. `only_on_average` names each measure whose average passes
-    while most of its pairings fail. `exact` is false on a row that rests on an estimate.
+    while most of its pairings fail. `exact` is false on a row that rests on an estimate. `baseline` is the rule
+    that guideline 1 compares with, by default the game's.
     """
     name = registry.game(game).name
     chosen, limits = fights.listed(rulesets, name), read_thresholds(thresholds)
-    return score(Scorer(fights.roster_of(roster, name)), chosen, limits)
+    return score(Scorer(fights.roster_of(roster, name), baseline), chosen, limits)
 
 
 def score(scorer: Scorer, rulesets: Sequence[Ruleset], thresholds: Thresholds) -> "pd.DataFrame":

@@ -81,11 +81,10 @@ def spelt(typed: str) -> str:
 
 def keyed(table: Mapping[str, Any], known: Iterable[str], kind: str) -> dict[str, Any]:
     """A table with each of its names spelt as in `known`."""
-    names, found = list(known), {}
+    names, found = {spelt(name): name for name in known}, {}
     for typed, value in table.items():
-        name = spelt(typed)
-        if name not in names:
-            raise MeleeError(unknown(kind, typed, names))
+        if (name := names.get(spelt(typed))) is None:
+            raise MeleeError(unknown(kind, typed, names.values()))
         if name in found:
             raise MeleeError(f"{name} is set twice. Keep one of them.")
         found[name] = value

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from melee.ask.odds import percent
-from melee.design.groups import CRITERIA, choose, merits, read_groups
+from melee.design.groups import choose, criteria, merits, read_groups
 from melee.design.guidelines import GUIDELINES, MEASURES, Threshold, Thresholds, read_thresholds, verdicts
 from melee.design.measures import NOTHING
 from melee.model import registry
@@ -58,6 +58,8 @@ def figure(measure: str, value: float, finer: int = 0) -> str:
         return f"{100 * value:.{int(value < 0.0995) + finer}f} points"
     if kind in ("chance", "edge"):
         return percent(value, finer) if finer else words.chance(value)
+    if kind == "number":
+        return f"{float(f'{round(value, 9):.{3 + finer}g}') + 0.0:,g}".replace("-", "−")
     if kind == "average" and not value:
         return "0"
     digits = {"count": 0, "average": 1 + finer, "correlation": 2 + finer}[kind]
@@ -87,7 +89,8 @@ def needs(measure: str, threshold: Threshold) -> str:
 
 def sentence(measure: str, value: float, thresholds: Any = None) -> str:
     """What a figure means at the table, as a clause."""
-    return _SENTENCES[measure].format(judged(measure, value, read_thresholds(thresholds)))
+    shown = judged(measure, value, read_thresholds(thresholds))
+    return _SENTENCES[measure].format(shown) if measure in _SENTENCES else f"“{measure}” is {shown}"
 
 
 def misses(row: Row, thresholds: Any = None, guideline: int | None = None) -> list[str]:
@@ -104,7 +107,7 @@ def meets(row: Row, thresholds: Any = None) -> str:
     """Such as "all four guidelines" or "2 of the 3 guidelines that apply"."""
     found = [each for each in verdicts(row, read_thresholds(thresholds)).values() if each is not None]
     if sum(found) == len(GUIDELINES):
-        return "all four guidelines"
+        return f"all {'four' if len(GUIDELINES) == 4 else len(GUIDELINES)} guidelines"
     return f"{sum(found)} of the {len(found)} guidelines{' that apply' if len(found) < len(GUIDELINES) else ''}"
 
 
@@ -167,7 +170,7 @@ def advice(card: pd.DataFrame, groups: Any, thresholds: Any = None) -> pd.DataFr
         met = [number for number in GUIDELINES if verdicts(by_name.loc[best], passing)[number]]
         if met:
             why.append(f"it meets guideline{'s' if len(met) > 1 else ''} {words.listing(met)}")
-        weighs = [f"{CRITERIA[name]} ×{weight:g}" for name, weight in weights.items()]
+        weighs = [f"{criteria()[name]} ×{weight:g}" for name, weight in weights.items()]
         next_best = None if is_best.all() else scores[~is_best].idxmax()
         row = {"group": group, "picks": list(scores.index[is_best]), "next": next_best, "firm": firmness}
         rows.append(row | {"why": why, "misses": misses(by_name.loc[best], passing), "weights": ", ".join(weighs)})
@@ -229,13 +232,13 @@ def _on_the_card(rules: Ruleset) -> list[str]:
     return steps + [f"{name}: {text}" for name, text in shown.traits.items()]
 
 
-def terms(game: str, measures: Iterable[str] = tuple(MEASURES), **own: str) -> dict[str, str]:
+def terms(game: str, measures: Iterable[str] = MEASURES, **own: str) -> dict[str, str]:
     """The terms of a page that judges rules, for `report.small_print`."""
     found = words.terms("Exchange", "To the finish", "Down", "Hurt", "Edge", "Points", "Mirror match", "Role", **own)
     if baseline := registry.game(game).baseline:
         found["Baseline"] = f"The rule that the others are compared with: {registry.ruleset(baseline).title}."
     names = list(measures)
-    found |= {MEASURES[name].label: MEASURES[name].meaning for name in names}
+    found |= {MEASURES[name].label: MEASURES[name].meaning or "The designer's own measure." for name in names}
     if len(names) > 1:
         found["Threshold"] = (
             "What a measure needs to pass. The article gives no figures: the measures are ours, and the thresholds are "

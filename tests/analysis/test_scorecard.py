@@ -12,7 +12,7 @@ from support import few, reference
 
 import melee
 from melee import guidelines, steps
-from melee.design import scorecard
+from melee.design.groups import choose
 from melee.design.guidelines import Threshold, read_thresholds
 from melee.design.measures import Scorer, dominoes, is_domino
 from melee.design.scorecard import caveat
@@ -226,6 +226,6 @@ def test_a_designers_own_game_has_a_scorecard(game, folder):
 
 def test_a_groups_choice_and_its_firmness():
     scaled = pd.DataFrame({"throws": [1, 0], "fear": [0, 1]}, ["quick", "scary"])
-    scores, firmness = scorecard.choose(scaled, {"throws": 3, "fear": 1, "dominoes": 5})
+    scores, firmness = choose(scaled, {"throws": 3, "fear": 1, "dominoes": 5})
     assert scores.to_dict() == {"quick": 0.75, "scary": 0.25}
     assert math.isclose(firmness, 8 / 9)  # it loses only at 1.5 against 2

@@ -171,9 +171,12 @@ class Solver:
         ends, tally = space.opening(partial(self.future, 1))
         self.attacker_hurt_at_once = bool((ends @ space.hurt[0]).any())
         no_reply, exchanges = tally[..., NO_REPLY], np.ones(1)
+        self.visits: list[tuple[int, Array]] = []
+        """For so many exchanges done: how often another is fought from each standing state."""
         for done in range(1, self.length or self.fight.cycle.start + 1):
             matrices, tallies = self._after(done)
             going = ends[..., None, space.standing]
+            self.visits.append((done, going))
             exchanges = exchanges + going.sum(axis=(-2, -1))
             tally = tally + (going @ tallies)[..., 0, :]
             moved = (going @ matrices)[..., 0, :] if isinstance(matrices, np.ndarray) else going[0] @ matrices
@@ -185,6 +188,7 @@ class Solver:
             ends, fought = to_the_finish(
                 [matrices for matrices, _ in later], space.standing, space.hurt.max(axis=0), ends
             )
+            self.visits += [(phase + 1, visits) for phase, visits in zip(self.fight.cycle, fought, strict=True)]
             for visits, (_, tallies) in zip(fought, later, strict=True):
                 exchanges, tally = exchanges + visits.sum(axis=-1), tally + (visits[..., None, :] @ tallies)[..., 0, :]
         return Solution(self._fields(ends, no_reply), ends, exchanges, tally[..., :NO_REPLY])

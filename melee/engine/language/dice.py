@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import wraps
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ClassVar, ParamSpec, TypeVar
 
 from melee.engine import lanes, limits
 from melee.engine.errors import USE_ICEPOOL, MeleeError
@@ -32,6 +32,10 @@ class Roll(Step[Any]):
     label: str
     dice: tuple[tuple[Any, ...], ...]
     tell: Tell
+    number_is: ClassVar[str] = "total"
+    """What a number in its value is called. Empty if the value is the faces themselves."""
+    names_its_result: ClassVar[bool] = False
+    """Whether `tell` names one of some results, as "wounds" does, and does not count things, as "2 hits" does."""
 
     def read(self, faces: Sequence[int]) -> Any:
         """The value of the roll, given the faces that came up."""
@@ -52,6 +56,7 @@ class Roll(Step[Any]):
 
 class _OneDie(Roll):
     __slots__ = ()
+    names_its_result = True
 
     def read(self, faces: Sequence[int]) -> Any:
         return self.dice[0][faces[0] - 1]
@@ -64,6 +69,7 @@ class _OneDie(Roll):
 
 class _Faces(Roll):
     __slots__ = ()
+    number_is = ""
 
     def read(self, faces: Sequence[int]) -> Any:
         return Several(sorted(faces, reverse=True))
@@ -112,6 +118,7 @@ class _Total(Roll):
 
 class _Highest(Roll):
     __slots__ = ()
+    number_is = "highest"
 
     def read(self, faces: Sequence[int]) -> Any:
         return max(faces, default=0)

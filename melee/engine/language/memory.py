@@ -83,10 +83,10 @@ class Tracker:
             return Then(step, lambda value: (value, memory)) if isinstance(step, Step) else (step, memory)
         match step:
             case Acts(who):
-                if who == ATTACKER or memory.reply is Reply.MADE:
-                    return None, memory
-                self.marked = True
-                return None, Memory(Reply.ROLLED if type(step) is Rolls else Reply.MADE, memory.values)
+                if who != ATTACKER and memory.reply is not Reply.MADE:
+                    self.marked = True
+                    memory = Memory(Reply.ROLLED if type(step) is Rolls else Reply.MADE, memory.values)
+                return Note(who, "", (None, memory)) if self.told else (None, memory)
             case Recall(name, otherwise):
                 return _values(memory).get(name, otherwise), memory
             case Remember(name, value):

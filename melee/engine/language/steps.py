@@ -136,7 +136,7 @@ class Note(Step[Any]):
 
 
 class Acts(Note):
-    """The mark that `no_reply` is found from: `who` takes a turn."""
+    """The mark that `no_reply` is found from: `who` takes a turn, or with None both do."""
 
     __slots__ = ()
 

@@ -8,6 +8,7 @@ from melee.engine.errors import MeleeError
 from melee.engine.lanes import Lanes
 from melee.engine.language.slips import kept, watched, word
 from melee.engine.language.steps import (
+    ATTACKER,
     DEFENDER,
     Acts,
     Call,
@@ -33,6 +34,9 @@ from melee.engine.language.steps import (
 
 V = TypeVar("V")
 P = ParamSpec("P")
+OWN_ROLL = "own roll"
+"""The detail of a note with no text, which says whose roll follows or, with no side, that `opposed` is over."""
+_BOTH_ACT = Acts(None, "")
 
 
 def expect(value: object, kind: Any, name: str, example: str) -> None:
@@ -114,7 +118,14 @@ def _chooser(step: Step[Any]) -> Side | None:
 @word
 def opposed(attacker: Step[Any], defender: Step[Any]) -> Step[tuple[Any, Any]]:
     """Both roll at once, which is a turn for both. Gives the attacker's result and the defender's."""
-    return in_order(acts(DEFENDER), together(attacker, defender))
+    rolled = together(_as_own_roll(ATTACKER, attacker), _as_own_roll(DEFENDER, defender))
+    return Then(_BOTH_ACT, lambda _: Then(rolled, lambda both: Note(None, "", both, OWN_ROLL)))
+
+
+def _as_own_roll(side: Side, roll: Step[Any]) -> Step[Any]:
+    """A choice stays in sight, for `together` to refuse."""
+    expect(roll, Step, "opposed", "opposed(attackers_roll, defenders_roll)")
+    return roll if _chooser(roll) is not None else Then(Note(side, "", None, OWN_ROLL), lambda _: roll)
 
 
 @word
@@ -236,7 +247,7 @@ def secret_choice(attacker: Iterable[str], defender: Iterable[str]) -> Step[tupl
     named = all(isinstance(name, str) for name in picks[0] + picks[1])
     if isinstance(attacker, str) or isinstance(defender, str) or not (all(picks) and named):
         raise MeleeError('secret_choice() takes a list of words for each side, such as ["press", "guard"].')
-    return in_order(acts(DEFENDER), Secret(picks))
+    return in_order(_BOTH_ACT, Secret(picks))
 
 
 @word
