@@ -13,29 +13,21 @@ def has(weapons, trait):
     return any(trait in weapon.traits for weapon in weapons)
 
 
-# The parts of the rule that `melee.invent` may replace, and the ingredients that it tries in their place.
-
-
-def charger_first(bout, side):
-    """A fighter with a Heavy weapon goes last. Otherwise a charger goes first, then the higher I, then the active."""
-    return not has(bout[side].weapons, "Heavy"), bout.charging(side), bout[side].I, side == bout.active
-
-
-@steps.ingredient("priority")
-def initiative_first(bout, side):
-    """A fighter with a Heavy weapon goes last. Otherwise the higher I goes first, then the active fighter."""
-    return not has(bout[side].weapons, "Heavy"), bout[side].I, side == bout.active
-
-
 def only_recovers(bout, dice):
     """A stunned fighter rolls no dice. It only recovers."""
     return []
 
 
 @steps.ingredient("when_stunned", title="{dazed}-die recovery", options={"dazed": [1, 2]})
-def fights_on(bout, dice):
+def fights_on(bout, dice):  # `melee.invent` tries this in the place of `only_recovers`
     """A stunned fighter recovers, and still rolls the first {dazed} of its dice."""
     return dice[: bout.options.dazed]
+
+
+@steps.ingredient("charge_bonus")
+def furious_charge():
+    """A charger rolls one more die."""
+    return 1
 
 
 @steps.game(
@@ -46,7 +38,7 @@ def fights_on(bout, dice):
     hurt=lambda now, start: now.W < start.W or now.stunned,
     approach=lambda fighter: 2 * fighter.M,
     kit=lambda weapons: len(weapons) == 1 or not has(weapons, "Heavy"),
-    ingredients=[initiative_first, fights_on],
+    ingredients=[fights_on, furious_charge],
 )
 class Fighter:
     """Simplified after Games Workshop's Mordheim, from memory. It is not the published game."""
@@ -83,9 +75,9 @@ def blow(bout, side, weapon):
     "warband",
     game="warband",
     author="melee-notebooks, after Mordheim",
-    parts={"priority": charger_first, "when_stunned": only_recovers},
+    parts={"when_stunned": only_recovers},
     card=[
-        "{priority} Each has one turn.",
+        "Take a turn each. Heavy goes last. Otherwise a charger goes first, then the higher I, then the active one.",
         "Roll A dice with your first weapon, and then one with any second. Resolve each die before the next.",
         "{when_stunned}",
         "Hit on 3+ with the higher WS, 5+ against more than twice yours, or else 4+. Each friend makes that 1 better.",
@@ -106,7 +98,9 @@ def exchange(bout):
             said = steps.say(side, "recovers" if stunned else "attacks")
             return steps.in_order(said, steps.become(side, stunned=False), *(blow(bout, side, each) for each in rolled))
 
-        acts = steps.acts(side).before(steps.look(side, lambda now: now.stunned).then(act))
-        return steps.if_standing(side, acts)
+        return steps.if_standing(side, steps.acts(side).before(steps.look(side, lambda now: now.stunned).then(act)))
 
-    return steps.in_order(*map(turn, sorted(steps.SIDES, key=lambda side: bout.parts.priority(bout, side))[::-1]))
+    def priority(side):
+        return not has(bout[side].weapons, "Heavy"), bout.charging(side), bout[side].I, side == bout.active
+
+    return steps.in_order(*map(turn, sorted(steps.SIDES, key=priority, reverse=True)))

@@ -62,15 +62,16 @@ def copy(ruleset: str, name: str) -> None:
 
 
 @click.command()
+@click.option("--game", default=registry.DEFAULT_GAME, show_default=True, help="Any that has ingredients.")
 @data_option
 @click.option("--thresholds", type=PATH, metavar="FILE.toml", help="Changes to data/guidelines.toml.")
 @click.option("--pin", multiple=True, metavar="INGREDIENT", help='One that every rule must have, such as "last blow".')
 @click.option("--finalists", default=4, show_default=True, help="How many rules to list.")
 @click.option("--save", type=PATH, metavar="FILE.py", help="Write the best rule here, to keep and edit.")
 def invent(
-    data: Sequence[Path], thresholds: Path | None, pin: Sequence[str], finalists: int, save: Path | None
+    game: str, data: Sequence[Path], thresholds: Path | None, pin: Sequence[str], finalists: int, save: Path | None
 ) -> None:
-    """Search for the simplest new Necromunda rules that meet the four guidelines."""
+    """Search for the simplest new rules that meet the guidelines."""
     import pandas as pd
 
     from melee import guidelines, inventing, words
@@ -78,18 +79,21 @@ def invent(
 
     if save:
         checked_path(save)
-    found = melee.invent("necromunda", chosen_roster("necromunda", data), thresholds, pin=pin, finalists=finalists)
+    found = melee.invent(game, chosen_roster(game, data), thresholds, pin=pin, finalists=finalists)
     for place, row in enumerate(found.to_dict("records"), 1):
         others = {"of the houses alone": row["passes_houses"], "of the resampled rosters": row["passes_resampled"]}
         shares = [f"{words.chance(share)} {where}" for where, share in others.items() if pd.notna(share)]
         steps = words.counted(len(row["rule"].new_steps), "step")
-        reference = "Passes" if row["passes_reference"] else "Fails"
         lines = [
             row["summary"],
             f"Meets {guidelines.meets(row, thresholds)}, with {steps} to learn.",
             *(f"Missed: {clause}." for clause in guidelines.misses(row, thresholds)),
-            f"Passes in {words.listing(shares)}. {reference} on the reference roster.",
+            f"Passes in {words.listing(shares)}.",
         ]
+        if pd.notna(row["passes_reference"]):
+            lines[-1] += f" {'Passes' if row['passes_reference'] else 'Fails'} on the reference roster."
+        if row["same_as"]:
+            lines.append(f"On this roster it gives the same odds as the ruleset {row['same_as']}.")
         click.echo(f"{place}. {row['rule'].title}")
         click.echo("\n".join(fill(line, 100, initial_indent="   ", subsequent_indent="   ") for line in lines) + "\n")
     click.echo(f"The best of {found.attrs['searched']:,} rules. {found['caveat'][0]}")

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +14,11 @@ from melee.ask import fights
 from melee.ask.fights import Rules
 from melee.ask.progress import progress
 from melee.design import search
-from melee.design.guidelines import MEASURES, Thresholds, read_thresholds, verdicts
-from melee.design.measures import AVERAGES, Measures, Scorer, spearman, strengths
+from melee.design.guidelines import Thresholds, read_thresholds, verdicts
+from melee.design.measures import AVERAGES, NOTHING, Measures, Pair, Scorer, spearman, strengths
 from melee.design.recipes import Recipe, recipes
 from melee.design.search import Candidate
-from melee.engine import MeleeError
+from melee.engine import Exchanges, MeleeError
 from melee.model import folders, registry
 from melee.model.profiles import ROLES
 from melee.model.ruleset import Ruleset
@@ -169,6 +170,7 @@ class _Parts:
 CAUTION = (
     "The thresholds are ours unless you gave your own: the article has no figures. Nobody has playtested these rules."
 )
+_TELLING = ("attacker_wins", "defender_wins", "both_down", "attacker_hurt", "defender_hurt", "no_reply")
 
 
 @registry.one_question()
@@ -186,10 +188,15 @@ def invent(
 
     The nearest to the guidelines comes first, then the one with the fewest steps to learn, then the widest `margin`.
     A rule is left out if it only adds to a better one, or changes its numbers. `melee.inventing` lists the
-    ingredients, makes your own, and saves a rule as a file.
+    ingredients, makes your own, and saves a rule as a file. `same_as` names a ruleset that the game has already, if one
+    gives the same odds on this roster.
 
-    `ingredients` names those to try, by default all, and `add` gives more. `pin` lists those that every rule must
-    have, or is like `{"last blow": True, "cap": False, "last_dice": 1, "charge_bonus": 1}`.
+    game: any that has ingredients.
+    roster, thresholds: as for `scorecard`.
+    ingredients: the names of those to try. By default, all of the game's.
+    add: more of them, each a function under `@steps.ingredient`.
+    pin: those that every rule must have, or like `{"last blow": True, "cap": False, "last_dice": 1}`.
+    finalists: how many rules to list.
     """
     name = registry.game(game).name
     space, wanted = recipes(name, ingredients, add, pin), fights.whole("finalists", finalists, 1, 50)
@@ -202,9 +209,30 @@ def invent(
     for measure, threshold in passing.items():
         table[f"margin_{measure}"] = [threshold.margin(measure, each.figures[measure]) for each in race.finalists]
     table = table.join(in_brief(scorer, [each.rules for each in race.finalists], passing))
+    table["same_as"] = [same_as(scorer, each.rules) for each in race.finalists]
     table["caveat"] = CAUTION
     table.attrs = {"searched": len(space), "measured": race.measured}
     return table
+
+
+def same_as(scorer: Scorer, found: Ruleset) -> str:
+    """The name of a ruleset of the game that these fights can't tell from `found`, or nothing.
+
+    They are each mirror match to the finish, and one exchange of each trait's trial and of every pairing.
+    """
+    trials = [pair for _, having, plain in scorer.trials for pair in ((having, plain), (plain, having))]
+    tried: list[tuple[Pair, Exchanges]] = [(pair, 1) for pair in (*trials, *scorer.pairings())]
+    tried += [(pair, "finish") for pair in scorer.pairings(None, "itself")]
+
+    def agree(rules: Ruleset, pair: Pair, exchanges: Exchanges) -> bool:
+        ours, theirs = (scorer.fight(each, pair, exchanges) for each in (found, rules))
+        return all(abs(ours[name] - theirs[name]) < NOTHING for name in _TELLING)
+
+    for rules in registry.rulesets_of(scorer.game.name):
+        with suppress(MeleeError):  # a house rule with a slip in it is no reason to lose the search
+            if all(agree(rules, *each) for each in tried):
+                return rules.name
+    return ""
 
 
 def narrowest(figures: dict[str, float], thresholds: Thresholds) -> float:
@@ -226,9 +254,10 @@ class Race:
         self.measured = 0
         """How many rules have had any fight solved."""
         self._ideas: list[frozenset[Any]] = []
-        # No count is below 0, which bounds every margin before anything is measured.
-        counts = [name for name in thresholds if MEASURES[name].kind == "count" and thresholds[name].min is None]
-        self._widest = narrowest(dict.fromkeys(counts, 0.0), thresholds) if scorer.trials else math.inf
+        # No rule has fewer than 0 dominoes, which bounds every margin before anything is measured.
+        is_counted = scorer.trials and scorer.game.baseline and "dominoes" in thresholds
+        is_bounded = is_counted and thresholds["dominoes"].min is None
+        self._widest = narrowest({"dominoes": 0.0}, thresholds) if is_bounded else math.inf
 
     def run(self) -> None:
         sizes = Counter(len(recipe.learn) for recipe in self.space)

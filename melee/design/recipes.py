@@ -1,6 +1,7 @@
 """The rules that can be made of a game's ingredients."""
 
 import dataclasses
+import inspect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 MOST_STEPS = 3
 """The most steps to learn in a rule, besides those of its pinned ingredients."""
 _COLOUR = "#882255"
+_AN_INGREDIENT = '''@steps.ingredient("charge_bonus")
+def big_charge():
+    """A charge's bonus is 2."""
+    return 2'''
 
 
 class Used(NamedTuple):
@@ -58,10 +63,11 @@ class Recipe:
         """It is not registered, so that thousands of them leave no trace."""
         base = self.base
         parts, options = dict(base.parts), {option.name: option for option in base.declared}
-        traits = dict(base.card_traits(base) if callable(base.card_traits) else base.card_traits)
+        traits = card_traits(base)
         for ingredient, values in self.used:
             if ingredient.part in parts:
-                parts[ingredient.part] = ingredient.function
+                is_function = callable(parts[ingredient.part])
+                parts[ingredient.part] = ingredient.function if is_function else ingredient.function()
             else:
                 option = options[ingredient.part]
                 with about(ingredient.name):
@@ -84,20 +90,38 @@ class Recipe:
             learn=self.learn,
             card_traits=traits,
             house=base.house or any(can_change(each.ingredient.function) for each in self.used),
-            remake=None,
+            remake=(lambda: self._afresh().rules) if base.remake else None,
         )
+
+    def _afresh(self) -> "Recipe":
+        """The same recipe, from a designer's files as they are now."""
+        game = self.base.game
+        known, used = _by_name(_of_game(game.name)), []
+        for ingredient, values in self.used:
+            (now,) = _looked_up(ingredient.name if ingredient in game.ingredients() else ingredient, known)
+            used.append(Used(now, {name: values.get(name, option.default) for name, option in now.options.items()}))
+        return Recipe(in_parts(game.name), tuple(used))
+
+
+def card_traits(rules: Ruleset) -> dict[str, str]:
+    return dict(rules.card_traits(rules) if callable(rules.card_traits) else rules.card_traits)
 
 
 def in_parts(game: str) -> Ruleset:
     """The rule whose parts a game's ingredients replace."""
     found = registry.game(game)
-    return found.in_parts() if found.in_parts else registry.rulesets_of(game)[0]
+    return found.in_parts() if found.in_parts else registry.ruleset(found.baseline or registry.rulesets_of(game)[0])
+
+
+def _of_game(game: str) -> list[Ingredient]:
+    with about(f"The ingredients of {game}"):
+        return _looked_up(registry.game(game).ingredients(), {})
 
 
 def ingredients(game: str = "necromunda") -> "pd.DataFrame":
     """A row for each ingredient that `invent` tries: the part that it replaces, its words, and its options' values.
 
-    It is empty for a game that has none.
+    game: the name of a game. The table is empty for one that has none.
     """
     import pandas as pd
 
@@ -113,15 +137,18 @@ def ingredients(game: str = "necromunda") -> "pd.DataFrame":
             "keeps": dict(each.keeps),
         }
 
-    return pd.DataFrame(map(row, registry.game(game).ingredients()))
+    return pd.DataFrame(map(row, _of_game(game)))
 
 
 def recipes(game: str, only: Any = None, add: Any = (), pin: Any = ()) -> list[Recipe]:
     """Every rule with at most one ingredient for each part. The arguments are those of `invent`."""
-    base, shipped = in_parts(game), registry.game(game).ingredients()
+    base, shipped = in_parts(game), _of_game(game)
     if not (shipped or add):
-        lacks = fights.lacking(base.game, "ingredients", "ingredients=[a function under @steps.ingredient(part)]")
-        raise MeleeError(f'{lacks} To vary its options, use melee.search("{base.game.name}").')
+        raise MeleeError(
+            f"{fights.lacking(base.game, 'ingredients', 'ingredients=[big_charge]')} Above that, write:\n\n"
+            f"{_AN_INGREDIENT}\n\nAn ingredient may replace any option or part of the rule. To leave the game as it "
+            f'is, give melee.invent add=[big_charge]. To vary only options, use melee.search("{base.game.name}").'
+        )
     with about("add"):
         known = _by_name([*shipped, *_looked_up(add, _by_name(shipped))])
     with about("ingredients"):
@@ -147,7 +174,7 @@ def recipes(game: str, only: Any = None, add: Any = (), pin: Any = ()) -> list[R
 
 
 def count_rules(game: str = "necromunda", *, ingredients: Any = None, add: Any = (), pin: Any = ()) -> int:
-    """How many rules `invent` would search. It solves nothing, so a notebook can check its parameters with it."""
+    """How many rules `invent` would search, given these of its arguments. It solves nothing, so it is a quick check."""
     return len(recipes(game, ingredients, add, pin))
 
 
@@ -180,7 +207,7 @@ def _looked_up(given: Any, known: Mapping[str, Ingredient]) -> list[Ingredient]:
         if isinstance(each, Ingredient):
             found.append(each)
         elif callable(each):
-            raise MeleeError('That is a plain function. Put @inventing.ingredient("a part") above its "def".')
+            raise MeleeError('That is a plain function. Put @steps.ingredient("a part") above its "def".')
         elif key(each) in known:
             found.append(known[key(each)])
         else:
@@ -221,11 +248,16 @@ def _setting(base: Ruleset, name: str, value: Any, known: Mapping[str, Ingredien
 
 
 def _check(base: Ruleset, ingredients: Sequence[Ingredient]) -> None:
-    parts = [name for name, part in base.parts if callable(part)]
+    parts = dict(base.parts)
     owners: dict[str, str] = dict.fromkeys((option.name for option in base.declared), "the rule itself")
     for each in ingredients:
         if each.part not in parts and owners.get(each.part) != "the rule itself":
-            raise MeleeError(f"{each.name}: {unknown('part', each.part, parts)}")
+            raise MeleeError(
+                f"{each.name}: {unknown('part', each.part, [*parts, *(option.name for option in base.declared)])} To "
+                f'make it one, give the ruleset parts={{"{each.part}": the_usual}}, and use bout.parts.{each.part}.'
+            )
+        if not callable(parts.get(each.part)) and inspect.signature(each.function).parameters:
+            raise MeleeError(f"{each.name}: {each.part} is a plain value. Take no arguments, and return the new one.")
         for name in each.options:
             if owners.setdefault(name, each.part) != each.part:
                 raise MeleeError(f'{each.name}: the option "{name}" belongs to {owners[name]}. Give it another name.')

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from melee.design.recipes import in_parts
+from melee.design.recipes import card_traits, in_parts
 from melee.engine import MeleeError
 from melee.model import output, registry
 from melee.model.declare import checked_name
@@ -27,14 +27,14 @@ Each function replaces one part of the usual rule, and its docstring is its step
 
 
 def source(rule: Ruleset, name: str | None = None) -> str:
-    """The Python that makes an invented rule, under its own name or another."""
+    """The Python that makes a `rule` that `melee.invent` found, under its own name or another `name`."""
     rule = registry.ruleset(rule)
     base = in_parts(rule.game.name)
     if rule.exchange is not base.exchange or rule.traits or rule.skills:
         raise MeleeError(f'{rule.name} is not as melee.invent made it. Give one of its rules: found["rule"][0].')
     name = checked_name(rule.name if name is None else name, "derive")
-    parts = {part: value for part, value in rule.parts if value is not dict(base.parts)[part]}
-    if rule.game.in_parts:
+    parts = {part: value for part, value in rule.parts if value != dict(base.parts)[part]}
+    if not base.house and base.name not in registry.shipped():
         file = _File({"from melee import steps", f"from {base.exchange.__module__.rpartition('.')[0]} import IN_PARTS"})
     else:
         file = _File({"import melee", "from melee import steps"})
@@ -45,20 +45,19 @@ def source(rule: Ruleset, name: str | None = None) -> str:
         for option in rule.declared
         if option.name not in usual or rule.options[option.name] != usual[option.name]
     }
-    assert isinstance(rule.card_traits, Mapping)
-    assert isinstance(base.card_traits, Mapping)
-    traits = {trait: _wrapped(text) for trait, text in rule.card_traits.items() if text != base.card_traits.get(trait)}
+    traits = {name: _wrapped(text) for name, text in card_traits(rule).items() if text != card_traits(base).get(name)}
     arguments = [
         "IN_PARTS",
         _text(name),
         f"summary={_wrapped(rule.summary)}",
         f"learn=[{', '.join(map(_text, rule.new_steps))}]",
-        *(f"{part}={file.function(function)}" for part, function in parts.items()),
+        *(f"{part}={file.function(new) if callable(new) else _literal(new)}" for part, new in parts.items()),
     ]
     if options:
         arguments.append(f"options={_dictionary(options)}")
     if traits:
-        arguments.append(f"card_traits=IN_PARTS.card_traits | {_dictionary(traits)}")
+        called = "(IN_PARTS)" if callable(base.card_traits) else ""
+        arguments.append(f"card_traits=IN_PARTS.card_traits{called} | {_dictionary(traits)}")
     call = "rule = steps.derive(\n" + "".join(f"    {each},\n" for each in arguments) + ")"
     imports = sorted(file.imports, key=lambda line: (line.startswith("from"), line))
     top = "\n\n".join(filter(None, [_HEADING, "\n".join(imports), "\n".join(file.constants)]))
@@ -66,7 +65,7 @@ def source(rule: Ruleset, name: str | None = None) -> str:
 
 
 def save(rule: Ruleset, path: str | os.PathLike[str], name: str | None = None) -> Path:
-    """Write `source(rule, name)` to a new file. One that is there already, and says something else, is left alone."""
+    """Write `source(rule, name)` to `path`. A file that is there already, and says something else, is left alone."""
     file = checked_path(path)
     output.write(file, source(rule, name).encode())
     return file
@@ -129,7 +128,7 @@ class _File:
             return
         self._named[name] = value
         if isinstance(value, FunctionType) and value.__module__ == home and value.__name__ == name:
-            self._copy(value)
+            self._copy(inspect.unwrap(value))
         elif isinstance(value, ModuleType):
             package, _, last = value.__name__.rpartition(".")
             statement = f"from {package} import {last}" if package else f"import {last}"

@@ -40,10 +40,10 @@ def ingredient(
     Its name is the function's, and its docstring is its sentence on the rule card. `learn` lists its steps to learn:
     by default one. The search tries each value of its `options`, and `{an_option}` in the docstring or the `title`
     stands for the value. `keeps` says what becomes of each trait that it touches. `part` may also be an option, such
-    as `charge_bonus`: then the function takes nothing, and gives its value.
+    as `charge_bonus`, or a part that is a plain value: then the function takes nothing, and gives its value.
     """
     if not isinstance(part, str):
-        raise MeleeError('Say which part of the rule it replaces, like @inventing.ingredient("charged").')
+        raise MeleeError('Say which part of the rule it replaces, like @steps.ingredient("charged").')
     if not all(isinstance(each, Mapping | None) for each in (options, keeps)):
         raise MeleeError('Write them like options={"bonus": [1, 2]} and keeps={"Disarm": "It works as usual."}.')
 

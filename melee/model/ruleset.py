@@ -236,7 +236,7 @@ class Game:
     ingredients: Callable[[], Sequence["Ingredient"]] = tuple
     """What `invent` builds rules from."""
     in_parts: Callable[[], "Ruleset"] | None = None
-    """The rule whose parts they replace. By default, the game's first."""
+    """The rule whose parts they replace. By default the baseline, or else the game's first."""
     importer: str = ""
     """The game whose gang tools and names of gear it shares: "necromunda", "necromunda-2026" or "kill-team"."""
     file: Path | None = None

@@ -38,7 +38,7 @@ def test_the_first_rule_on_the_shipped_roster_meets_all_four_and_its_file_gives_
     best, roster = found["rule"][0], melee.load_fighters("necromunda")
     assert found["guidelines_met"][0] == 4 and found.attrs["searched"] > 3_000 and not registry.house_rulesets
     assert melee.scorecard("necromunda", rulesets=[best])[GUIDELINES].all(axis=None)
-    assert "playtested" in found["caveat"][0]
+    assert "playtested" in found["caveat"][0] and found["same_as"][0] == "two-at-a-time"
 
     file = inventing.save(best, tmp_path / "mine.py", "my rule")
     saved = runpy.run_path(file)["rule"]
