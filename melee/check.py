@@ -9,6 +9,7 @@ from melee.engine.errors import about
 from melee.present.parameters import (
     field,
     fighter,
+    fighters,
     game,
     option_values,
     roster,
@@ -25,6 +26,7 @@ __all__ = [
     "exchanges",
     "field",
     "fighter",
+    "fighters",
     "game",
     "one_of",
     "option_values",

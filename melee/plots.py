@@ -137,7 +137,7 @@ def bars(
     solved = Solved(about, data)
     groups = {name: place for place, name in enumerate(dict.fromkeys(data[y]))}
     series = list(dict.fromkeys(data[hue])) if hue else [None]
-    ax = _rows(ax, list(map(solved.title, groups)), 0.1 + 0.18 * len(series))
+    ax = _rows(ax, [solved.value(y, name) for name in groups], 0.1 + 0.18 * len(series))
 
     def colour(name: Any, otherwise: str) -> str:
         if isinstance(colours, str):

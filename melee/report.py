@@ -1,8 +1,9 @@
 """What turns a notebook into a page: an answer, figures, tables and small print. Each is a cell's last line.
 
 A table of odds carries its rulesets and fighters, from which come the titles and colours, the rulings, and the note
-on what is not modelled. For a table that has lost them, `about` is whatever was solved: rulesets, fighters, rosters,
-results, DataFrames, or a list of them. Any plain string stays text.
+on what is not modelled. It hands them on to whatever pandas makes of it, and `joined` stacks several. For a table of
+your own making, `about` is whatever was solved: rulesets, fighters, rosters, results, DataFrames, or a list of them.
+Any plain string stays text.
 """
 
 import sys
@@ -15,7 +16,7 @@ from melee.model.profiles import Fighter
 from melee.present import blocks, words
 from melee.present.blocks import Block, bullets, definitions, folded, heading, note, stack
 from melee.present.blocks import tag as html
-from melee.present.solved import Solved, titles
+from melee.present.solved import Solved, joined, titles
 from melee.present.tables import grid, table
 
 if TYPE_CHECKING:
@@ -32,9 +33,9 @@ __all__ = [
     "heading",
     "house_style",
     "html",
+    "joined",
     "note",
     "profiles",
-    "show_tables",
     "small_print",
     "stack",
     "table",
@@ -45,17 +46,12 @@ __all__ = [
 
 
 def house_style() -> None:
-    """From here on, draw every chart in the house style, whatever a matplotlibrc says. Also does `show_tables`."""
+    """From here on, draw every chart in the house style, and show a table of odds that ends a cell as `table` does."""
     import matplotlib as mpl
 
     from melee.present import style
 
     mpl.rcParams.update(style.settings())
-    show_tables()
-
-
-def show_tables() -> None:
-    """From here on, a table of odds that ends a cell is shown as `table` shows it."""
 
     def readable(data: pd.DataFrame) -> Any:
         is_odds = "ruleset" in data and "edge" in data
@@ -66,9 +62,12 @@ def show_tables() -> None:
         shell.display_formatter.formatters["text/html"].for_type(pd.DataFrame, readable)
 
 
-def answer(headline: str, *parts: Any, about: Any = None) -> Block:
-    """The box that opens a page. The index repeats its `headline`. Each part is a paragraph or another piece."""
-    return blocks.answer(headline, *parts, note(cautions(about)))
+def answer(headline: str, *parts: Any, data: Any = None, about: Any = None) -> Block:
+    """The box that opens a page. The index repeats its `headline`. Each part is a paragraph or another piece.
+
+    `data` is the table that it was read from, or a list of them. What must be said beside those ends the box.
+    """
+    return blocks.answer(headline, *parts, note(cautions(about, data)))
 
 
 def figure(
@@ -104,10 +103,10 @@ def trend(
 ) -> str:
     """A title: how `y` moves along `x` under the first ruleset, or from one to another if `x` is "ruleset".
 
-    `at` words a value of `x`, as in "with {} attacks".
+    `subject` is what to call `y`, and `wording` words its figures. `at` words a value of `x`, as in "with {} attacks".
     """
     subject = subject or words.subject(y)
-    wording = wording or (words.edge if y == "edge" else words.chance if y in words.CHANCES else words.number)
+    wording = wording or words.wording_of(y)
     solved = Solved(about, data)
     opening, rows = subject[0].upper() + subject[1:], data
     if "ruleset" in data and x != "ruleset":

@@ -22,6 +22,7 @@ from melee.present.words import (
     subject,
     tenths,
     terms,
+    wording_of,
 )
 
 __all__ = [
@@ -46,4 +47,5 @@ __all__ = [
     "subject",
     "tenths",
     "terms",
+    "wording_of",
 ]

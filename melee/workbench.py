@@ -36,11 +36,7 @@ class View(NamedTuple):
     @property
     def usual_axis(self) -> tuple[str, list[int]]:
         """A key of `vary` with its values: the charger's attacks, or else its skill, or else the charge bonus."""
-        game = self.rulesets[0].game
-        for stat, values in (("A", game.attacks), ("WS", game.skills)):
-            if values and self.attacker.has(stat):
-                return f"attacker.{stat}", list(values)
-        return "charge_bonus", [0, 1, 2, 3]
+        return parameters.usual_axis(self.attacker)
 
 
 class Workbench:

@@ -1,7 +1,7 @@
 """Runs a shipped notebook in this process, as far as the cell that a test asks about.
 
 In `CELLS`, "name" is what those cells show, "name=code" is a value after that cell, and "argument name" is the cell
-that is skipped when a test gives that name.
+that is skipped when a test gives that name. Any other name is a cell's id, with underscores for its hyphens.
 """
 
 import json
@@ -137,6 +137,15 @@ class Page:
                         self._values[key] = eval(key.partition("=")[2], self._names)
         return [output for each in ids for output in self._shown[each]]
 
+    def value(self, name, after):
+        """A variable of the notebook, once the cell with this id has run."""
+        self._run_through([after])
+        return self._names[name]
+
+    def text(self):
+        """All that it shows."""
+        return "\n".join(map(repr, self._run_through([cell["id"] for cell in self._rest])))
+
     def __getattr__(self, name):
         for key, ids in self._cells.items():
             if key.startswith(f"{name}="):
@@ -151,5 +160,5 @@ class Page:
             self._start(code, {takes[0].split()[1]: arguments[0]})
         elif arguments:
             name += f"({arguments[0]})"
-        shown = self._run_through(self._cells[name])
+        shown = self._run_through(self._cells.get(name, [name.replace("_", "-")]))
         return shown[0] if len(shown) == 1 and isinstance(shown[0], blocks.Block) else blocks.stack(*shown)

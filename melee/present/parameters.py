@@ -90,16 +90,23 @@ def option_values(parameter: str, given: Any, rulesets: Iterable[Ruleset], optio
 
 def vary(given: Any, attacker: Fighter, defender: Fighter, chosen: list[Ruleset]) -> dict[str, list[Any]]:
     """The `vary` of a sweep, whose values may be text such as `1..8`. With none given, the attacker's usual stat."""
-    game = chosen[0].game
     if _is_empty(given):
-        usual = {"attacker.A": game.attacks, "attacker.WS": game.skills, "charge_bonus": range(4)}
-        given = next({name: values} for name, values in usual.items() if values)
+        given = dict([usual_axis(attacker)])
     with about("vary"):
         if not isinstance(given, Mapping):
             raise MeleeError('it is not a dictionary. Type it like {"attacker.A": [1, 2, 3]}.')
         found = {name: several(name, values, _one_value) for name, values in given.items()}
         checked_axes((attacker, defender), chosen, found)
     return found
+
+
+def usual_axis(attacker: Fighter) -> tuple[str, list[int]]:
+    """A key of `vary` with its values: the attacker's attacks, or else its skill, or else the charge bonus."""
+    game = registry.game(attacker.game)
+    for stat, values in (("A", game.attacks), ("WS", game.skills)):
+        if values and attacker.has(stat):
+            return f"attacker.{stat}", list(values)
+    return "charge_bonus", [0, 1, 2, 3]
 
 
 def _one_value(value: Any) -> Any:
@@ -137,10 +144,12 @@ def field(given: object) -> str:
     return fights.one_of("field", given, FIGURES)
 
 
-def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
+def fighter(
+    parameter: str, given: object, among: Roster, game: str, role: str = "specialist", besides: Fighter | None = None
+) -> Fighter:
     """A fighter, its name in a roster or else in the game's own, or a type and its kit with commas between them.
 
-    With none given, the first armed specialist.
+    With none given, the first armed one of this `role`, and if there is a choice, one `besides` that fighter.
     """
     with about(parameter):
         if isinstance(given, Fighter):
@@ -148,7 +157,7 @@ def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
             return given
         name = tidy(given)
         if not name:
-            ranked = sorted(among.values(), key=lambda each: (not _armed(each), each.role != "specialist"))
+            ranked = sorted(among.values(), key=lambda each: (not _armed(each), each == besides, each.role != role))
             return next((each for each in ranked if not past_a_limit(each)), ranked[0])
         if name in among:
             return among[name]
@@ -157,6 +166,15 @@ def fighter(parameter: str, given: object, among: Roster, game: str) -> Fighter:
         if "," in name and name not in known and "type" in registry.game(game).fighter.also_headed:
             return build_fighter(name, game=game)
         return known[name]
+
+
+def fighters(
+    parameter: str, given: Any, among: Roster, game: str, roles: Iterable[str] = (), most: int = MOST_VALUES
+) -> list[Fighter]:
+    """At `most` so many, each as `fighter` reads it. With none given, one for each of these `roles`."""
+    if _is_empty(given):
+        return list(dict.fromkeys(fighter(parameter, "", among, game, role) for role in roles))
+    return several(parameter, given, lambda name: fighter("a fighter", name, among, game), most)
 
 
 def _armed(fighter: Fighter) -> bool:

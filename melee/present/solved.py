@@ -1,6 +1,7 @@
 """What was solved, and so what must be said beside a result."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -23,6 +24,25 @@ def titles(rulesets: Sequence[Ruleset] | pd.DataFrame) -> dict[str, str]:
     """Each ruleset's title with its changed options, by the name that its rows have. A table gives its own."""
     named = Solved(rulesets).by_name if isinstance(rulesets, pd.DataFrame) else fights.by_row_name(rulesets)
     return {name: _title(rules, named.values()) for name, rules in named.items()}
+
+
+def joined(tables: Iterable[pd.DataFrame | pd.Series]) -> pd.DataFrame:
+    """Some `tables` of odds, one under another. Unlike `pd.concat`, it keeps what each of them is about."""
+    frames = [each.reset_index() if isinstance(each, pd.Series) else each for each in tables]
+    solved = Solved(frames)
+    rulesets = list(dict.fromkeys(rules for each in frames for rules in Solved(each).by_name.values()))
+    names = dict(zip(rulesets, fights.row_names(rulesets), strict=True))
+    renamed, left_out = [], defaultdict[str, list[str]](list)
+    for table in frames:
+        new = {old: names[rules] for old, rules in Solved(table).by_name.items()}
+        rows = table["ruleset"].replace(new) if "ruleset" in table else words.listing(dict.fromkeys(new.values()))
+        renamed.append(table.assign(ruleset=rows))
+        for old, missing in _carried(table).left_out.items():
+            left_out[new.get(old, old)] += missing
+    about = About(fights.by_row_name(rulesets), chain(*(_carried(each).fighters for each in frames)), left_out)
+    found = pd.concat(renamed, ignore_index=True)
+    found.attrs = about.attrs(solved.caveats(), solved.rulings()) | {"percentages": sorted(solved.shares())}
+    return found
 
 
 def _title(rules: Ruleset, among: Iterable[Ruleset]) -> str:

@@ -30,6 +30,8 @@ _SUBJECTS = {
     "attacker_hurt": "the chance that the attacker is hurt",
     "defender_hurt": "the chance that the defender is hurt",
     "no_reply": "the chance of no reply",
+    "attacker_damage_taken": "the average damage to the attacker",
+    "defender_damage_taken": "the average damage to the defender",
     "attacker_charges": "the chance that the attacker's charge arrives",
 }
 _OWNERS = {"attacker": "the attacker's", "defender": "the defender's", "both": "both fighters'"}
@@ -114,6 +116,11 @@ def as_percent(value: float) -> str:
 def number(value: float) -> str:
     """With up to two decimals."""
     return f"{round(value, 2) + 0.0:g}".replace("-", "−")
+
+
+def wording_of(column: str) -> Wording:
+    """Whichever of `edge`, `chance` and `number` suits a column of a table of odds."""
+    return edge if column == "edge" else chance if column in CHANCES else number
 
 
 def in_a_cell(value: float) -> str:

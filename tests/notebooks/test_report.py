@@ -300,3 +300,18 @@ def test_a_histogram_has_a_bar_for_each_amount_and_a_line_at_the_mean():
 
 def test_a_told_fight_on_a_page_names_its_rule_by_title():
     assert soup(melee.narrate(JUVE, JUVE, "opposed")).strong.text.endswith("one exchange, under Opposed roll")
+
+
+def test_joined_tables_keep_their_options_and_what_is_not_modelled():
+    odd, more = JUVE.replace(skills="Moonwalk"), melee.ruleset("batches", charge_bonus=3)
+    both = report.joined([melee.compare(JUVE, JUVE, "batches"), melee.compare(odd, odd, more)])
+    grid = report.grid(both.pivot_table("edge", "ruleset"), "")
+    assert [each.text for each in soup(grid).select("th[scope=row]")] == ["Batches", "Batches (charge_bonus=3)"]
+    assert "Moonwalk" in repr(grid) and "Moonwalk" in repr(report.answer("Yes.", data=both))
+    taken = report.joined(melee.duel(JUVE, JUVE, rule).damage_taken("defender") for rule in TWO)
+    assert taken.groupby("ruleset")["chance"].sum().to_dict() == pytest.approx(dict.fromkeys(TWO, 1))
+
+
+def test_bars_name_a_stat_as_a_player_writes_it():
+    odds = melee.sweep(JUVE, JUVE, "batches", vary={"defender.save": ["4+", "-"]})
+    assert [each.get_text() for each in plots.bars(odds, "edge", "defender.save").get_yticklabels()] == ["4+", "none"]
