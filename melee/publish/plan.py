@@ -19,8 +19,14 @@ from melee.publish.notebooks import Notebook
 
 FORMAT = 1
 CALCULATOR = "calculator"
-_OF_ONE_GAME: dict[str, Any] = {"attacker": "", "defender": "", "vary": {}}
-"""Parameters whose defaults name one game's fighters or stats, and what they are when another game is asked for."""
+_OF_ONE_GAME: dict[str, Any] = {
+    **dict.fromkeys(["attacker", "defender", "champion", "fighter"], ""),
+    "mobs": [],
+    "enemies": [],
+    "rulesets": [],
+    "vary": {},
+}
+"""Parameters whose defaults name one game's fighters, rules or stats, and what they are for another game."""
 _TAKEN_BY_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
