@@ -38,6 +38,10 @@ _BETWEEN = re.compile(rf"\b({_KIND}) (?:and |\+ ?)?(?={_NUMBER})")
 def read_hits(typed: object, kinds: Sequence[Hit], marks: Sequence[str] = ()) -> tuple[tuple[int, ...], ...]:
     """How many there are of each kind, and whether each of `marks` is named."""
     if isinstance(typed, Mapping):
+        names = [kind.name for kind in kinds]
+        if typed.keys() <= {*names, *marks}:  # as they stand, since a weapon's name may have a comma or a number in it
+            exact = {name: fights.whole(name, number) for name, number in typed.items()}
+            return tuple(exact.pop(name, 0) for name in names), tuple(min(exact.get(name, 0), 1) for name in marks)
         typed = [f"{number} {name}" for name, number in typed.items()]
     items = [] if typed is None or key(typed) == "0" else split(typed)
     if sum(map(len, items)) > _LONGEST:

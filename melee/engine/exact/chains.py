@@ -1,17 +1,19 @@
 """A fight to the finish, as an absorbing Markov chain."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from importlib.util import find_spec
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
 
-from melee.engine import lanes
+from melee.engine import lanes, limits
 from melee.engine.errors import MeleeError
+from melee.engine.exact.csr import Entries, Sparse, entries_of
 from melee.engine.exact.matrices import Array
 
-_DENSE_PLACES = 600 if find_spec("scipy") else 5_000
+_DENSE_PLACES = 600
+_BLOCK = 100
+"""About how many places of a larger chain are solved at once."""
 
 
 class AbsorbingChain:
@@ -22,38 +24,23 @@ class AbsorbingChain:
     stops there, with both standing. `hurt` says of each state whether either fighter is.
     """
 
-    def __init__(self, matrices: Sequence[Any], standing: Array, hurt: Array) -> None:
+    def __init__(self, matrices: Sequence[Array | Sparse], standing: Array, hurt: Array) -> None:
         self.matrices, self.standing = matrices, standing
         phases, size = len(matrices), len(standing)
         self.down = np.ones(matrices[0].shape[1])
         self.down[standing] = 0
-        self.dense = isinstance(matrices[0], np.ndarray) and phases * size <= _DENSE_PLACES
-        if self.dense:
-            onward = np.zeros((phases, size, phases, size))
-            for phase, matrix in enumerate(matrices):
-                onward[phase, :, (phase + 1) % phases] = matrix[:, standing]
-            self.onward: Any = onward.reshape(phases * size, -1)
-        elif phases == 1:
-            from scipy.sparse import csr_matrix
-
-            self.onward = csr_matrix(matrices[0][:, standing])
-        else:
-            from scipy.sparse import bmat, csr_matrix
-
-            blocks: list[list[Any]] = [[None] * phases for _ in matrices]
-            for phase, matrix in enumerate(matrices):
-                blocks[phase][(phase + 1) % phases] = csr_matrix(matrix[:, standing])
-            self.onward = bmat(blocks, format="csr")
+        number, edges = np.zeros(len(self.down), np.intp), []
+        number[standing] = np.arange(size)
+        for phase, (rows, states, chances) in enumerate(map(entries_of, matrices)):
+            following = (phase + 1) % phases * size + number[states]
+            edges.append(Entries(phase * size + rows, following, chances * (1 - self.down[states])))
+        self.onward = Sparse((phases * size, phases * size), edges)
         self.ending = np.concatenate([matrix @ self.down for matrix in matrices])
         self.stuck = self._stuck(self.ending > 0, hurt)
 
     @cached_property
     def _groups(self) -> Array:
-        """Places that can each be reached from the other share a number. SciPy's numbers fall as the fight goes on."""
-        from scipy.sparse import csr_matrix
-        from scipy.sparse.csgraph import connected_components
-
-        return connected_components(csr_matrix(self.onward > 0), connection="strong")[1]
+        return _groups(self.onward)
 
     def _leading_to(self, places: Array) -> Array:
         """These places, and all from which one of them can be reached."""
@@ -69,39 +56,44 @@ class AbsorbingChain:
         if ends_in_time.all():
             return ~ends_in_time
         group = self._groups
-        source, target = (self.onward > 0).nonzero()
+        source, target, _ = self.onward.entries
         leaks = np.zeros(group.max() + 1, dtype=bool)
         leaks[group[can_end]] = True
         leaks[group[source[group[source] != group[target]]]] = True
         harmful = self._leading_to(ends_in_time | (np.tile(hurt[self.standing], len(self.matrices)) > 0))
         return ~(leaks[group] & harmful)
 
+    def _blocks(self) -> tuple[Array, list[tuple[int, int]]]:
+        """An order of the places, cut into blocks of which none leads to a later one."""
+        size = len(self.stuck)
+        if size <= _DENSE_PLACES:
+            return np.arange(size), [(0, size)]
+        sizes = np.bincount(self._groups)
+        limits.check_solvable(int(sizes.max()), limits.CYCLE_STATES, "states that a fight can come back to")
+        ends = sizes.cumsum()
+        cuts = ends[np.diff(ends // _BLOCK, append=size) > 0]
+        return self._groups.argsort(kind="stable"), list(pairwise([0, *cuts.tolist()]))
+
     def _solve(self, known: Array, transposed: bool) -> Array:
-        """Solve `x = known + onward x`, with no way on from a stuck place.
+        """Solve `x = known + onward x`, a block at a time, with no way on from a stuck place.
 
         The chance of leaving a place is added up, not taken from 1, which would lose it if it were tiny.
         """
-        moving = (~self.stuck).astype(float)
-        if self.dense:
-            system = -moving[:, None] * self.onward
-            np.fill_diagonal(system, 0)
-            np.fill_diagonal(system, self.stuck + self.ending - system.sum(axis=1))
-            return np.linalg.solve(system.T if transposed else system, known)
-        from scipy.sparse import diags
-        from scipy.sparse.linalg import splu
-
-        if not len(known):
-            return known
-        # Group by group the system is triangular, so that its factors hardly fill in. No entry of a row outweighs its
-        # diagonal, which makes that a safe pivot.
-        order = np.argsort(self._groups, kind="stable")
-        away = (diags(moving) @ self.onward if self.stuck.any() else self.onward)[order][:, order]
-        away.data[away.indices == np.arange(len(known)).repeat(np.diff(away.indptr))] = 0
-        system = diags((self.stuck + self.ending)[order] + away @ np.ones(len(known)), format="csr") - away
-        factors = splu(system.T, permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1)
-        found = np.empty(len(known))
-        found[order] = factors.solve(known[order], "N" if transposed else "T")
-        return found
+        (order, blocks), (rows, columns, chances) = self._blocks(), self.onward.entries
+        rank, moves = order.argsort(), (rows != columns) & ~self.stuck[rows]
+        away = Sparse(self.onward.shape, [Entries(rank[rows], rank[columns], chances * moves)])
+        leaving = (self.stuck + self.ending)[order] + away @ np.ones(len(known))
+        found = known[order]
+        for first, end in reversed(blocks) if transposed else blocks:
+            rows, columns, chances = (each[away.starts[first] : away.starts[end]] for each in away.entries)
+            system, out = np.diag(leaving[first:end]), columns < first
+            system[rows[~out] - first, columns[~out] - first] = -chances[~out]
+            if not transposed:
+                np.add.at(found, rows[out], chances[out] * found[columns[out]])
+            found[first:end] = np.linalg.solve(system.T if transposed else system, found[first:end])
+            if transposed:
+                np.add.at(found, columns[out], chances[out] * found[rows[out]])
+        return found[rank]
 
     def worth(self, payoff: Array) -> Array:
         """The expected payoff by exchange of the cycle and standing state, when only being down pays."""
@@ -114,15 +106,52 @@ class AbsorbingChain:
         entering[0] = chances[self.standing]
         visits = np.maximum(self._solve(entering.ravel(), transposed=True), 0).reshape(entering.shape)
         fought = visits * ~self.stuck.reshape(entering.shape)
-        end = (chances + sum(matrix.T @ row for row, matrix in zip(fought, self.matrices, strict=True))) * self.down
+        end = (chances + sum(row @ matrix for row, matrix in zip(fought, self.matrices, strict=True))) * self.down
         end[self.standing] = (visits - fought).sum(axis=0)
         return end, fought
 
 
-def to_the_finish(matrices: Sequence[Any], standing: Array, hurt: Array, chances: Array) -> tuple[Array, list[Array]]:
+def _groups(onward: Sparse) -> Array:
+    """Places that can each be reached from the other share a number, which never rises as the fight goes on.
+
+    It is Tarjan's algorithm. `low` is 0 for a place that is not yet seen; then the least depth in `path` that it is
+    known to reach; and, once its group is whole, a number that is greater than any depth.
+    """
+    starts, size = onward.starts.tolist(), onward.shape[0]
+    low, path, number = [0] * size, list[int](), size + 1
+
+    def visit(place: int) -> tuple[int, int, Iterator[int]]:
+        path.append(place)
+        low[place] = len(path)
+        return place, len(path), iter(onward.entries.columns[starts[place] : starts[place + 1]].tolist())
+
+    for root in range(size):
+        visits = [] if low[root] else [visit(root)]
+        while visits:
+            place, depth, targets = visits[-1]
+            for target in targets:
+                if not low[target]:
+                    visits.append(visit(target))
+                    break
+                if low[target] < low[place]:
+                    low[place] = low[target]
+            else:
+                visits.pop()
+                if low[place] < depth:
+                    low[visits[-1][0]] = min(low[visits[-1][0]], low[place])
+                    continue
+                while len(path) >= depth:
+                    low[path.pop()] = number
+                number += 1
+    return np.array(low) - size - 1
+
+
+def to_the_finish(
+    matrices: Sequence[Array | Sparse], standing: Array, hurt: Array, chances: Array
+) -> tuple[Array, list[Array]]:
     """`AbsorbingChain.finish`, by lane."""
-    small = isinstance(matrices[0], np.ndarray) and len(standing) <= _DENSE_PLACES
-    found = _if_it_must_end(matrices, standing, chances) if small else None
+    dense = [each for each in matrices if isinstance(each, np.ndarray)]
+    found = _if_it_must_end(dense, standing, chances) if dense and len(standing) <= _DENSE_PLACES else None
     if found is None:
         plain = [lanes.only_one(each, 2) if isinstance(each, np.ndarray) else each for each in matrices]
         end, fought = AbsorbingChain(plain, standing, hurt).finish(lanes.only_one(chances, 1))

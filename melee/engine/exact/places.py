@@ -87,7 +87,7 @@ class Lookup(dict[int, int]):
 
     def __init__(self, work_out: Callable[[int, int], int]) -> None:
         self._work_out = work_out
-        self._keys, self._answers = np.full(2**_SLOT_BITS, -1), np.empty(2**_SLOT_BITS, dtype=np.int64)
+        self._keys, self._answers = np.full((2, 2**_SLOT_BITS), -1, dtype=np.int64)
 
     def __missing__(self, key: int) -> int:
         answer = self[key] = self._work_out(key >> SHIFT, key & _LOW)
@@ -96,7 +96,7 @@ class Lookup(dict[int, int]):
     def of(self, keys: Array) -> Array:
         if len(keys) < _FEW_KEYS:
             return self._one_by_one(keys)
-        slots = (keys * _SCRAMBLE >> 64 - _SLOT_BITS) & (2**_SLOT_BITS - 1)
+        slots = ((keys * _SCRAMBLE >> 64 - _SLOT_BITS) & (2**_SLOT_BITS - 1)).astype(np.intp, copy=False)
         answers = self._answers.take(slots)
         (missed,) = (self._keys.take(slots) != keys).nonzero()
         if len(missed):
@@ -248,7 +248,7 @@ class Program:
 
         outcome, widths, source = _take(self._first, row), _take(self._width, row), None
         if (total := widths.sum()) > len(row):
-            source = np.arange(len(row)).repeat(widths)
+            source = np.arange(len(row)).repeat(widths.astype(np.intp, copy=False))  # 32 bits in a browser
             outcome = (outcome - widths.cumsum() + widths).take(source) + np.arange(total)
             place, pair, shift = place.take(source), pair.take(source), shift.take(source)
         pair = pair + (_take(self._move, outcome) << shift)

@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from importlib.util import find_spec
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
@@ -70,7 +69,7 @@ _NO_REPLY = np.array([float(field == "no_reply") for field in FIGURES])
 _FOUND = Memo(megabytes=8)
 _BEST = ("best", "best")
 T = TypeVar("T")
-_FEW_PAIRS = 100 if find_spec("scipy") else limits.CONDITION_PAIRS
+_FEW_PAIRS = 100
 
 
 class Solution(NamedTuple):
@@ -152,7 +151,7 @@ class Solver:
                 self.fight = dataclasses.replace(self.fight, **again.needs)  # type: ignore[arg-type]
 
     def _back_end(self) -> StateSpace:
-        """Dense for a few pairs of conditions, or for steps that only it can take. Else sparse, which needs SciPy."""
+        """Dense for a few pairs of conditions, or for steps that only it can take. Else sparse."""
         a, b = (found.conditions for found in self._found)
         dense_only = self.fight.dense_only or any(found.dense_only for found in self._found)
         if a.size * b.size > _FEW_PAIRS and not dense_only and not lanes.in_use():

@@ -13,6 +13,7 @@ import numpy as np
 from melee.engine import limits
 from melee.engine.choices.policies import best_mixes, fixed_choice
 from melee.engine.errors import MeleeError
+from melee.engine.exact.csr import Entries, Sparse
 from melee.engine.exact.dense import NEVER_ENDS, Rest
 from melee.engine.exact.fold import DECISIONS, TIE
 from melee.engine.exact.matrices import Array
@@ -33,7 +34,7 @@ class _Graph:
         self.program, self.nodes, self._done = program, Index(), 0
         self.counting = True
         """Whether the nodes that are explored from now on get a tally."""
-        self._edges: list[tuple[Array, Array, Array]] = []
+        self._edges: list[Entries] = []
         self._tallies: list[Array] = []
 
     def at(self, place: int | Array, pairs: Array) -> Array:
@@ -88,13 +89,13 @@ class _Graph:
                 tally[:, counted] = np.bincount(origin, chance * own, len(tally))
         if arrived:
             origin, keys, chance = map(np.concatenate, zip(*arrived, strict=True))
-            self._edges.append((first + origin, self.nodes.of(keys), chance))
+            self._edges.append(Entries(first + origin, self.nodes.of(keys), chance))
         return tally
 
     # Once all is explored
 
     @cached_property
-    def by_chance(self) -> Any:
+    def by_chance(self) -> Sparse:
         return self._matrix(self._edges)
 
     @cached_property
@@ -115,24 +116,18 @@ class _Graph:
                 found[place] = step, nodes, np.array([self.at(to, self.nodes.keys[nodes] & _PAIR) for to in options]).T
         return found
 
-    def _matrix(self, edges: Sequence[tuple[Array, Array, Array]]) -> Any:
-        from scipy.sparse import csr_matrix
+    def _matrix(self, edges: Sequence[Entries]) -> Sparse:
+        return Sparse((len(self.nodes.keys), len(self.nodes.keys)), edges)
 
-        size = len(self.nodes.keys)
-        if not edges:
-            return csr_matrix((size, size))
-        source, target, chance = map(np.concatenate, zip(*edges, strict=True))
-        return csr_matrix((chance, (source, target)), shape=(size, size))
-
-    def as_played(self, shares: Shares) -> Any:
+    def as_played(self, shares: Shares) -> Sparse:
         """The chances from node to node, with the choices made."""
         if not shares:
             return self.by_chance
         made = [
-            (nodes.repeat(options.shape[1]), options.ravel(), shares[place].ravel())
+            Entries(nodes.repeat(options.shape[1]), options.ravel(), shares[place].ravel())
             for place, (_, nodes, options) in self.choices.items()
         ]
-        return self.by_chance + self._matrix(made)
+        return self._matrix([self.by_chance.entries, *made])
 
     def shares(self, plays: tuple[Play, Play], worth: Callable[[str], Array]) -> Shares:
         """`worth(play)` gives the attacker's worth at each node that ends an exchange, and 0 at all others."""
@@ -211,11 +206,11 @@ class SparseSpace(StateSpace):
                 graph.at(place, new)
         self.hurt, self.lost = np.array([self._harm(side) for side in SIDES]).transpose(2, 0, 1)
         self._fought_from = self.standing[self.standing < known] if done == exchanges else self.standing
-        self._known: dict[int, tuple[Any, Array]] = {}
+        self._known: dict[int, tuple[Sparse, Array]] = {}
 
     def _packed(self, pair: Sequence[Any]) -> Array:
         a, b = (self._program.conditions[now] for now in pair)
-        return np.array([a << SHIFT | b])
+        return np.array([a << SHIFT | b], dtype=np.int64)
 
     def _harm(self, side: Side) -> Array:
         """By state, whether it is hurt and how much it has lost."""
@@ -231,13 +226,13 @@ class SparseSpace(StateSpace):
 
     def opening(self, future: Future) -> tuple[Array, Array]:
         matrix, tally = self._through(self._first, self.fight.plays, future)
-        return matrix.toarray(), tally
+        return np.ones((1, 1)) @ matrix, tally
 
-    def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
+    def later(self, phase: int, plays: tuple[Play, Play], future: Future) -> tuple[Sparse, Array]:
         if phase not in self._known or self._graph.choices:
             entries = self._graph.at(self._phases[phase], self._pairs.keys[self._fought_from])
             matrix, tally = self._through(entries, plays, future)
-            matrix.resize(len(self.standing), matrix.shape[1])  # the last states are never fought from
+            matrix.shape = len(self.standing), matrix.shape[1]  # the last states are never fought from
             self._known[phase] = matrix, np.pad(tally, ((0, len(self.standing) - len(tally)), (0, 0)))[None]
         return self._known[phase]
 
@@ -250,22 +245,20 @@ class SparseSpace(StateSpace):
 
         return worth
 
-    def _through(self, entries: Array, plays: tuple[Play, Play], future: Future) -> tuple[Any, Array]:
+    def _through(self, entries: Array, plays: tuple[Play, Play], future: Future) -> tuple[Sparse, Array]:
         """From each of these nodes: the chance of each state at the end of the exchange, and the tally."""
-        from scipy.sparse import csr_matrix
-
         graph = self._graph
         onward = graph.as_played(graph.shares(plays, self._worth(graph, future)))
-        size = onward.shape[0]
-        ending = csr_matrix((np.ones(len(self._ends)), (self._ends, self._state_at_end)), (size, self.down.shape[1]))
-        going = csr_matrix((np.ones(len(entries)), entries, np.arange(len(entries) + 1)), (len(entries), size))
-        ends, tally = going @ ending, np.zeros((len(entries), 4))
+        rows, nodes, states = len(entries), onward.shape[0], self.down.shape[1]
+        ending = Sparse((nodes, states), [Entries(self._ends, self._state_at_end, np.ones(len(self._ends)))])
+        going = Sparse((rows, nodes), [Entries(np.arange(rows), entries, np.ones(rows))])
+        ends, tally = [], np.zeros((rows, 4))
         for turn in range(limits.ROUNDS):
+            ends.append((going @ ending).entries)
             tally += going @ graph.tally
             going = going @ onward
-            if not going.nnz or (turn > 2 * limits.DICE and going.max() < 1e-17):
-                return ends, tally
-            ends += going @ ending
+            if going.entries.values.max(initial=0) <= (1e-17 if turn > 2 * limits.DICE else 0):
+                return Sparse((rows, states), ends), tally
         raise MeleeError(NEVER_ENDS)
 
     def chances_of(self, step: Choice | Secret, rest: Rest, pair: tuple[Any, Any], future: Future) -> Array:
