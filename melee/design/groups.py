@@ -51,7 +51,10 @@ def best_fit(card: pd.DataFrame, groups: Any, thresholds: Any = None) -> pd.Data
     """Each ruleset of a scorecard with its `score`, from 0 to 1, for each `group`, by the weights that it gives."""
     scaled = merits(card, read_thresholds(thresholds))
     scores = {name: choose(scaled, weights).scores for name, weights in read_groups(groups).items()}
-    return pd.concat(scores, names=["group", "ruleset"]).rename("score").reset_index()
+    found = pd.concat(scores, names=["group", "ruleset"]).rename("score").reset_index()
+    found["exact"] = bool(card.get("exact", pd.Series(True)).all())  # each score rests on every rule's figures
+    found.attrs = card.attrs
+    return found
 
 
 def merits(card: pd.DataFrame, thresholds: Thresholds) -> pd.DataFrame:

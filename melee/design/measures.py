@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from melee.ask import fights
+from melee.ask.about import About
 from melee.ask.duel import Duel, past_a_limit
 from melee.ask.fights import Rules
 from melee.ask.solve import solve
@@ -107,6 +108,12 @@ class Scorer:
         """Free the measures of a rule that is no longer wanted."""
         if rules != self.baseline:
             self._measured.pop(rules, None)
+
+    def about(self, rulesets: Iterable[Ruleset]) -> dict[Any, Any]:
+        """The `attrs` of a table of some rulesets on this roster."""
+        named = fights.by_row_name(list(rulesets))
+        left_out = {name: fights.not_modelled(rules, *self.fighters) for name, rules in named.items()}
+        return About(named, self.fighters, left_out).attrs()
 
     def pairings(self, attacker: str | None = None, defender: str | None = None) -> list[Pair]:
         """By role, as in `Average`."""

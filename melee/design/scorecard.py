@@ -54,6 +54,7 @@ def score(scorer: Scorer, rulesets: Sequence[Ruleset], thresholds: Thresholds) -
         }
         rows.append({"ruleset": name, **figures, **met, **notes})
     table = pd.DataFrame(rows).astype({f"guideline_{number}": "boolean" for number in GUIDELINES})
+    table.attrs = scorer.about(rulesets)
     table.attrs["percentages"] = [name for name, each in MEASURES.items() if each.kind in ("chance", "edge", "gap")]
     return table.drop(columns=[column for column in ("caveat", "estimate") if not table[column].any()])
 
