@@ -1,5 +1,8 @@
 """Exact odds for tabletop close combat. The names in `__all__`, and `melee.steps`, are the public interface."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
 from melee.ask.duel import compare, duel, narrate, rulesets, simulate
 from melee.ask.gangs import matrix
 from melee.ask.sweep import sweep
@@ -11,13 +14,19 @@ from melee.design.invent import invent
 from melee.design.scorecard import scorecard
 from melee.design.search import search
 from melee.engine.errors import MeleeError
-from melee.loop.why import why
 from melee.model import house_files as _house_files
 from melee.model import registry as _registry
 from melee.model.registry import ruleset
 from melee.present.rule_card import card
 from melee.prices import loadouts
 from melee.rosters.load import build_fighter, load_fighters
+
+if _TYPE_CHECKING:
+    from melee.loop.break_even import break_even
+    from melee.loop.diff import diff
+    from melee.loop.plan_playtest import plan_playtest
+    from melee.loop.playtest import playtest
+    from melee.loop.why import why
 
 __version__ = "0.1.0"
 _registry.loaders.append(_house_files.refresh)
@@ -26,10 +35,12 @@ __all__ = [
     "MeleeError",
     "advise",
     "brawl",
+    "break_even",
     "build_fighter",
     "card",
     "charge",
     "compare",
+    "diff",
     "duel",
     "invent",
     "load_fighters",
@@ -37,6 +48,8 @@ __all__ = [
     "matrix",
     "measure",
     "narrate",
+    "plan_playtest",
+    "playtest",
     "ruleset",
     "rulesets",
     "scorecard",
@@ -45,3 +58,14 @@ __all__ = [
     "sweep",
     "why",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The design loop is loaded when it is first used, as it needs pandas and Matplotlib, which a duel does not."""
+    if name not in __all__:
+        raise AttributeError(f"module 'melee' has no attribute {name!r}", name=name, obj=_import_module(__name__))
+    return getattr(_import_module(f"melee.loop.{name}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

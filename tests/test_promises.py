@@ -21,3 +21,8 @@ def test_a_plan_of_format_1_opens_with_its_house_rules(monkeypatch):
 
 def test_thresholds_of_format_1_open():
     assert read_thresholds(RELEASED / "guidelines-1.toml")["charge_edge"] == pytest.approx((0.05, 0.5))
+
+
+def test_a_playtest_log_of_format_1_opens():
+    found = melee.playtest(RELEASED / "playtest-log-1.csv", ["necromunda-2023", "batches"])
+    assert list(found["fights"]) == [3, 3] and list(found["attacker_wins"]) == [1, 0]

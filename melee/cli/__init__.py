@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import melee
-from melee.cli import questions, rules, site
+from melee.cli import loop, questions, rules, site
 from melee.engine.errors import MeleeError
 
 
@@ -27,7 +27,7 @@ def main() -> None:
     """Exact odds for tabletop close combat rules."""
 
 
-for _module in (questions, rules, site):
+for _module in (questions, loop, rules, site):
     for _each in vars(_module).values():
         if isinstance(_each, click.Command):
             main.add_command(_each)

@@ -1,34 +1,57 @@
 """A table that says what it means."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
+
+from melee import report
+from melee.ask import fights
+from melee.ask.fights import Rules
+from melee.model.ruleset import Ruleset
+from melee.present import parameters, terminal
+from melee.present.blocks import Block
+from melee.present.solved import Solved
 
 
 class Explained(pd.DataFrame):
     """A DataFrame that is shown under its `headline`, and over its `notes`. What is made from it is a plain one."""
 
+    _metadata = ["headline", "notes"]  # noqa: RUF012 (pandas asks for a list)
+    headline: str
+    notes: list[str]
+
     @classmethod
-    def of(cls, table: pd.DataFrame, headline: str, notes: Iterable[str] = (), **attrs: Any) -> "Explained":
+    def of(cls, table: pd.DataFrame, headline: str, notes: Iterable[str] = ()) -> Self:
         made = cls(table)
-        made.attrs = {**table.attrs, **attrs, "headline": headline, "notes": list(filter(None, notes))}
+        made.attrs, made.headline, made.notes = table.attrs, headline, list(filter(None, notes))
         return made
 
-    @property
-    def headline(self) -> str:
-        return str(self.attrs["headline"])
-
-    @property
-    def notes(self) -> list[str]:
-        return list(self.attrs["notes"])
-
     def __repr__(self) -> str:
-        shown = pd.DataFrame(self).drop(columns=["not_modelled", "caveat", "exact", "estimate"], errors="ignore")
-        return "\n".join([self.headline, shown.to_string(index=False, float_format="{:.3f}".format), *self.notes])
+        return "\n".join(filter(None, [self.headline, as_text(self), *self.notes, Solved(self).cautions()]))
 
     def _repr_html_(self) -> str:
-        from melee import report
+        return report.stack(report.html("<p><strong>{}</strong></p>", self.headline), *self.parts())._repr_html_()
 
-        notes = map(report.note, self.notes)
-        return report.stack(report.table(self, self.headline, formats="{:.3f}".format), *notes)._repr_html_()
+    def parts(self) -> list[Block]:
+        """What a page shows under the headline."""
+        return [report.stack(*self.notes), report.table(pd.DataFrame(self).__finalize__(self), formats=self.figure)]
+
+    @staticmethod
+    def figure(value: float) -> str:
+        return f"{value:.3f}".replace("-", "−")
+
+
+def as_text(table: pd.DataFrame, title: str = "") -> str:
+    """For a terminal."""
+    rows: Any = table.to_dict("records")
+    columns = [name for name in table if name not in terminal.SAID_BELOW]
+    return terminal.table(title, rows, columns, table.attrs.get("percentages", ()), digits=3) if rows else ""
+
+
+def two_rules(first: Rules, second: Rules) -> tuple[tuple[Ruleset, Ruleset], tuple[str, str]]:
+    """Two rules of one game, with titles that tell them apart."""
+    rules = parameters.ruleset(first), parameters.ruleset(second)
+    fights.listed(rules, rules[0].game.name)
+    one, other = report.titles(rules).values()
+    return rules, (one, other) if one != other else (f"{one} (first)", f"{other} (second)")

@@ -1,7 +1,8 @@
 """Where the odds of a duel come from."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from melee.ask import fights, solve
 from melee.ask.duel import Duel
@@ -9,27 +10,21 @@ from melee.ask.fights import Rules
 from melee.ask.odds import percent
 from melee.engine import Exchanges
 from melee.engine.census import Census, Event
+from melee.loop.explained import Explained
 from melee.model import registry
 from melee.model.profiles import Fighter
-
-if TYPE_CHECKING:
-    from melee.loop.explained import Explained
 
 WHOSE = "A roll is listed under the fighter whose turn or blow it belongs to, so a save is under the one who struck."
 
 
 @registry.one_question()
-def why(attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exchanges: Exchanges = 1) -> "Explained":
+def why(attacker: Fighter, defender: Fighter, ruleset: Rules | None = None, exchanges: Exchanges = 1) -> Explained:
     """What to expect of each labelled roll and choice in a `duel` with these arguments, exactly.
 
     A row has the `side`, the roll's `label`, an `outcome` and how many of it are `expected` in one fight. The outcomes
     are its "dice", and each thing that it counts or result that it names. `side` is that of `opposed`, or of the latest
     `acts` or `say`, and is empty if the rule names none.
     """
-    import pandas as pd
-
-    from melee.loop.explained import Explained
-
     duel = Duel(attacker, defender, ruleset, exchanges)
     odds = solve.solve(duel, estimate=False)
     with fights.running(duel.ruleset, attacker, defender, estimated_by="melee.narrate with several seeds"):

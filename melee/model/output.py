@@ -15,7 +15,7 @@ MADE_FROM = ".made-from.json"
 """Beside a site's pages. For each, digests of the page, of its recipe and of each file that it read."""
 _OURS = {
     ".html": rb'<p>Made with melee-notebooks [0-9].*unofficial fan tool|<body><main><section class="sheet rule-card ',
-    ".csv": rb"\A\xef\xbb\xbfruleset,(.*,)?edge,(.*,)?(no_reply|exact|estimate)\n",
+    ".csv": rb"\A\xef\xbb\xbf(ruleset,(.*,)?edge,(.*,)?(no_reply|estimate)|.*,exact|side,label,outcome,expected)\n",
     ".png": rb"(?s)\A\x89PNG.{33}tEXtSoftware\0melee-notebooks.{8}PLTE",
     ".css": rb"\A/\* Shows the links between the pages\.",
 }

@@ -111,12 +111,7 @@ class RuleCard:
         output.write(path, self.page().encode())
 
     def page(self) -> str:
-        return (
-            '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-            f'<meta name="viewport" content="width=device-width,initial-scale=1"><title>{escape(self.title)}</title>'
-            "<style>@page{margin:12mm}body{font-family:system-ui,sans-serif;max-width:60em;margin:auto;padding:0 .5em}"
-            f"</style></head><body><main>{self._html('h1')}</main></body></html>"
-        )
+        return printable(self.title, self._html("h1"))
 
     def __repr__(self) -> str:
         def wrapped(text: str, start: str = "") -> str:
@@ -153,6 +148,16 @@ class RuleCard:
             f"<p>{escape(self.ruleset.summary)}</p>"
             f'<div class="card-columns">{"".join(body)}</div><p><small>{escape(self.credit)}</small></p></section>'
         )
+
+
+def printable(title: str, body: str) -> str:
+    """A page of its own for the HTML of some cards."""
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta name="viewport" content="width=device-width,initial-scale=1"><title>{escape(title)}</title>'
+        "<style>@page{margin:12mm}body{font-family:system-ui,sans-serif;max-width:60em;margin:auto;padding:0 .5em}"
+        f"</style></head><body><main>{body}</main></body></html>"
+    )
 
 
 def _heading(text: str) -> str:

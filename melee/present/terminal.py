@@ -30,14 +30,16 @@ def notes(not_modelled: Iterable[str], caveats: Iterable[str]) -> list[str]:
     return [*left_out, *filter(None, dict.fromkeys(caveats))]
 
 
-def table(title: str, rows: Sequence[Mapping[str, Any]], columns: Sequence[str], shares: Iterable[str] = ()) -> str:
+def table(
+    title: str, rows: Sequence[Mapping[str, Any]], columns: Sequence[str], shares: Iterable[str] = (), digits: int = 2
+) -> str:
     """Chances and `shares` are percentages, and an estimate is marked with ~."""
     percentages = {*LABELS, *shares}
 
     def cell(row: Mapping[str, Any], name: str) -> str:
         if not isinstance(value := row[name], float):
             return str(value)
-        figure = percent(value).replace("−", "-") if name in percentages else f"{value:.2f}"
+        figure = percent(value).replace("−", "-") if name in percentages else f"{value:.{digits}f}"
         return "n/a" if math.isnan(value) else ("" if row.get("exact", True) else "~") + figure
 
     cells = [[cell(row, name) for name in columns] for row in rows]

@@ -7,34 +7,12 @@ import numpy as np
 import pytest
 
 import melee
-from melee import steps
 from melee.ask.question import Dice
 from melee.questions import Duel
 
 
 def expected(table):
     return {(row.side, row.label, row.outcome): row.expected for row in table.itertuples()}
-
-
-@pytest.fixture
-def pair():
-    @steps.game("cudgels")
-    class Fighter:
-        A: int = steps.number(1, 9)
-        W: int = steps.health(1, 9)
-
-    @steps.ruleset("cudgels", game="cudgels")
-    def cudgels(bout):
-        """The active fighter rolls to hit, and the other may dodge each hit."""
-
-        def land(hits):
-            return steps.successes("Dodge", hits, 5).then(
-                lambda dodged: steps.damage(bout, bout.passive, hits - dodged)
-            )
-
-        return steps.in_order(steps.acts(bout.active), steps.successes("To hit", bout[bout.active].A, 4).then(land))
-
-    return Fighter(name="Ann", A=2, W=1), Fighter(name="Bob", A=1, W=1)
 
 
 def test_one_exchange_by_hand(pair):
