@@ -146,6 +146,8 @@ class Crowd:
     rulings: tuple[str, ...] = (
         "The lone fighter's activation is one exchange with the first enemy that is engaged and standing.",
     )
+    arguments: tuple[str, ...] = ()
+    """Which of a brawl's `split` and `sweeping` its activation looks at. The calculator offers those."""
 
 
 class Kit:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from melee.engine import limits
 from melee.engine.errors import MeleeError
@@ -37,6 +37,8 @@ class Reading:
 
     keeps_guns = False
     """Whether a fighter may list a gun, since its `in_hand` passes over it."""
+    types: ClassVar[Mapping[str, str]] = {}
+    """The house of each type that `build_fighter` takes, by the type's name."""
 
     def __init__(self, game: "Game", armoury: Armoury, findings: Findings) -> None:
         self.game, self.armoury, self.findings = game, armoury, findings

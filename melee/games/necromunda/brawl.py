@@ -117,4 +117,4 @@ def _left_out(turn: Activation) -> set[str]:
     return found
 
 
-CROWD = Crowd(one_by_one, _left_out, RULINGS)
+CROWD = Crowd(one_by_one, _left_out, RULINGS, ("split", "sweeping"))

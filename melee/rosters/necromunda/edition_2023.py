@@ -4,7 +4,7 @@ import dataclasses
 from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from melee.engine.errors import MeleeError, either, unknown
 from melee.games.necromunda import kit, names
@@ -28,6 +28,7 @@ _SAVE = Target(optional=True)
 
 class RowReading(Reading):
     keeps_guns = True
+    types: ClassVar = {name: row["house"] for name, row in fighter_types.TYPES.items()}
 
     @cached_property
     def catalogue(self) -> Catalogue:
