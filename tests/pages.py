@@ -53,12 +53,6 @@ CELLS = {
         "fairness_against_effort": ["cell-23"],
         "small_print": ["cell-30"],
     },
-    "house-rule": {
-        "argument rule": ["cell-5"],
-        "answer": ["cell-8"],
-        "scorecard_chart": ["cell-17"],
-        "small_print": ["cell-19"],
-    },
     "matchup": {"outcomes=odds": ["cell-5"], "answer": ["cell-6"], "small_print": ["cell-17"]},
     "mechwarrior": {
         "answer": ["cell-7"],

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @registry.one_question()
 def scorecard(
-    game: str = "necromunda",
+    game: str = registry.DEFAULT_GAME,
     roster: Any = None,
     rulesets: Rules | Iterable[Rules] | None = None,
     thresholds: str | os.PathLike[str] | Mapping[str, Any] | None = None,

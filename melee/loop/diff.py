@@ -16,7 +16,7 @@ from melee.design.guidelines import GUIDELINES, MEASURES, Thresholds, read_thres
 from melee.design.measures import NOTHING, Scorer, is_domino
 from melee.engine import Exchanges
 from melee.engine.errors import TooBig
-from melee.loop.explained import Explained, as_text, two_rules
+from melee.loop.explained import Explained, as_text, headed, two_rules
 from melee.loop.why import WHOSE, why
 from melee.model import registry
 from melee.model.ruleset import Ruleset
@@ -76,7 +76,8 @@ class Diff:
         bars["rule"] = bars["rule"].map({"before": f"Before: {self.titles[0]}", "after": f"After: {self.titles[1]}"})
         colours = dict(zip(bars["rule"].unique(), (plots.GREY, plots.ATTACKER_RED), strict=True))
         with styled():
-            ax = plots.bars(bars, "edge", "pairing", "rule", wording=words.edge, colours=colours)
+            ax = plots.bars(bars, "edge", "pairing", "rule", plots.axes(0.8 * len(top)), words.edge, colours)
+            ax.set_yticklabels([plots.wrap(label, 20, 5) for label in bars["pairing"].unique()])
         title = f"The biggest change in the charger's edge is {words.points(top['change'].iloc[0])}"
         shows = (
             f"The {len(top)} of {len(self.pairings):,} pairings that moved most, {for_how_long(self.exchanges)}. "
@@ -108,22 +109,22 @@ class Diff:
         found = {
             "Measures that moved": pd.DataFrame(measures, columns=["measure", "before", "after", "needs"]),
             worth: pd.DataFrame(traits, columns=["name", "before", "after"]),
-            f"Why: what to expect in one fight when {_pairing(self.pairings.iloc[0])}. {WHOSE}": self.why,
+            f"Why: what to expect in one fight when {_pairing(self.pairings.iloc[0])}": self.why,
         }
         return {title: table for title, table in found.items() if len(table)}
 
     def __repr__(self) -> str:
         tables = {"Pairings that moved most": self.pairings.head(_SHOWN)} | self._tables()
         parts = [self.headline, *(as_text(table, title) for title, table in tables.items())]
-        return "\n\n".join(filter(None, [*parts, Solved(self.pairings).cautions()]))
+        return "\n\n".join(filter(None, [*parts, WHOSE if len(self.why) else "", Solved(self.pairings).cautions()]))
 
     def details(self) -> Block:
         """All that it shows under its headline."""
         tables = [report.table(table, title, formats=Explained.figure) for title, table in self._tables().items()]
-        return report.stack(self.chart(), *tables)
+        return report.stack(self.chart(), *tables, report.note(WHOSE if len(self.why) else ""))
 
     def _repr_html_(self) -> str:
-        return report.stack(report.html("<p><strong>{}</strong></p>", self.headline), self.details())._repr_html_()
+        return report.stack(headed(self.headline), self.details())._repr_html_()
 
 
 def _pairing(row: Any) -> str:
@@ -193,11 +194,19 @@ def _pairings(scorer: Scorer, versions: tuple[Ruleset, Ruleset], exchanges: Exch
     return table
 
 
+def _by_kind(rolls: pd.DataFrame) -> pd.Series:
+    """With "To hit (3+)" and "To hit (4+)" as one, since a change of rule often changes the number needed."""
+    kinds = rolls["label"].replace({r" \(\d+\+\)$": ""}, regex=True).replace({" die$": " dice"}, regex=True)
+    return rolls.groupby(["side", kinds, "outcome"], sort=False)["expected"].sum()
+
+
 def _why_side_by_side(rolls: list[Explained]) -> pd.DataFrame:
-    keys = ["side", "label", "outcome"]
     if not rolls:
-        return pd.DataFrame(columns=[*keys, "before", "after"])
-    before, after = (each.set_index(keys)["expected"] for each in rolls)
-    before.attrs = after.attrs = {}
-    table = pd.concat({"before": before, "after": after}, axis=1, sort=False).fillna(0.0).reset_index()
-    return table.sort_values("side", kind="stable", key=lambda side: side.replace("", "neither"), ignore_index=True)
+        return pd.DataFrame(columns=["side", "label", "outcome", "before", "after"])
+    table = (
+        pd.concat({"before": _by_kind(rolls[0]), "after": _by_kind(rolls[1])}, axis=1, sort=False)
+        .fillna(0.0)
+        .reset_index()
+    )
+    roll = table.groupby(["side", "label"], sort=False).ngroup()
+    return table.assign(roll=roll).sort_values(["side", "roll"], kind="stable", ignore_index=True).drop(columns="roll")

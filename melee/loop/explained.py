@@ -31,15 +31,19 @@ class Explained(pd.DataFrame):
         return "\n".join(filter(None, [self.headline, as_text(self), *self.notes, Solved(self).cautions()]))
 
     def _repr_html_(self) -> str:
-        return report.stack(report.html("<p><strong>{}</strong></p>", self.headline), *self.parts())._repr_html_()
+        return report.stack(headed(self.headline), *self.notes, self.details())._repr_html_()
 
-    def parts(self) -> list[Block]:
-        """What a page shows under the headline."""
-        return [report.stack(*self.notes), report.table(pd.DataFrame(self).__finalize__(self), formats=self.figure)]
+    def details(self) -> Block:
+        """What it shows under its headline and its notes."""
+        return report.table(self.copy(), formats=self.figure)
 
     @staticmethod
     def figure(value: float) -> str:
         return f"{value:.3f}".replace("-", "−")
+
+
+def headed(headline: str) -> Block:
+    return report.html("<p><strong>{}</strong></p>", headline)
 
 
 def as_text(table: pd.DataFrame, title: str = "") -> str:

@@ -41,15 +41,21 @@ class Plan(Explained):
         output.write_all(place, files)
         return [place / name for name in files]
 
-    def parts(self) -> list[blocks.Block]:
+    def best(self, count: int) -> "Plan":
+        """The same plan, with only so many set-ups."""
+        return Plan(self.head(count)).__finalize__(self)
+
+    def details(self) -> blocks.Block:
         if self.empty:
-            return [report.stack(*self.notes)]
+            return report.stack()
         log, sheet = self._files().values()
         links = (
             blocks.download("the blank log", LOG, blocks.data_uri("text/csv", log)),
             blocks.download("the sheet to print", SHEET, blocks.data_uri("text/html", sheet)),
         )
-        return [report.html("<p>Save {} and {}, which has both cards.</p>", *links), *super().parts()]
+        headings = {name: words.label(name) for name in self.columns[:4]}
+        saving = report.html("<p>Save {} and {}, which has both cards.</p>", *links)
+        return report.stack(saving, report.table(self.copy(), "The quickest set-ups", headings))
 
     def _files(self) -> dict[str, bytes]:
         first = self.iloc[0]

@@ -39,13 +39,15 @@ class Playtest(Explained):
 
     def _most_surprising(self) -> tuple[pd.DataFrame, str]:
         unlike = self.surprises.drop_duplicates(["ruleset", "fight"])
-        return unlike.groupby("ruleset", sort=False).head(3), "The most surprising fights under each rule"
+        return unlike.groupby("ruleset").head(3).sort_values(
+            "ruleset", kind="stable", ignore_index=True
+        ), "The most surprising fights under each rule"
 
     def __repr__(self) -> str:
         return f"{super().__repr__()}\n\n{as_text(*self._most_surprising())}"
 
-    def parts(self) -> list[Block]:
-        return [*super().parts(), report.table(*self._most_surprising(), csv=self.surprises)]
+    def details(self) -> Block:
+        return report.stack(super().details(), report.table(*self._most_surprising(), csv=self.surprises))
 
     @staticmethod
     def figure(value: float) -> str:
@@ -107,7 +109,7 @@ def playtest(
     found = Playtest.of(table, " ".join(verdicts), notes)
     found.surprises = pd.DataFrame(surprises, columns=["ruleset", "row", "fight", "chance"])
     found.surprises = found.surprises.sort_values("chance", kind="stable", ignore_index=True)
-    found.surprises.attrs = {"percentages": ["chance"]}
+    found.surprises.attrs = odds.attrs | {"percentages": ["chance"]}
     return found
 
 
@@ -146,7 +148,8 @@ def _gap(title: str, wins: int, to_win: Floats, p_values: Floats) -> str:
     verdict = "explains" if p_values[wins] >= _RARE else "does not explain"
     short = ", so the log is too short to tell" if len(usual) == len(p_values) else ""
     return (
-        f"The charger won {wins} of {words.counted(len(to_win), 'fight')}, where {title} expects {to_win.sum():.1f}. "
+        f"The charger won {wins} of {words.counted(len(to_win), 'fight')}, and would average {to_win.sum():.1f} under "
+        f"{title}. "
         f"Chance {verdict} the gap: it allows from {usual[0]} to {usual[-1]} wins, 19 times in 20{short}."
     )
 
@@ -177,7 +180,8 @@ def _best_fit(what: str, titles: list[str], seen: Floats, chances: Floats) -> st
             return f"The {what} can't tell {titles[best]} from {rivals}, which give these set-ups the same odds."
         odds = f"the first is the likelier by only {lead:.1f} to 1, and it takes {_SURE} to 1"
         return f"With {what}, the log is too short to tell {titles[best]} from {rivals}: {odds}."
+    opening = f"The best fit to the {what} is {titles[best]}:"
     if fits[others[0]] == -math.inf:
-        return f"{titles[best]} fits the {what} best: it alone allows every result."
+        return f"{opening} no other rule allows every result."
     times = "over 1,000" if lead > 1000 else f"{lead:.0f}"
-    return f"{titles[best]} fits the {what} best: it makes them {times} times as likely as {titles[others[0]]} does."
+    return f"{opening} the results are {times} times as likely as under {titles[others[0]]}."

@@ -18,7 +18,7 @@ def test_the_pairings_by_hand(pair):
     assert list(change.pairings["before"]) == pytest.approx([ann[0]] * 2 + [bob[0]] * 2)
     assert list(change.pairings["change"]) == pytest.approx([ann[1] - ann[0]] * 2 + [bob[1] - bob[0]] * 2)
     assert "one exchange" in change.headline and "Big Ann charges its twin: from +56% to +80%" in change.headline
-    hits = change.why.query("label.str.startswith('To hit') and outcome == 'successes'")
+    hits = change.why.query("label == 'To hit' and outcome == 'successes'")
     assert [hits["before"].sum(), hits["after"].sum()] == pytest.approx([1, 10 / 6])
 
 

@@ -28,7 +28,7 @@ def test_one_set_up_is_a_binomial_test(pair):
         assert (row.fights, row.attacker_wins, row.expected) == pytest.approx((40, 24, 40 * chance))
         assert row.p_value == pytest.approx(binomtest(24, 40, chance).pvalue)
         assert row.log_likelihood == pytest.approx(24 * math.log(chance) + 16 * math.log(1 - chance))
-    assert found.headline.startswith("Cudgels (need=2) fits the 40 fights best")
+    assert found.headline.startswith("The best fit to the 40 fights is Cudgels (need=2)")
     assert "Chance does not explain the charger's wins under Cudgels." in found.headline
 
 

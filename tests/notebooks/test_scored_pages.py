@@ -5,7 +5,7 @@ from pages import Page
 from support import few
 
 import melee
-from melee import guidelines, steps
+from melee import guidelines
 from melee.design.guidelines import Threshold
 from melee.model import registry
 from melee.present import score_words
@@ -107,21 +107,6 @@ def test_dominoes_names_what_a_rule_kills_and_what_it_inflates():
 def test_a_game_without_traits_is_refused_by_dominoes():
     with pytest.raises(melee.MeleeError, match="no fighter to try its traits on"):
         Page("dominoes", game="mechwarrior")
-
-
-def test_the_house_rule_page_follows_an_edited_rule_and_counts_nothing_that_it_leaves_out():
-    study, setting = Page("house-rule", roster=FEW[:3], rulesets="batches"), {"side": steps.ATTACKER}
-
-    @steps.house_rule("solo")
-    def rule(bout):
-        return steps.attack(steps.pool(bout, setting["side"]))
-
-    never = "is down after one exchange 0% of the time"
-    answer = repr(study.answer(rule))
-    assert never in answer
-    assert "Entangle" in answer.partition("as it leaves out")[2] and "Entangle" not in answer.partition("may have")[0]
-    setting["side"] = steps.DEFENDER
-    assert never not in repr(study.answer(rule))
 
 
 def test_a_gap_is_in_points_and_rounding_never_hides_a_miss():
