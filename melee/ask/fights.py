@@ -57,7 +57,7 @@ def rules_for(fighters: Sequence[Fighter], rules: Rules | None) -> Ruleset:
     """The ruleset, if it is of the fighters' game. None is the game's first."""
     for fighter in fighters:
         if not isinstance(fighter, Fighter):
-            example = f'melee.load_fighters("necromunda")[{fighter if isinstance(fighter, str) else "name"!r}]'
+            example = f"melee.load_fighters(game)[{fighter if isinstance(fighter, str) else 'name'!r}]"
             raise MeleeError(f"{fighter!r} is not a fighter. Take one from a roster: {example}.")
     registry.refresh()
     found = registry.rulesets_of(fighters[0].game)[0] if rules is None else registry.ruleset(rules)

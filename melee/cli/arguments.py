@@ -23,7 +23,7 @@ data_option = click.option(
 set_option = click.option(
     "--set", "changes", multiple=True, metavar="OPTION=VALUE", help="For each ruleset that has it."
 )
-game_option = click.option("--game", help="The game, if --rules doesn't say.  [default: necromunda]")
+game_option = click.option("--game", help=f"The game, if --rules doesn't say.  [default: {registry.DEFAULT_GAME}]")
 Command = Callable[..., Any]
 
 
@@ -47,7 +47,7 @@ fight_options = with_options(click.argument("attacker"), click.argument("defende
 
 def chosen_rulesets(rules: Sequence[str], changes: Sequence[str], game: str | None) -> list[Ruleset]:
     named = [parameters.ruleset(name) for typed in rules for name in parameters.split_values(typed)]
-    game = named[0].game.name if named else registry.game(game or "necromunda").name
+    game = named[0].game.name if named else registry.game(game or registry.DEFAULT_GAME).name
     chosen = fights.listed(named or None, game)
     for name, value in parameters.settings(changes, "--set charge_bonus=2").items():
         if not any(each.has(name) for each in chosen):

@@ -49,7 +49,7 @@ def sweep(context: click.Context, /, **given: Any) -> None:
 @click.command()
 @fight_options
 @click.option("--distance", metavar="INCHES", help="The gap between the bases.")
-@click.option("--charge-range", metavar="NAME", help="Necromunda has plus-d3, one-and-a-half and double.")
+@click.option("--charge-range", metavar="NAME", help="If the game has several, such as double.")
 @click.option("--at-reach", is_flag=True, help="The longer Versatile weapon strikes from its reach.")
 @answers_a_question("distance=4..12")
 def charge(distance: str | None, charge_range: str | None, at_reach: bool, **fight: Any) -> list[Question]:

@@ -113,7 +113,7 @@ def list_(what: str | None, game: str | None, data: tuple[Path, ...]) -> None:
     """Games, rulesets, fighters and reports."""
     from melee.publish import notebooks
 
-    games = [registry.game(game or "necromunda")] if game or data else list(registry.games().values())
+    games = [registry.game(game or registry.DEFAULT_GAME)] if game or data else list(registry.games().values())
     sections = {
         "games": lambda: terminal.games(games),
         "rulesets": lambda: terminal.rulesets([*chain(*_of_each(games, registry.rulesets_of).values())]),

@@ -18,33 +18,34 @@ from melee.model.ruleset import Ruleset
 Several = Rules | Iterable[Rules] | None
 
 
-def beside_the_baseline(game: str = "necromunda", rulesets: Several = None) -> list[Ruleset]:
-    """The baseline, and then the rulesets to compare with it trait by trait."""
+def beside_the_baseline(game: str = registry.DEFAULT_GAME, rulesets: Several = None) -> list[Ruleset]:
+    """The `game`'s baseline, or else its first ruleset, and then the `rulesets` to compare with it trait by trait."""
     found = registry.game(game)
-    if not found.baseline:
-        raise fights.lacking(found, "baseline to compare with", f'baseline="{registry.rulesets_of(game)[0].name}"')
-    if not trials(found):
+    if not (found.plain or found.trials):
         raise fights.lacking(found, "fighter to try its traits on", 'plain="a name from its roster"')
-    chosen = list(dict.fromkeys([registry.ruleset(found.baseline), *fights.listed(rulesets, found.name)]))
+    if not trials(found):
+        raise fights.lacking(found, "traits or skills to fall as dominoes", 'skills=["those that its rule looks for"]')
+    baseline = registry.ruleset(found.baseline or registry.rulesets_of(game)[0])
+    chosen = list(dict.fromkeys([baseline, *fights.listed(rulesets, found.name)]))
     if len(chosen) < 2:
-        raise MeleeError(f"rulesets: name at least one to compare with {found.baseline}.")
+        raise MeleeError(f"rulesets: name at least one to compare with {baseline.name}.")
     return chosen
 
 
-def _measured(game: str, roster: Any, chosen: list[Ruleset]) -> dict[str, Measures]:
-    scorer = Scorer(fights.roster_of(roster, registry.game(game).name))
+def _measured(game: str, roster: Any, chosen: list[Ruleset], baseline: Ruleset | None = None) -> dict[str, Measures]:
+    scorer = Scorer(fights.roster_of(roster, registry.game(game).name), baseline)
     return {name: scorer[rules] for name, rules in zip(fights.row_names(chosen), chosen, strict=True)}
 
 
 @registry.one_question()
-def worths(game: str = "necromunda", rulesets: Several = None) -> pd.DataFrame:
+def worths(game: str = registry.DEFAULT_GAME, rulesets: Several = None) -> pd.DataFrame:
     """A row for each ruleset, the baseline first, and each trait or skill, the most valuable first.
 
     `worth` is the edge that it adds to a plain specialist, to the finish, and NaN if the ruleset leaves it out.
     `change` is from the baseline. A `domino` has a `fate`; `counted` is false for a skill that goes with its trait.
     """
-    rows = []
-    for label, measures in _measured(game, None, beside_the_baseline(game, rulesets)).items():
+    rows, chosen = [], beside_the_baseline(game, rulesets)
+    for label, measures in _measured(game, None, chosen, chosen[0]).items():
         assert measures.baseline
         before = measures.baseline.worths
         for name in sorted(before, key=lambda name: -round(before[name], 9)):
@@ -65,10 +66,10 @@ def _fate(before: float, after: float) -> str:
 
 
 @registry.one_question()
-def places(game: str = "necromunda", roster: Any = None, rulesets: Several = None) -> pd.DataFrame:
+def places(game: str = registry.DEFAULT_GAME, roster: Any = None, rulesets: Several = None) -> pd.DataFrame:
     """Each fighter's `place` in the pecking order, 1 being the strongest, and the places `gained` on the baseline."""
-    tables = []
-    for label, measures in _measured(game, roster, beside_the_baseline(game, rulesets)).items():
+    tables, chosen = [], beside_the_baseline(game, rulesets)
+    for label, measures in _measured(game, roster, chosen, chosen[0]).items():
         assert measures.baseline
         now, before = (ranks(each.strengths.values()) for each in (measures, measures.baseline))
         columns = {"fighter": list(measures.strengths), "place": now, "gained": before - now, "exact": measures.exact}
@@ -78,7 +79,7 @@ def places(game: str = "necromunda", roster: Any = None, rulesets: Several = Non
 
 @registry.one_question()
 def worst_pairings(
-    game: str = "necromunda", roster: Any = None, rulesets: Several = None, thresholds: Any = None
+    game: str = registry.DEFAULT_GAME, roster: Any = None, rulesets: Several = None, thresholds: Any = None
 ) -> pd.DataFrame:
     """For each ruleset and each measure that is an average: its worst pairing, and how many of the pairings pass."""
     passing, rows = read_thresholds(thresholds), []
@@ -115,7 +116,7 @@ _COLUMNS = ["ruleset", "regular", "mob", "specialist_wins", "regulars_lost", "ex
 
 @registry.one_question()
 def mobs(
-    game: str = "necromunda",
+    game: str = registry.DEFAULT_GAME,
     roster: Any = None,
     rulesets: Rules | Iterable[Rules] | None = None,
     sizes: Iterable[int] = (1, 2),

@@ -60,6 +60,9 @@ def add_house_rule(table: dict[Any, Any], name: Any, rule: Any) -> None:
     _written[:] = [each for each in _written if not (each.table is table and each.name == name)]
     _written.append(_Entry(table, name, file))
     table[name] = rule
+    for each in _written if file else ():  # files' rules stay ahead, or saving one would change a game's first ruleset
+        if each.table is table and not each.file:
+            table[each.name] = table.pop(each.name)
 
 
 def latest_ruleset() -> Ruleset:

@@ -246,6 +246,7 @@ def _active_in_turn(first: Bout[Fighter]) -> tuple[Side, ...]:
         rulings=("A charge must cover the whole gap. Control range, and the Move that injury costs, are left out.",),
     ),
     importer="datacards",
+    plain="Kommando Boy",
     charted={"A": range(1, 7), "WS": range(6, 1, -1)},
     start=lambda fighter: Condition(fighter.W, fighter.W),
     damage=lambda bout, side, points: change(side, struck, points),

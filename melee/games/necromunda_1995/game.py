@@ -181,6 +181,7 @@ def _suffer(target: Condition, true_grit: bool, last_flesh_wound: int) -> Step[C
     title="Necromunda (1995)",
     charge_bonus=steps.charge_bonus(1, "added to the charger's score", adds_dice=False),
     skills=SKILLS,
+    plain="Leader with chainsword",
     charted={"A": range(1, 7), "WS": range(2, 7)},
     lanes=(),
     start=lambda fighter: Condition(fighter.W),
