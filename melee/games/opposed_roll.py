@@ -17,10 +17,12 @@ class Terms(NamedTuple):
     """Who lands one hit on equal scores: 1 for the attacker, -1 for the defender, 0 for nobody."""
     parries: tuple[int, int]
     fumble: tuple[int, int] = (1, 1)
-    """What each 1 that this side rolls gives the enemy."""
+    """What each 1 that this side rolls costs it."""
     parry_high: bool = False
     """Parry any die of 4 or more, in place of parrying whenever losing."""
     parry_is_a_choice: bool = False
+    defender_adds: int | None = None
+    """Only for the story, which then tells both scores."""
 
 
 class _Dice(NamedTuple):
@@ -37,7 +39,7 @@ class _Dice(NamedTuple):
         return _Dice(self.open, max((self.highest, *settled)), sixes, ones)
 
     def worth(self, fumble: int) -> int:
-        """What they add to this side's score, less what they add to the enemy's."""
+        """What they add to this side's score."""
         whole = self.plus(*self.open)
         return whole.highest + max(whole.sixes - 1, 0) - fumble * whole.ones
 
@@ -53,15 +55,25 @@ def _roll(numbers: tuple[int, int], terms: Terms) -> Step[int]:
     """Parries cancel one for one, so only one side can have any. All is worked out from that side's view."""
     spare = terms.parries[ATTACKER] - terms.parries[DEFENDER]
     me, sign = (ATTACKER, 1) if spare >= 0 else (DEFENDER, -1)
-    rules = terms._replace(lead=0, tie=sign * terms.tie, parries=(0, 0))
-    mine = _score(me, numbers[me], terms.fumble[me], sign * terms.lead)
-    hits = mine.then(lambda score: _against(me, score, numbers[me.other], abs(spare), rules))
-    return hits.then(lambda won: sign * won)
+    rules = terms._replace(lead=0, tie=sign * terms.tie, parries=(0, 0), defender_adds=None)
+
+    def settle(score: int, margin: int) -> Step[int] | int:
+        hits = sign * margin or terms.tie
+        if terms.defender_adds is None:
+            return hits
+        mine = score + terms.defender_adds + (terms.lead if me is DEFENDER else 0)
+        a, b = (mine, mine - margin)[::sign]
+        return say(None, "Scores", hits, f"{a} for the attacker, and {b} for the defender")
+
+    rolled = _score(me, numbers[me], terms.fumble[me], sign * terms.lead)
+    return rolled.then(
+        lambda score: _against(me, score, numbers[me.other], abs(spare), rules).then(partial(settle, score))
+    )
 
 
 @step
 def _against(me: Side, score: int, their_dice: int, parries: int, terms: Terms) -> Step[int]:
-    """The hits that a score wins, once the enemy has rolled."""
+    """How far ahead a score is, once the enemy has rolled."""
     return _throw(me.other, their_dice, parries).then(lambda rolled: _parry(me, score, rolled, terms))
 
 
@@ -86,12 +98,12 @@ def _remark(rolled: _Dice) -> Step[_Dice] | _Dice:
 
 @step
 def _parry(me: Side, score: int, theirs: _Dice, terms: Terms) -> Step[int] | int:
-    hits = score - theirs.worth(terms.fumble[me.other]) or terms.tie
+    margin = score - theirs.worth(terms.fumble[me.other])
     if not theirs.open:
-        return hits
+        return margin
     tell = partial(say, decision=terms.parry_is_a_choice)
-    if not (theirs.open[0] >= 4 if terms.parry_high else hits < 0):
-        return tell(me, "does not parry", hits)
+    if not (theirs.open[0] >= 4 if terms.parry_high else (margin or terms.tie) < 0):
+        return tell(me, "does not parry", margin)
     left = theirs._replace(open=theirs.open[1:])
     again = tell(me, f"parries the {theirs.open[0]}").before(die("Rolled again", range(1, 7), None))
     return again.then(lambda face: _parry(me, score, left.plus(face), terms))

@@ -225,6 +225,8 @@ class Game:
     """Our readings that hold in all its rulesets."""
     card: Card = ()
     """The steps on a rule card that all its rulesets share."""
+    glossary: Mapping[str, str] = field(default_factory=dict)
+    """What each trait and skill usually does. A rule card gives those of the two fighters in its example."""
     lanes: tuple[str, ...] = ()
     """Stats and options whose values a sweep may solve all at once (see `engine/lanes.py`), likeliest to fail first."""
     plain: str | Callable[[], Any] | None = None

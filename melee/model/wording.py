@@ -50,14 +50,11 @@ def by_face(faces: Sequence[str], names: Mapping[str, str]) -> str:
     return ", ".join(rows)
 
 
-def opposed_roll(fumble: str = "") -> list[str]:
+def opposed_roll() -> list[str]:
     """The steps of the roll of 1995, from the dice to the parries."""
     return [
-        sentences(
-            "Both roll. Your score is your highest die plus what you add, plus 1 for each 6 after your first, plus 1 "
-            "for each 1 that the enemy rolled.",
-            fumble,
-        ),
+        "Both roll. Your score is your highest die plus what you add, plus 1 for each 6 after your first (a critical "
+        "hit), less 1 for each 1 (a fumble). To add your fumbles to the enemy's score instead comes to the same.",
         "Parries cancel one for one. With each that is left you may have the enemy roll its highest die again. No die "
         "is rolled again twice.",
     ]

@@ -3,7 +3,7 @@
 import dataclasses
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import islice
@@ -63,6 +63,7 @@ def _left_out(rules: Ruleset) -> list[str]:
 
 
 _WIDTH = 88
+_NOT_AS_USUAL = ("No effect", "Reworked", "Left out")
 _NOT_STATS = ("name", "role", "weapon", "weapons", "cost")
 _STYLE = """
 .rule-card{border:1px solid #767676;border-top-width:6px;border-radius:6px;padding:.6em 1em;margin:1em 0;
@@ -99,6 +100,14 @@ class RuleCard:
         return f"{rules.title} ({rules.settings})" if rules.changed else rules.title
 
     @property
+    def glossary(self) -> dict[str, str]:
+        """What the traits and skills of the example's fighters do, where the rest of the card doesn't say."""
+        usual, fighters = self.ruleset.game.glossary, self.example.fighters if self.example else ()
+        own = {name: text for names, text in self.traits.items() for name in names.split(", ")}
+        held = [name for fighter in fighters for name in fighter.names if name in usual]
+        return {name: usual[name] for name in held if not own.get(name, "").startswith((usual[name], *_NOT_AS_USUAL))}
+
+    @property
     def credit(self) -> str:
         rules = self.ruleset
         found = f"{rules.game.title}. By {rules.author}. Source: {rules.source}."
@@ -125,7 +134,8 @@ class RuleCard:
         ]
         if self.example:
             told = [f"{'    ' if is_roll else '  '}{text}" for is_roll, text in _told(self.example, "[{}]".format, str)]
-            parts.append(["Example", *map(wrapped, _profiles(self.example)), *told, self.example.ending])
+            theirs = [wrapped(f"{name}: {text}", "  - ") for name, text in self.glossary.items()]
+            parts += [["Example", *map(wrapped, _profiles(self.example)), *theirs], [*told, self.example.ending]]
         return "\n\n".join("\n".join(lines) for lines in [*parts, [wrapped(self.credit)]] if lines)
 
     def _repr_html_(self) -> str:
@@ -135,12 +145,12 @@ class RuleCard:
         body = [_heading("Steps"), f"<ol>{''.join(f'<li>{escape(step)}</li>' for step in self.steps)}</ol>"]
         body += [f"<p><em>{escape(note)}</em></p>" for note in self.notes]
         if self.traits:
-            rows = (f"<li><b>{escape(name)}.</b> {escape(text)}</li>" for name, text in self.traits.items())
-            body += [_heading("Traits and special rules"), f"<ul>{''.join(rows)}</ul>"]
+            body += [_heading("Traits and special rules"), _entries(self.traits)]
         if self.example:
             lines = _told(self.example, "<kbd>{}</kbd>".format, escape)
             told = "".join(f'<li class="card-{"roll" if roll else "act"}">{text}</li>' for roll, text in lines)
             body += [_heading("Example"), *(f"<p>{escape(each)}</p>" for each in _profiles(self.example))]
+            body.append(_entries(self.glossary))
             body.append(f'<ul class="card-told">{told}</ul><p><b>{escape(self.example.ending)}</b></p>')
         return (
             f'<section class="sheet rule-card {AS_TYPED}" style="border-top-color:{escape(self.ruleset.colour)}">'
@@ -164,20 +174,27 @@ def _heading(text: str) -> str:
     return f'<p class="card-heading">{text}</p>'
 
 
-def _stats(profile: Profile) -> str:
+def _entries(meanings: Mapping[str, str]) -> str:
+    rows = "".join(f"<li><b>{escape(name)}.</b> {escape(text)}</li>" for name, text in meanings.items())
+    return f"<ul>{rows}</ul>" if rows else ""
+
+
+def _stats(profile: Profile, idle: Collection[str]) -> str:
+    """Without the traits and skills that do nothing in a duel."""
     found = []
     for header, text in profile.as_row().items():
-        if text.strip("-") and header not in _NOT_STATS:
-            shown = re.sub(r"-(?=[0-9])", "−", text)
-            found.append(f"its user's {shown}" if text.startswith(header) else f"{header} {shown}")  # as in S+1
+        acting = ", ".join(each for each in text.split(", ") if each not in idle)
+        if acting.strip("-") and header not in _NOT_STATS:
+            shown, name = re.sub(r"-(?=[0-9])", "−", acting), profile.spelt_out.get(header, header)
+            found.append(f"its user's {shown}" if text.startswith(header) else f"{name} {shown}")  # as in S+1
     return ", ".join(found)
 
 
 def _profiles(story: Story) -> list[str]:
-    found = []
+    found, idle = [], story.ruleset.game.idle
     for fighter in dict.fromkeys([story.attacker, story.defender]):
-        weapons = "".join(f" {each.name}: {_stats(each)}." for each in dict.fromkeys(fighter.in_hand))
-        found.append(f"{fighter.name}: {_stats(fighter)}.{weapons}")
+        weapons = "".join(f" {each.name}: {_stats(each, idle)}." for each in dict.fromkeys(fighter.in_hand))
+        found.append(f"{fighter.name}: {_stats(fighter, idle)}.{weapons}")
     return found + [note for note in story.notes if note != story.caveat]
 
 
@@ -193,7 +210,11 @@ def _told(story: Story, face: Callable[[int], str], quoted: Callable[[str], str]
 def card(
     ruleset: str | Ruleset, attacker: Fighter | None = None, defender: Fighter | None = None, seed: int | None = None
 ) -> RuleCard:
-    """A card to play a ruleset from. Its example is one exchange, by default between two plain fighters of the game."""
+    """A card to play a `ruleset` from, with an example of one exchange.
+
+    That is between `attacker` and `defender`, by default two plain fighters of the game, and the card explains their
+    traits and skills. `seed` picks its dice; by default they are those that show the most.
+    """
     rules = registry.ruleset(ruleset)
     with fights.running(rules):
         own, shared, traits = _words(rules)

@@ -44,10 +44,11 @@ class Table:
 
     def __init__(self, card, story):
         self.text, self.traits = " ".join(card.steps), {}
-        for names, text in card.traits.items():
-            self.traits |= dict.fromkeys(names.split(", "), text)
+        for names, text in [*card.glossary.items(), *card.traits.items()]:
+            self.traits |= {name: f"{self.traits.get(name, '')} {text}" for name in names.split(", ")}
         self.dice = [face for line in story.lines for face in line.dice]
         self.moves = [line.text for line in story.lines if line.text.startswith(("strikes with", "blocks"))]
+        self.scores = [line.result for line in story.lines if line.text == "Scores"]
         self.models = [Model(each, each.W) for each in (story.attacker, story.defender)]
 
     def says(self, words, trait=None):
@@ -62,13 +63,18 @@ class Table:
 
     def play(self, exchanges):
         assert self.says("the other fighter is active in the next exchange, and nobody charges")
+        assert self.says("whose activation it is: in the first exchange, the charger")
+        actives = [self.models[0]]
+        for model in self.models[::-1] * exchanges:
+            again = "Rain of Blows" in model.fighter.skills and self.says("active for one more", "Rain of Blows")
+            actives += [model] * (2 if again else 1)
         for number in range(exchanges):
-            self.active, self.passive = self.models[number % 2], self.models[1 - number % 2]
+            self.active, self.passive = actives[number], self.enemy(actives[number])
             self.charger = None if number else self.active
             for model in self.models:
                 model.parries = sum("Parry" in weapon.traits for weapon in model.fighter.weapons)
             self.exchange()
-            assert self.says("an active fighter that is standing takes a Seriously Injured enemy Out of Action")
+            assert self.says("An active fighter that is standing takes a Seriously Injured enemy Out of Action")
             if self.passive.down and not self.active.down:
                 self.passive.status = OUT
             if self.anyone_down:
@@ -93,8 +99,10 @@ class Table:
     def count(self, model, unarmed=False):
         assert self.says("a die for each Attack, and 1 more for two weapons")
         weapons = () if unarmed else model.fighter.weapons
-        dice = model.fighter.A + (len(weapons) == 2)
+        paired = any("Paired" in each.traits for each in weapons) and self.says("counts as two weapons", "Paired")
+        dice = model.fighter.A + (len(weapons) == 2 or bool(paired))
         if model is self.charger:
+            dice += model.fighter.A if paired and self.says("charger's Attacks are doubled", "Paired") else 0
             dice += self.number(r"A charger takes (\d+) more")
         if len(weapons) < 2 and all(weapon.sidearm for weapon in weapons):
             dice += self.number(r"no weapon or a lone Sidearm takes (\d) more")
@@ -111,7 +119,7 @@ class Table:
 
     def first(self):
         """The fighter that goes first, or None in a tie that has a step of its own."""
-        if self.says("The active fighter goes first"):
+        if self.says("the charger. It goes first"):
             return self.active
         assert self.says(r"The better Initiative \(the lower number\) goes first")
         better = self.number(r"counts its Initiative as (\d+) better")
@@ -122,7 +130,7 @@ class Table:
 
     def throw(self, model, dice):
         """The hits among some dice, and the total of their faces."""
-        assert self.says("must reach WS, with its weapon's accuracy") and self.says("A natural 1 misses")
+        assert self.says("a D6 plus its weapon's accuracy .* must reach WS") and self.says("A natural 1 misses")
         order = [die.weapon for die in dice]
         dice = [die._replace(place=order.index(die.weapon)) if die.place is None else die for die in dice]
         rolled = [die._replace(face=self.roll()) for die in sorted(dice, key=by_weapon)]
@@ -144,7 +152,7 @@ class Table:
         return hits, sum(die.face for die in rolled)
 
     def parried(self, model, hits):
-        assert self.says("Once an exchange, each of the target's parries has one hit rolled again")
+        assert self.says("each Parry once an exchange, at the first chance, to have a hit rolled again")
         target, hits, again = self.enemy(model), list(hits), []
         for die in sorted(hits, key=lambda die: not (die.critical or self.sets_off(die, "Disarm"))):
             if target.parries and not (die.has("Entangle") and self.says("can't be parried", "Entangle")):
@@ -162,7 +170,14 @@ class Table:
     def land(self, model, hits, save_bonus=0):
         for die in hits:
             for _ in range(2 if die.critical and self.says("A critical lands as two hits") else 1):
-                self.one_hit(model.fighter, die, self.enemy(model), save_bonus)
+                for _ in range(self.burst(die, self.enemy(model))):
+                    self.one_hit(model.fighter, die, self.enemy(model), save_bonus)
+
+    def burst(self, die, target):
+        if not die.has("Rapid Fire (1)") or target.status == OUT:
+            return 1
+        table, face = self.says(r"1–(\d) is 1 hit, \d–(\d) is 2 hits, and 6 is 3", "Rapid Fire (1)"), self.roll()
+        return 1 + (face > int(table[1])) + (face > int(table[2]))
 
     def one_hit(self, striker, die, target, save_bonus):
         if target.status == OUT:
@@ -299,26 +314,28 @@ class Player(Table):
                 self.land(second, self.hits(second, reply), shield)
 
     def opposed_roll(self):
-        assert self.says("plus 1 for each 6 after your first, plus 1 for each 1 that the enemy rolled")
+        assert self.says("plus 1 for each 6 after your first .*, less 1 for each 1")
         spare = self.models[0].parries - self.models[1].parries
         me, you = self.models if spare >= 0 else self.models[::-1]  # the told fight rolls for a parrier first
         mine, yours = ([self.roll() for _ in range(self.count(model))] for model in (me, you))
 
-        def score(model, own, other):
+        def score(model, own):
             adds = self.number(r"(\d) less your WS") - model.fighter.WS
             adds += self.number(r"A charger adds (\S+) to that") if model is self.charger else 0
-            return max(own) + adds + max(own.count(6) - 1, 0) + other.count(1)
+            return max(own) + adds + max(own.count(6) - 1, 0) - own.count(1)
 
         def lead():
             assert self.says("With equal scores the better Initiative lands one hit")
             on_a_tie = (me.fighter.I < you.fighter.I) - (me.fighter.I > you.fighter.I)
-            return score(me, mine, yours) - score(you, yours, mine) or on_a_tie
+            return score(me, mine) - score(you, yours) or on_a_tie
 
         assert self.says("No die is rolled again twice") and self.says("whenever it would take hits", "Parry")
         for highest in sorted(yours, reverse=True)[: abs(spare)]:
             if lead() < 0:
                 yours.remove(highest)
                 yours.append(self.roll())
+        a, b = (score(me, mine), score(you, yours))[:: 1 if spare >= 0 else -1]
+        assert self.scores.pop(0) == f"{a} for the attacker, and {b} for the defender"
         winner = me if lead() > 0 else you
         assert self.says("The hits alternate between the winner's weapons")
         weapons = winner.fighter.weapons or [None]

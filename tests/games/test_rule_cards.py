@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from games.card_player import Player
 
 import melee
-from melee import card, steps
+from melee import card, guidelines, steps
 from melee.cli import main
 from melee.games import necromunda
 from melee.model import registry
@@ -25,6 +25,10 @@ PAIRS = [
     (PLAIN.replace(weapons=[WHIP], A=1), PLAIN.replace(weapons=[SWORD, PISTOL], skills="Counter-attack", WS=4)),
     (PLAIN.replace(weapons=[HAMMER], WS=5, A=1), PLAIN.replace(weapons=[WHIP], I=2, T=4)),
     (PLAIN.replace(weapons=[PISTOL], A=1), PLAIN.replace(weapons=[], W=1, I=3, save="-")),
+    (
+        PLAIN.replace(weapons=[KNIFE.replace(traits="Paired")], A=1, W=4),
+        PLAIN.replace(weapons=[HOOK], skills="Rain of Blows", A=1, W=4),
+    ),
 ]
 SETTINGS = {
     "necromunda-2023": [{}, {"charge_bonus": 0}],
@@ -43,17 +47,47 @@ SETTINGS = {
 
 
 def play_from_the_card(rules, words=None):
-    words = words or card(rules, *PAIRS[3], seed=1)
-    for attacker, defender in PAIRS:
-        for seed in range(15):
-            story = melee.narrate(attacker, defender, rules, exchanges=2, seed=seed)
-            ends = Player(words, story).play(exchanges=2)
+    for pair in PAIRS:
+        made = words or card(rules, *pair, seed=1)
+        for seed in range(12):
+            story = melee.narrate(*pair, rules, exchanges=3, seed=seed)
+            ends = Player(made, story).play(exchanges=3)
             assert story.ending.endswith("Attacker: {}. Defender: {}.".format(*ends)), story
 
 
 @pytest.mark.parametrize(("name", "options"), [(name, each) for name in SETTINGS for each in SETTINGS[name]], ids=str)
 def test_set_dice_resolved_from_the_card_end_as_the_engine_ends_them(name, options):
     play_from_the_card(melee.ruleset(name, **options))
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_the_cards_own_two_fighters_can_be_played_from_it_alone(name):
+    made = card(name)
+    for seed in range(30):
+        story = melee.narrate(*made.example.fighters, name, seed=seed)
+        assert story.ending.endswith("Attacker: {}. Defender: {}.".format(*Player(made, story).play(exchanges=1)))
+
+
+def test_a_card_explains_every_trait_and_skill_that_its_fighters_may_have():
+    game, made = registry.game("necromunda"), card("two-at-a-time")
+    acting = {*game.built_in, *necromunda.names.RARE_TRAITS, *necromunda.names.RARE_SKILLS}
+    assert acting - {*game.glossary, *made.traits} == {"Sidearm"}  # which the steps explain
+    assert "Plentiful" not in str(made) and "nobody has playtested it" in " ".join(str(made).split())
+
+
+def test_what_the_recommended_rules_card_calls_weaker_is_worth_less():
+    weaker = [name for name, text in card("two-at-a-time").traits.items() if "weaker than in 2023" in text]
+    worths = guidelines.worths(rulesets="two-at-a-time").query("ruleset == 'two-at-a-time'").set_index("name")
+    assert set(weaker) == {"Paired", "Rain of Blows", "Disarm"}
+    assert (worths["change"][weaker] < -0.015).all()
+
+
+def test_a_critical_is_told_as_one_of_the_hits():
+    one_die = PLAIN.replace(weapons=[KNIFE], A=1)
+    lines = [line for seed in range(20) for line in melee.narrate(one_die, one_die, "showdown", seed=seed).lines]
+    assert {line.result for line in lines if line.dice == (6,) and "hit" in line.text} == {
+        "1 hit, including 1 critical"
+    }
 
 
 def test_the_player_goes_wrong_with_another_rules_card():

@@ -31,9 +31,9 @@ def fight_action(rules: Ruleset) -> list[str]:
             "Both roll as many dice as their weapon has Attacks.",
             f"In the first exchange the attacker rolls {dice(bonus)} more." if bonus else "",
         ),
-        "A die that reaches the weapon's Hit stat is a success, and a 6 is a critical.",
+        "A die that reaches the weapon's Hit stat (WS) is a success, and a 6 is a critical.",
         "Take turns to spend one success, as a strike or as a block. In the first exchange the attacker goes first. "
-        "When one fighter has none left, the other spends the rest.",
+        "When one fighter has none left, the other spends the rest. The odds assume the best choices.",
         "A block cancels one unspent enemy success. Only a critical can block a critical.",
         "A strike deals the weapon's normal or critical damage at once. Stop as soon as a fighter is incapacitated.",
     ]

@@ -8,10 +8,60 @@ from melee.model.ruleset import Ruleset
 from melee.model.wording import by_face, described, dice, opposed_roll, sentences, signed
 
 TO_HIT = (
-    "To hit, a die must reach WS, with its weapon's accuracy (none for a Sidearm). A natural 1 misses. Once an "
-    "exchange, each of the target's parries has one hit rolled again: a 6 that does more than hit, or else the first "
-    "weapon's."
+    "To hit, a D6 plus its weapon's accuracy (none for a Sidearm) must reach WS. A natural 1 misses. The target uses "
+    "each Parry once an exchange, at the first chance, to have a hit rolled again: a 6 that does more than hit, or "
+    "else the first weapon's."
 )
+ACTIVE = "The active fighter is the one whose activation it is: in the first exchange, the charger."
+_SHIELD, _FIELD = "While it is in hand, its bearer's save is 2 better.", "It may save on 5+ instead, whatever the AP."
+_SPARE_ARM = "One more die, rolled last: unarmed, with Rending."
+_MILDER = "one Injury die fewer or, in place of a lone die, two, and keep the milder."
+GLOSSARY = {
+    "Ablative Overlay": "The fight's first armour save is 2 better, and its second 1 better. No armour counts as 7+.",
+    "Armourweave": "Its save is at least 5+, and no AP makes it worse than 6+.",
+    "Assault Shield": _SHIELD,
+    "Backstab": "+1 Strength in a charge from behind. Nothing otherwise.",
+    "Berserker": "One more die when it charges.",
+    "Bio-booster": f"Until it has a Flesh Wound, roll {_MILDER}",
+    "Bulging Biceps": "It may use a second weapon beside an Unwieldy one.",
+    "Bull Charge": "+1 Strength when it charges, but not for a Sidearm.",
+    "Conversion Field": _FIELD,
+    "Crushing Blow": "Its first die that is not a Sidearm's is rolled first, and has +1 Strength and +1 Damage.",
+    "Dodge": "Before its save, it dodges a wound on a 6.",
+    "Energy Shield": _SHIELD,
+    "Extra Arm": _SPARE_ARM,
+    "Fists of Steel": "Its unarmed dice have +2 Strength and Damage 2.",
+    "Heavy carapace": "Its Initiative is 1 worse.",
+    "Iron Jaw": "+2 Toughness against a hit with no AP.",
+    "Iron Man": "Flesh Wounds don't lower its Toughness, but as many as that still put it Out of Action.",
+    "Jump Booster": "When it charges, +1 to hit and, but for a Sidearm, +1 Strength.",
+    "Master-crafted": "Its first miss of the first exchange is rolled again, and that die can't be parried.",
+    "Paired": "It is used alone, and counts as two weapons. A charger's Attacks are doubled.",
+    "Parry": "One for each such weapon, and one for the skill.",
+    "Phase": "There is no save against it.",
+    "Poison Blood": "A 1 on its Toxin roll is rolled again, once.",
+    "Power": "Only a Power weapon can parry it. A hit on a natural 6 has +1 Damage, and allows no armour save.",
+    "Power Pack": "It takes no hand, and adds one die of its own.",
+    "Pulverise": "After its Injury dice, a D6 that reaches the target's Toughness, or a 6, makes one Flesh Wound a "
+    "Serious Injury.",
+    "Rain of Blows": "After an exchange in which it was active and did not charge, it is active for one more.",
+    "Rapid Fire (1)": "For each hit that lands, roll a Firepower die, or a D6: 1–3 is 1 hit, 4–5 is 2 hits, and 6 is "
+    "3. Only the first can count as a natural 6.",
+    "Reflec shroud": "Las, plasma and melta weapons have no AP against it.",
+    "Refractor Field": _FIELD,
+    "Rending": "+1 Damage on a 6 to wound.",
+    "Sever": "In place of any Injury dice, the target is Out of Action.",
+    "Shock": "A hit on a natural 6 wounds with no roll.",
+    "Shred": "The AP is doubled on a 6 to wound.",
+    "Step Aside": "After any parries, a D6 that reaches its Initiative cancels one hit, picked as for a Parry.",
+    "Suspensor": "It may use a second weapon beside an Unwieldy one.",
+    "Third Arm": _SPARE_ARM,
+    "Toxin": "It wounds on a D6 that reaches the target's Toughness, or a 6. Unless saved, that is one Injury die, "
+    "and no Wound is lost.",
+    "True Grit": f"Against each hit, roll {_MILDER}",
+    "Unwieldy": "It is used alone.",
+    "Web": "A wound allows no save and does no Damage. The target is Seriously Injured.",
+}
 ON_THE_REACTION = {
     "Counter-attack": "One more die in the reaction for each enemy die that did not hit.",
     "Disarm": "After a hit on a natural 6, the target reacts unarmed.",
@@ -42,8 +92,8 @@ def count_dice(rules: Ruleset, charge_dice: int | None = None) -> str:
     return sentences(
         _attack_dice(bonus),
         "A fighter with no weapon or a lone Sidearm takes 1 more." if rules.options.get("empty_hands") else "",
-        "A Sidearm gets one die. Other weapons share the rest, the first taking any odd die; with none, the rest are "
-        "unarmed (own Strength, Damage 1).",
+        "It fights with its first two weapons. A Sidearm gets one die. Other weapons share the rest, the first taking "
+        "any odd die; with none, the rest are unarmed (own Strength, Damage 1).",
     )
 
 
@@ -55,12 +105,12 @@ def _attack_dice(charge_dice: int) -> str:
 def _who_is_first(rules: Ruleset, tie: str = "In a tie, the active fighter does.") -> str:
     order = dict(rules.parts)["order"]
     if order is active_first:
-        return "The active fighter goes first."
+        return f"{ACTIVE} It goes first."
     if order is not by_initiative:
-        return f"Settle who goes first. {described(order)} {tie}"
+        return f"Settle who goes first. {described(order)} {tie} {ACTIVE}"
     better = rules.options.get("charge_initiative", 1)
     charging = f"A charger counts its Initiative as {better} better." if better else ""
-    return sentences("The better Initiative (the lower number) goes first.", charging, tie)
+    return sentences("The better Initiative (the lower number) goes first.", charging, tie, ACTIVE)
 
 
 def each_hit(rules: Ruleset) -> list[str]:
@@ -74,8 +124,9 @@ def each_hit(rules: Ruleset) -> list[str]:
         "Each Flesh Wound lowers Toughness by 1, and at 0 the fighter is Out of Action. A second Serious Injury counts "
         "as a Flesh Wound. A fighter that is Seriously Injured or Out of Action is down; any other fights on, even "
         "with no Wounds left.",
-        "At the end, an active fighter that is standing takes a Seriously Injured enemy Out of Action. If both are "
-        "standing, the other fighter is active in the next exchange, and nobody charges.",
+        "That ends the exchange. An active fighter that is standing takes a Seriously Injured enemy Out of Action. If "
+        "both are standing, the other fighter is active in the next exchange, and nobody charges. Traits and skills "
+        "that this card doesn't change are as in the 2023 rules.",
     ]
     if options.from_behind:
         found.append("A fighter charged from behind is at −1 to hit in that exchange, and has no shield.")
@@ -147,7 +198,7 @@ def batches(rules: Ruleset) -> list[str]:
 
 
 BATCHES_TRAITS = ON_DICE_LEFT | {
-    "Paired": "It doubles the Attacks in a charger's pool, but not the size of a batch.",
+    "Paired": f"{GLOSSARY['Paired']} That makes its pool bigger, but not a batch.",
     "Step Aside": "Once an exchange, not once a batch.",
 }
 
@@ -156,7 +207,8 @@ def two_at_a_time(rules: Ruleset) -> list[str]:
     return [
         count_dice(rules),
         _who_is_first(rules),
-        "Take turns to roll two of your dice, or your last one: all of your first weapon's, and then your second's.",
+        "Take turns to roll two of your dice, or one if it is your last. Use up your first weapon's dice, then your "
+        "second's, then any unarmed ones.",
         f"Land each turn's hits, weapon by weapon, before the next turn is rolled. {TO_HIT}",
         "When one fighter has no dice left, the other goes on, two at a time. Stop when all dice are rolled, or as "
         "soon as a turn leaves a fighter down.",
@@ -167,8 +219,11 @@ TWO_AT_A_TIME_TRAITS = ON_DICE_LEFT | {
     "Counter-attack": "The fighter that goes second gains a die for each enemy die that did not hit. Those from the "
     "first turn are shared between its weapons with the rest. Later ones are rolled last, with its first weapon that "
     "is not a Sidearm.",
-    "Disarm": f"{ON_DICE_LEFT['Disarm']} If it has yet to roll, it counts its dice afresh, with no weapons.",
-    "Paired": "It doubles the Attacks in a charger's pool, but a turn is still two dice.",
+    "Disarm": f"{ON_DICE_LEFT['Disarm']} If it has yet to roll, it counts its dice afresh, with no weapons. That is "
+    "weaker than in 2023, as the target may have rolled some of its dice already.",
+    "Paired": f"{GLOSSARY['Paired']} A turn is still two dice, so it is weaker than in 2023: the enemy replies before "
+    "the rest are rolled.",
+    "Rain of Blows": f"{GLOSSARY['Rain of Blows']} That is weaker than in 2023, as to go first counts for less.",
     "Scrap Shield": "The fighter that goes first has +1 to the save against all of the other's dice.",
     "Step Aside": "Once an exchange, not once a turn.",
 }
@@ -177,7 +232,7 @@ TWO_AT_A_TIME_TRAITS = ON_DICE_LEFT | {
 def opposed(rules: Ruleset) -> list[str]:
     bonus = rules.options.charge_bonus
     return [
-        _attack_dice(0),
+        f"{_attack_dice(0)} {ACTIVE}",
         sentences(
             "Work out what you add: 7 less your WS, so WS 4+ adds 3.",
             f"A charger adds {signed(bonus)} to that." if bonus else "",
@@ -214,7 +269,7 @@ def _criticals(rules: Ruleset, worse: int = 0) -> str:
 def _take_turns(rules: Ruleset) -> str:
     return (
         f"{_who_is_first(rules)} Take turns to spend one hit, as a strike or as a block. When one fighter has none "
-        "left, the other spends the rest."
+        "left, the other spends the rest. The odds assume the best choices."
     )
 
 

@@ -133,7 +133,8 @@ def burst(target: Condition, first: Blow, more: Blow, body: Body) -> Step[Condit
 
     if target.status == OUT:
         return target
-    return die("Firepower die", (1, 1, 1, 2, 2, 3), lambda number: counted(number, "hit")).then(hits)
+    label = "Firepower die (as a D6: 4–5 is 2 hits, and 6 is 3)"
+    return die(label, (1, 1, 1, 2, 2, 3), lambda number: counted(number, "hit")).then(hits)
 
 
 _FAILS, _WOUNDS = "no wound", "wounds"

@@ -151,6 +151,7 @@ steps.game(
     lanes=("A", "WS", "charge_bonus", "AP", "save", "S"),
     trials=trials,
     card=cards.each_hit,
+    glossary=cards.GLOSSARY,
     rulings=(
         "The 2023 rules and profiles come from fan transcriptions, not the printed book.",
         "Fighters meet face to face, on open ground, and nobody retreats. In a duel the charge has already arrived. "

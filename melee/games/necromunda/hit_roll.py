@@ -93,9 +93,9 @@ def _tell(dice: Sequence[Die], unconfirmed: Sequence[int], counts: Counts) -> st
     sure, fives = sum(hits) - waiting, sum(hits[FIVE::GRADES])
     parts = [counted(sure, "hit") if sure else "no hits"]
     if sixes:
-        parts.append(f"{sixes} {six}")
+        parts.append(f"including {sixes} {six}")
     if fives:
-        parts.append(f"{fives} on a disarming 5")
+        parts.append(f"including {fives} on a disarming 5")
     if waiting:
         parts.append(f"{waiting} to be confirmed")
     if faces:

@@ -49,8 +49,10 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
         loser = DEFENDER if won > 0 else ATTACKER
         return land(loser, on[loser], abs(won))
 
-    lead = steps.together(added(bout, ATTACKER), added(bout, DEFENDER)).then(lambda both: both[0] - both[1])
-    return lead.then(lambda ahead: opposed_roll(numbers, terms._replace(lead=ahead))).then(land_hits)
+    def roll(adds: tuple[int, ...]) -> Step[int]:
+        return opposed_roll(numbers, terms._replace(lead=adds[0] - adds[1], defender_adds=adds[1]))
+
+    return steps.together(added(bout, ATTACKER), added(bout, DEFENDER)).then(roll).then(land_hits)
 
 
 def berserk(bout: Bout[Fighter], side: Side) -> bool:

@@ -5,8 +5,11 @@ from melee.model.wording import sentences, signed
 
 _START = "Start with the model's own dice and a bonus of −2. Add its rank: 1 for a sergeant, 2 for a character."
 _WEAPONS = "Add the dice and the bonus of each of its weapons, as this edition lists them."
-_ROLL = "Both roll their dice. A model's score is its highest die plus its bonus."
-_PARRY = "After both have rolled, it may have the enemy roll its highest die again. The attacker chooses first."
+_ROLL = "Both roll their dice. A model's score is its highest die plus its bonus. That is written like 2d6+1."
+_PARRY = (
+    "After both have rolled, it may have the enemy roll its highest die again. The attacker chooses first. The odds "
+    "assume that it does so whenever that helps."
+)
 
 
 def the_kill(rules: Ruleset) -> list[str]:

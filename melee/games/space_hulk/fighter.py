@@ -3,7 +3,7 @@
 import dataclasses
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import Any, ClassVar
 
 from melee.engine import ATTACKER, MeleeError
 from melee.engine.errors import either
@@ -90,6 +90,8 @@ class Rank(Whole):
 
 @dataclass(frozen=True, kw_only=True)
 class Weapon(profiles.Weapon):
+    spelt_out: ClassVar = {"bonus_1e": "first edition", "bonus_3e": "third edition", "bonus_xt": "XT"}
+
     count: int = column(Whole(0, 6))
     """How many weapons the row is: a pair of claws 2, a shield 0."""
     dice: int = column(Whole(0, 6, none=0))

@@ -36,6 +36,7 @@ def exchange(bout: Bout[Fighter]) -> Step[None]:
         lead=added(bout, ATTACKER) - added(bout, DEFENDER),
         tie=(a.initiative < b.initiative) - (a.initiative > b.initiative),
         parries=(necromunda.parries(a), necromunda.parries(b)),
+        defender_adds=added(bout, DEFENDER),
     )
     dice = necromunda.dice_without_charge_bonus(bout, ATTACKER), necromunda.dice_without_charge_bonus(bout, DEFENDER)
 
