@@ -15,6 +15,7 @@ from melee.ask.odds import AS_TYPED, Story
 from melee.design.measures import trials
 from melee.engine import MeleeError
 from melee.model import output, registry
+from melee.model.ingredient import filled
 from melee.model.options import Policy
 from melee.model.profiles import Fighter, Profile
 from melee.model.ruleset import Ruleset
@@ -193,7 +194,7 @@ def _stats(profile: Profile, idle: Collection[str]) -> str:
 def _profiles(story: Story) -> list[str]:
     found, idle = [], story.ruleset.game.idle
     for fighter in dict.fromkeys([story.attacker, story.defender]):
-        weapons = "".join(f" {each.name}: {_stats(each, idle)}." for each in dict.fromkeys(fighter.in_hand))
+        weapons = "".join(f" {each.name}: {_stats(each, idle) or 'plain'}." for each in dict.fromkeys(fighter.in_hand))
         found.append(f"{fighter.name}: {_stats(fighter, idle)}.{weapons}")
     return found + [note for note in story.notes if note != story.caveat]
 
@@ -240,7 +241,14 @@ def _words(rules: Ruleset) -> tuple[tuple[str, ...], tuple[str, ...], dict[str, 
     )
     if isinstance(own, str) or not isinstance(own, Sequence) or not isinstance(traits, Mapping):
         raise MeleeError('Give card a list of steps, like ["Both roll.", ...], and card_traits {"Parry": "..."}.')
-    return tuple(map(str, own)), tuple(map(str, shared)), _with_reworks(rules, traits)
+    named = {name: _part(rules, part) for name, part in rules.parts} | dict(rules.options)
+    own, shared = (tuple(filled(str(step), named) for step in each) for each in (own, shared))
+    return own, shared, _with_reworks(rules, traits)
+
+
+def _part(rules: Ruleset, part: object) -> str:
+    """What `{its_name}` in a step stands for."""
+    return filled(described(part), rules.options) if callable(part) else str(part)
 
 
 def _with_reworks(rules: Ruleset, written: Mapping[str, str]) -> dict[str, str]:
@@ -269,7 +277,7 @@ def _not_in_the_steps(rules: Ruleset) -> Iterator[str]:
         if value != usual.get(name, value):
             unchanged = dataclasses.replace(rules, parts=tuple((parts | {name: usual[name]}).items()))
             if _words(unchanged) == words:
-                what = described(value) if callable(value) else f"It is {value}."
+                what = _part(rules, value) if callable(value) else f"It is {value}."
                 yield f"In place of what the steps say, this rule has its own {name.replace('_', ' ')}. {what}"
 
 
