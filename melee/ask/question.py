@@ -10,7 +10,7 @@ import numpy as np
 
 from melee.ask import fights
 from melee.engine import SIDES, Fight, Play, Step
-from melee.engine.choices.habits import STAND_IN
+from melee.engine.choices.policies import STAND_IN
 from melee.engine.exact.state_spaces import FIGURES, read_off
 from melee.engine.sampler import Line, Played, Sampler
 from melee.model.profiles import Fighter

@@ -11,7 +11,7 @@ import numpy as np
 from melee.ask import fights
 from melee.engine import ATTACKER, SIDES, Exchanges, Fight, Hand, MeleeError, Move, Side, Step, Turns, chance, limits
 from melee.engine.choices.minimax import Minimax
-from melee.engine.choices.policies import Holding
+from melee.engine.choices.policies import Holding, holding
 from melee.engine.errors import about, either
 from melee.engine.exact.fold import DECISIONS, chances
 from melee.engine.exact.matrices import Array
@@ -193,11 +193,11 @@ def _weigh(fight: Fight, turns: Turns, exchanges: Exchanges) -> list[Weighed]:
         assert isinstance(solver.space, DenseSpace)
         a, b = listed = solver.space.listed
         minimax = Minimax(dataclasses.replace(turns, prune=False), listed, ("best", "best"))
-        return minimax, minimax.first_moves(solver.space.start, solver.future(1).reshape(1, a.size, b.size))
+        return minimax, minimax.first_moves(solver.space.start, solver.future(1).reshape(a.size, b.size))
 
     minimax, edges = solver.with_all_states(weigh)
     weights = minimax.weights.reshape(edges.shape[1:])
-    held = [[Holding(turns.hits[each], hand, bool(turns.settle)) for hand in minimax.openings[each]] for each in SIDES]
+    held = [[holding(turns, each, hand) for hand in minimax.openings[each]] for each in SIDES]
     found = []
     for move, *at in np.argwhere(~np.isnan(edges)).tolist():
         mine, theirs, edge = held[side][at[side]], held[side.other][at[side.other]], edges[move, *at]

@@ -122,7 +122,7 @@ class Census(Sampler):
             yield from _each(step, spread)
         elif isinstance(step, Then):
             for value, after in _by_value(self._walk(step.first, spread, (step.follow, rest))):
-                yield from self._walk(self._after(step.follow, value), after, rest)
+                yield from self._walk(self._remembered(step.follow, value), after, rest)
         elif isinstance(step, Roll | Chance):
             yield from self._all_results(step, spread)
         elif isinstance(step, Choice | Secret):
@@ -191,7 +191,7 @@ class Census(Sampler):
                 self._tally[what] /= share
             yield from ((value, after, chance / share) for value, after, chance in kept)
         elif isinstance(step, Call | Effect):
-            yield from walk(step.rule(step.side, *step.args) if isinstance(step, Effect) else step.rule(*step.args))
+            yield from walk(step.body())
         else:
             yield from walk(step)
 
@@ -212,12 +212,10 @@ class Census(Sampler):
             yield from ((value, state, times * chance) for value, chance in chances.items())
 
     def _all_choices(self, step: Choice | Secret, spread: _Spread, rest: Rest) -> _Ways:
-        assert self.solver
         options: list[Any] = list(step.options if isinstance(step, Choice) else product(*step.options))
         taken: list[dict[_State, float]] = [{} for _ in options]
         for state, times in spread.items():
-            future = partial(self.solver.future, self.done + 1)
-            for place, chance in enumerate(self.solver.space.chances_of(step, rest, state.conditions, future).tolist()):
+            for place, chance in enumerate(self._mix(step, rest, state.conditions, self.done).tolist()):
                 taken[place] |= {state: times * chance} if chance else {}
         for option, own in zip(options, taken, strict=True):
             if isinstance(step, Secret):
@@ -238,7 +236,7 @@ class Census(Sampler):
                 if more := {
                     state: times for state, times in spread.items() if state not in ended and times > _NEGLIGIBLE
                 }:
-                    following += self._walk(self._after(step.turn, now), more, (step.again, rest))
+                    following += self._walk(self._remembered(step.turn, now), more, (step.again, rest))
             going = _by_value(iter(following))
 
     def _all_races(self, step: Race, state: _State, times: float) -> _Ways:
@@ -247,7 +245,7 @@ class Census(Sampler):
         for (a, p), (b, q) in product(*(each.items() for each in rolled)):
             orders[SIDES[b[0] > a[0]], a[0] == b[0], (a[1], b[1])] += p * q / times
         for (first, tied, blows), chance in orders.items():
-            lands = [self._after(step.lands[side], blows[side]) for side in SIDES]
+            lands = [self._remembered(step.lands[side], blows[side]) for side in SIDES]
             for _, after, then in list(self._as(first, lands[first], _each(None, {state: chance}))):
                 ways = _each(None, {after: then})
                 if tied or not after.conditions[first.other].down:
@@ -259,30 +257,26 @@ class Census(Sampler):
         self.now = list(state.conditions)
         if not (best_play := self._best_play(step, rest)):
             raise TooBig("There are too many ways to hold the hits to count each move.")
-        minimax, number, columns, following = best_play
-        graph, (mine, theirs) = minimax.graph, ({hand: at for at, hand in enumerate(each)} for each in minimax.openings)
         going = {
-            (graph.starts[mine[a], theirs[b]], (a, b), state): p * q / times
+            (best_play.start((a, b)), (a, b), state): p * q / times
             for (a, p), (b, q) in product(*(each.items() for each in held))
         }
         ended: list[Any] = []
         while going:
             before, going = going, defaultdict(float)
             for (at, hands, now), often in before.items():
-                if at < graph.ends or now.over:
+                if at < best_play.graph.ends or now.over:
                     ended.append((hands, now, often))
                     continue
-                side, pair = SIDES[graph.side_of[at]], number[now.conditions]
-                alike = (step.moves[side][index] for index in minimax.plan.columns[side][columns[at, pair]])
-                move = next(move for move in alike if move.can_be_made(side, hands))
+                side, move, following = best_play.move(at, hands, now.conditions)
                 self._count(side, "spends a hit", move.text, often)
                 left: Any = tuple(move.made(side, hands))
                 for _, after, then in self._as(side, move.effect, _each(None, {now: often})):
-                    going[following[at, pair], left, after._replace(named=state.named)] += then
+                    going[following, left, after._replace(named=state.named)] += then
         for hands, spread in _by_value(iter(ended)):
             ways = _each(None, spread)
             for side in (step.first, step.first.other) if step.settle else ():
-                ways = self._as(side, self._after(step.settle[side], hands[side]), ways)  # type: ignore[index]
+                ways = self._as(side, self._remembered(step.settle[side], hands[side]), ways)  # type: ignore[index]
             yield from ((None, end, often) for _, end, often in ways)
 
 

@@ -11,6 +11,8 @@ from melee.engine.language.steps import Side, Step, base_of
 Exchanges = int | Literal["finish"]
 Play = str | Callable[..., Any]
 """`"best"`, `"greedy"`, a kind of move to make whenever it can be made, or a function of a `Position`."""
+SOLVED = ("best", "greedy")
+"""The ways to play whose moves are found by minimax."""
 Steps = Sequence[Step[Any]]
 
 

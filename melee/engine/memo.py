@@ -1,7 +1,11 @@
 """Caches that stay within a memory budget."""
 
+from collections.abc import Callable
+from functools import wraps
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
+
+V = TypeVar("V")
 
 
 class Memo:
@@ -17,7 +21,7 @@ class Memo:
         self.get = self._values.get
         Memo.every.append(self)
 
-    def put(self, key: Any, value: Any, size: int) -> Any:
+    def put(self, key: Any, value: object, size: int) -> Any:
         """Remember `value`, and give it back."""
         size += 600  # the key, and the dictionary's own slot
         if size > self.budget or key in self._values:
@@ -28,6 +32,20 @@ class Memo:
         self._sizes.append(size)
         self.size += size
         return value
+
+    def remembers(self, size: Callable[[Any], int]) -> Callable[[Callable[..., V]], Callable[..., V]]:
+        """Decorate a function of hashable, positional arguments. `size(result)` is the bytes that a result takes."""
+
+        def decorate(function: Callable[..., V]) -> Callable[..., V]:
+            @wraps(function)
+            def remembered(*args: object) -> V:
+                if (known := self.get(key := (function, args))) is None:
+                    self.put(key, known := function(*args), size(known))
+                return known
+
+            return remembered
+
+        return decorate
 
     def _forget(self, count: int) -> None:
         for key in list(islice(self._values, count)):

@@ -1,8 +1,9 @@
 """Playing a fight with seeded dice, and telling it."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+import operator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import product
 from random import Random
 from typing import Any, NamedTuple
@@ -10,16 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from melee.engine import limits
-from melee.engine.choices.habits import Habits
-from melee.engine.choices.minimax import Minimax
-from melee.engine.choices.policies import HitCount, fixed_choice
+from melee.engine.choices.minimax import Minimax, Strategy
+from melee.engine.choices.policies import Habits, HitCount, fixed_choice
 from melee.engine.errors import MeleeError, StartOver, TooBig
 from melee.engine.exact.dense import NEVER_ENDS, Exchange, Rest
 from melee.engine.exact.fold import DECISIONS, DICE, NO_REPLY, THROWS, fold, picked
 from melee.engine.exact.matrices import Array
 from melee.engine.exact.solver import Solver
 from melee.engine.exact.state_spaces import DenseSpace
-from melee.engine.fight import Exchanges, Fight
+from melee.engine.fight import SOLVED, Exchanges, Fight
 from melee.engine.language.dice import Roll
 from melee.engine.language.steps import (
     DEFENDER,
@@ -29,6 +29,7 @@ from melee.engine.language.steps import (
     Chance,
     Change,
     Choice,
+    Condition,
     Effect,
     IfStanding,
     Look,
@@ -47,7 +48,7 @@ from melee.engine.language.steps import (
 )
 from melee.engine.language.turns import Hand, Move, Turns
 
-_REMEMBERED = 50_000  # steps, in each of a sampler's own caches
+_REMEMBERED = 100_000  # results, in a sampler's own cache
 
 
 class Line(NamedTuple):
@@ -76,12 +77,11 @@ class Sampler:
         self.fight, self.exchanges, self.tell = dataclasses.replace(fight, told=tell), exchanges, tell
         self.random = Random(seed)
         self.stood_in = False
-        """Whether a habit has taken the place of best play, as `habits.STAND_IN` says."""
+        """Whether a habit has taken the place of best play, as `policies.STAND_IN` says."""
         self._habits = Habits()
-        self._bodies: dict[Any, Any] = {}
-        self._mixes: dict[Any, Array] = {}
-        self._picks: dict[Pick, str] = {}
-        self._plans: dict[Any, Any] = {}
+        self._remembered = lru_cache(_REMEMBERED, typed=True)(operator.call)
+        """Calls a function. It gives the same step each time, so that a choice in that is known again."""
+        self._strategies: dict[Hashable, Strategy | None] = {}
         self._takers: dict[type, Callable[[Any, Rest], Any]] = {
             Call: self._call,
             Effect: self._call,
@@ -156,21 +156,12 @@ class Sampler:
     def _take(self, step: Any, rest: Rest) -> Any:
         taken = 0
         while type(step) is Then:
-            step = self._after(step.follow, self._take(step.first, (step.follow, rest)))
+            step = self._remembered(step.follow, self._take(step.first, (step.follow, rest)))
             if (taken := taken + 1) > limits.ROUNDS:
                 raise MeleeError(NEVER_ENDS)
         if not isinstance(step, Step):
             return step
         return self._roll(step) if isinstance(step, Roll) else self._takers[type(step)](step, rest)
-
-    def _after(self, follow: Callable[[Any], Any], value: Any) -> Any:
-        """The same step each time, so that a choice in it is known again."""
-        key = (follow, value, type(value))
-        if key not in self._bodies:
-            if len(self._bodies) > _REMEMBERED:
-                self._bodies.clear()
-            self._bodies[key] = follow(value)
-        return self._bodies[key]
 
     def _roll(self, step: Roll) -> Any:
         faces = [int(self.random.random() * len(die)) + 1 for die in step.dice]
@@ -182,11 +173,7 @@ class Sampler:
         return value
 
     def _call(self, step: Call | Effect, rest: Rest) -> Any:
-        if step not in self._bodies:
-            if len(self._bodies) > _REMEMBERED:
-                self._bodies.clear()
-            self._bodies[step] = step.rule(step.side, *step.args) if isinstance(step, Effect) else step.rule(*step.args)
-        return self._take(self._bodies[step], rest)
+        return self._take(self._remembered(type(step).body, step), rest)
 
     def _note(self, step: Note, _: Rest) -> Any:
         if self.tell:
@@ -211,11 +198,7 @@ class Sampler:
         return value
 
     def _pick(self, step: Pick, rest: Rest) -> Any:
-        name = self._picks.get(step)
-        if name is None:
-            if len(self._picks) > _REMEMBERED:
-                self._picks.clear()
-            name = self._picks[step] = picked(step)[0]
+        name = self._remembered(picked, step)[0]
         if len(step.options) > 1:
             self.tally[DECISIONS] += 1
             self._say(step.who, name)
@@ -237,7 +220,7 @@ class Sampler:
         for _ in range(limits.ROUNDS):
             if step.over(state) or not self._both_standing:
                 return step.result(state)
-            state = self._take(self._after(step.turn, state), rest)
+            state = self._take(self._remembered(step.turn, state), rest)
         raise MeleeError(NEVER_ENDS)
 
     def _race(self, step: Race, rest: Rest) -> None:
@@ -266,21 +249,19 @@ class Sampler:
         if self.solver is None:
             assert isinstance(step, Choice)
             return self._by_habit(step.side, list(step.options), at_random=False)
-        key = (step, rest, pair, self.done)
-        if key not in self._mixes:
-            if len(self._mixes) > _REMEMBERED:
-                self._mixes.clear()
-            self._mixes[key] = self.solver.space.chances_of(
-                step, rest, pair, partial(self.solver.future, self.done + 1)
-            )
-        chances = self._mixes[key]
+        chances = self._remembered(self._mix, step, rest, pair, self.done)
         if chances.max() == 1:
             return int(chances.argmax())
         return self.random.choices(range(len(chances)), chances.tolist())[0]
 
+    def _mix(self, step: Choice | Secret, rest: Rest, pair: tuple[Condition, Condition], done: int) -> Array:
+        """How often the solver takes each option, after so many exchanges."""
+        assert self.solver
+        return self.solver.space.chances_of(step, rest, pair, partial(self.solver.future, done + 1))
+
     def _by_habit(self, side: Side, names: Sequence[str], at_random: bool) -> int:
         play = self.fight.plays[side]
-        if play not in ("best", "greedy"):
+        if play not in SOLVED:
             return fixed_choice(play, side, names, [(self.now[0], self.now[1])])[0]
         self.stood_in = True
         return self.random.randrange(len(names)) if at_random else 0
@@ -298,40 +279,35 @@ class Sampler:
             self._say(side, "picks in secret", result=picks[side])
         return picks
 
-    def _best_play(self, step: Turns, rest: Rest) -> Any:
+    def _best_play(self, step: Turns, rest: Rest) -> Strategy | None:
         """The solver's move in every position, or None if they are too many to list."""
         if self.solver is None:
             return None
-        space = self.solver.space
+        space, plays = self.solver.space, self.fight.plays
         assert isinstance(space, DenseSpace)
-        exchange = Exchange(space.listed, self.fight.plays, partial(self.solver.future, self.done + 1))
-        solved = [play for play in self.fight.plays if play in ("best", "greedy")]
-        worth = {str(play): exchange.after(rest, str(play))(None) for play in solved}
-        key = (step, tuple(self.now) if step.settle else None, *(each.tobytes() for each in worth.values()))
-        if key not in self._plans:
-            minimax = Minimax(step, space.listed, self.fight.plays)
+        exchange = Exchange(space.listed, plays, partial(self.solver.future, self.done + 1))
+        edges = {play: exchange.after(rest, play)(None)[0] for play in SOLVED if play in plays}
+        key = (step, tuple(self.now) if step.settle else None, *(edge.tobytes() for edge in edges.values()))
+        if key not in self._strategies:
+            minimax = Minimax(step, space.listed, plays)
             pairs = np.array([space.states.index(tuple(self.now))]) if step.settle else minimax.standing
-            number = {space.states[pair]: index for index, pair in enumerate(pairs.tolist())}
             try:
-                self._plans[key] = (minimax, number, *minimax.decide(pairs, worth.__getitem__))
+                self._strategies[key] = Strategy(minimax, pairs, edges)
             except TooBig:
-                self._plans[key] = None
-        return self._plans[key]
+                self._strategies[key] = None
+        return self._strategies[key]
 
-    def _best_moves(self, step: Turns, best_play: Any, hands: Sequence[Hand]) -> Iterator[tuple[Side, Move, bool]]:
+    def _best_moves(self, strategy: Strategy, hands: Sequence[Hand]) -> Iterator[tuple[Side, Move, bool]]:
         """Each move as the solver makes it, and whether there was another. Make one before asking for the next."""
-        minimax, number, columns, following = best_play
-        graph = minimax.graph
-        at = graph.starts[minimax.openings[0].index(hands[0]), minimax.openings[1].index(hands[1])]
-        while at >= graph.ends:
-            side, pair = SIDES[graph.side_of[at]], number[tuple(self.now)]
-            alike = [step.moves[side][index] for index in minimax.plan.columns[side][columns[at, pair]]]
-            yield side, next(move for move in alike if move.can_be_made(side, hands)), bool(graph.open[at])
-            at = following[at, pair]
+        position = strategy.start(hands)
+        while position >= strategy.graph.ends:
+            was_open = bool(strategy.graph.open[position])
+            side, move, position = strategy.move(position, hands, self.now)
+            yield side, move, was_open
 
     def _habitual_moves(self, step: Turns, hands: Sequence[Hand]) -> Iterator[tuple[Side, Move, bool]]:
         side = step.first
-        self.stood_in |= any(play in ("best", "greedy") for play in self.fight.plays)
+        self.stood_in |= any(play in SOLVED for play in self.fight.plays)
         while any(hands[0].unspent + hands[1].unspent):
             if any(hands[side].unspent):
                 legal = step.legal(side, hands)
@@ -349,7 +325,7 @@ class Sampler:
         for side in SIDES:
             self._say(side, "holds", result=repr(HitCount(step.hits[side], hands[side].unspent)) if self.tell else "")
         best_play = self._best_play(step, rest)
-        moves = self._best_moves(step, best_play, hands) if best_play else self._habitual_moves(step, hands)
+        moves = self._best_moves(best_play, hands) if best_play else self._habitual_moves(step, hands)
         for made, (side, move, was_open) in enumerate(moves):
             self._say(side, move.text)
             self.tally[DECISIONS] += was_open

@@ -9,9 +9,8 @@ from support import figures, reference
 import melee
 from melee.ask import fights
 from melee.engine import Turns
-from melee.engine.choices import minimax, unlisted
-from melee.engine.choices.graph import graph_of
-from melee.engine.choices.hands import plan_of
+from melee.engine.choices import minimax, ranked
+from melee.engine.choices.graph import graph_of, plan_of
 from melee.engine.memo import forget_everything
 from melee.games.necromunda import turn_taking
 
@@ -93,7 +92,7 @@ def test_best_play_is_the_same_with_and_without_a_graph(name, seed, monkeypatch)
     """Two sides that play alike can do without one. Greedy is best in a last exchange, but is not alike."""
     a, b = pairing("necromunda", f"graph {seed}", most_attacks=4)
     forget_everything()
-    monkeypatch.setattr(unlisted, "_MOST_LISTED", 0)
+    monkeypatch.setattr(ranked, "_MOST_LISTED", 0)
     without, listed = (melee.duel(a, b, RULESETS[name].replace(defender_play=play)) for play in ("best", "greedy"))
     assert figures(without) == pytest.approx(figures(listed), abs=1e-10)
     assert without.effort == pytest.approx(listed.effort)
@@ -160,7 +159,7 @@ def test_a_fight_to_the_finish_is_the_same_without_a_graph(monkeypatch):
     fight = roster["Ref Ganger"], roster["Ref Maiden"], "showdown", "finish"
     listed = melee.duel(*fight)
     forget_everything()
-    monkeypatch.setattr(unlisted, "_MOST_LISTED", 0)
+    monkeypatch.setattr(ranked, "_MOST_LISTED", 0)
     without = melee.duel(*fight)
     assert figures(without) == pytest.approx(figures(listed), abs=1e-12)
     assert without.effort == pytest.approx(listed.effort)

@@ -7,7 +7,7 @@ from support import ROOT, cli, figures, reference
 
 import melee
 from melee.engine import limits
-from melee.engine.choices import minimax, unlisted
+from melee.engine.choices import minimax, ranked
 from melee.engine.exact import state_spaces
 from melee.engine.memo import forget_everything
 
@@ -20,7 +20,7 @@ def test_solving_in_small_pieces_changes_nothing(name, monkeypatch):
     fight = (ROSTER["Ref Ganger"], ROSTER["Ref Maiden"], name, "finish")
     whole = melee.duel(*fight)
     forget_everything()
-    for module, size in ((state_spaces, "_CHUNK"), (unlisted, "_CHUNK"), (minimax, "_THREADS")):
+    for module, size in ((state_spaces, "_CHUNK"), (ranked, "_CHUNK"), (minimax, "_THREADS")):
         monkeypatch.setattr(module, size, 500)
     pieces = melee.duel(*fight)
     assert figures(pieces) == pytest.approx(figures(whole), abs=1e-12)

@@ -11,7 +11,7 @@ from support import cases, reference
 import melee
 from melee import brawls, steps
 from melee.engine import limits
-from melee.engine.choices.habits import STAND_IN
+from melee.engine.choices.policies import STAND_IN
 from melee.games import necromunda
 
 TODAY = "necromunda-2023"

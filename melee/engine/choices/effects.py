@@ -1,37 +1,26 @@
 """Strikes that land as they are made: what each does to a pair of conditions, and where a line of play leads."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from melee.engine.choices.graph import Graph
 from melee.engine.exact.fold import DECISIONS, NO_REPLY
 from melee.engine.exact.matrices import Array, Conditions, stack
-from melee.engine.language.steps import SIDES
+from melee.engine.language.steps import SIDES, Side, Step
 from melee.engine.memo import Memo
 
 _EFFECTS = Memo(megabytes=48)
 
 
 class Strikes(NamedTuple):
-    """One side's columns, from the first that has an effect to the last."""
+    """One side's columns that have an effect. The arrays are by those."""
 
-    columns: slice
-    effects: Array
-    """By column."""
+    columns: Array
     stays: Array
-    """By column, the standing pair after and the one before."""
-    only_onward: list[tuple[Array, Array]] | None
-    """In place of `stays`, where no pair leads to two standing pairs: by column, the one, and its chance."""
-
-    def pull(self, values: Array) -> Array:
-        """From values by column, position and standing pair after a strike, what they add to the values before it."""
-        if self.only_onward is None:
-            return values @ self.stays
-        before = np.empty_like(values)
-        for column, (targets, chances) in enumerate(self.only_onward):
-            np.multiply(values[column].take(targets, axis=1), chances, out=before[column])
-        return before
+    """The chances by the standing pair after and the one before."""
+    felled: Array
+    """By the pair before, the edge that comes of putting someone down."""
 
 
 class Effects(NamedTuple):
@@ -40,30 +29,33 @@ class Effects(NamedTuple):
     of_column: Array
     """The effect, by side and column of the graph."""
     stays: Array
-    """The chance of each standing pair."""
+    """The chances by the standing pair after and the one before."""
     leaves: Array
     """The chance of each pair with someone down."""
     tallies: Array
     """With the chance that the defender goes down as `no_reply`."""
-    onward: tuple[Array, Array]
-    """`stays` without most of its zeros: some standing pairs, and their chances."""
-    strikes: list[Strikes]
-    """By side."""
-    token: object
-    """Stands for these effects in the key of a cache."""
+    targets: Array
+    """`stays` without most of its zeros: the few standing pairs that can follow, along a first axis."""
+    chances: Array
+    """Of each of the targets."""
+
+    def strikes(self, side: Side, edge: Array) -> Strikes:
+        """`edge` is the attacker's from each pair of conditions, once the turns are over."""
+        (columns,) = self.of_column[side].nonzero()
+        numbers = self.of_column[side, columns]
+        return Strikes(columns, self.stays[numbers], (self.leaves[numbers] @ edge.ravel())[:, None])
 
 
-def effects(steps: tuple[tuple[Any, ...], ...], listed: tuple[Conditions, Conditions], standing: Array) -> Effects:
+@_EFFECTS.remembers(lambda effects: sum(array.nbytes for array in effects))
+def effects_of(steps: tuple[tuple[Step[object] | None, ...], ...], listed: tuple[Conditions, Conditions]) -> Effects:
     """`steps` holds each side's effect, or None, for each column."""
-    known = _EFFECTS.get((steps, listed))
-    if known is not None:
-        return known
+    standing = np.flatnonzero(np.outer(listed[0].up, listed[1].up))
     a, b = np.divmod(standing, listed[1].size)
     still = [listed[0].identity[0, a], listed[1].identity[0, b]]
     rows, tallies = [still], [np.zeros((len(a), 4))]
     of_column = np.zeros((2, max(map(len, steps))), dtype=np.uint8)
     for side in SIDES:
-        numbers = {None: 0}
+        numbers: dict[Step[object] | None, int] = {None: 0}
         for column, effect in enumerate(steps[side]):
             of_column[side, column] = number = numbers.setdefault(effect, len(rows))
             if number == len(rows):
@@ -73,36 +65,24 @@ def effects(steps: tuple[tuple[Any, ...], ...], listed: tuple[Conditions, Condit
     to_a, to_b = (np.array(part) for part in zip(*rows, strict=True))
     leaves, tallied = (to_a[..., None] * to_b[:, :, None]).reshape(len(rows), len(a), -1), np.array(tallies)
     tallied[..., NO_REPLY] = to_b @ listed[1].down
-    stays = leaves[:, :, standing]
+    stays = np.moveaxis(leaves[:, :, standing], 2, 0)
     leaves[:, :, standing] = 0
-    targets = np.argsort(stays == 0, axis=2, kind="stable")[:, :, : np.count_nonzero(stays, axis=2).max()].copy()
-    onward = targets, np.take_along_axis(stays, targets, axis=2)
-    strikes = [_strikes(numbers, stays, *onward) for numbers in of_column]
-    known = Effects(of_column, stays, leaves, tallied, onward, strikes, object())
-    return _EFFECTS.put((steps, listed), known, 3 * stays.nbytes + leaves.nbytes)
-
-
-def _strikes(of_column: Array, stays: Array, targets: Array, chances: Array) -> Strikes:
-    (striking,) = of_column.nonzero()
-    columns = slice(striking[0], striking[-1] + 1) if len(striking) else slice(0)
-    numbers = of_column[columns]
-    if targets.shape[2] == 1:
-        return Strikes(columns, numbers, stays[:0], [(targets[at, :, 0], chances[at, :, 0]) for at in numbers])
-    return Strikes(columns, numbers, stays[numbers].swapaxes(1, 2).copy(), None)
+    targets = np.argsort(stays == 0, axis=0, kind="stable")[: np.count_nonzero(stays, axis=0).max()].copy()
+    return Effects(of_column, stays.swapaxes(0, 1), leaves, tallied, targets, np.take_along_axis(stays, targets, 0))
 
 
 def play_out(
-    graph: Graph, found: Effects, effect_at: Array, following: Array, starts: Array, weights: Array | None
+    graph: Graph, effects: Effects, effect_at: Array, following: Array, starts: Array, weights: Array | None
 ) -> tuple[Array, Array, Array]:
     """Push the chance of each opening, by lane, through the moves chosen, from each of the standing pairs `starts`.
 
     `effect_at` and `following` are those of the moves, by position and pair. Gives, by lane and start: the chance of
     each standing pair, how often each effect acts on each, and the tally. With no `weights`, each opening is a lane.
     """
-    openings, width, kinds = graph.starts.size, effect_at.shape[1], found.stays[..., 0].size
+    openings, width, kinds = graph.starts.size, effect_at.shape[1], effects.targets[0].size
     lanes = openings if weights is None else len(weights)
     rows, ends = lanes * len(starts), graph.ends * width
-    targets, chances = (each.reshape(kinds, -1).T.copy() for each in found.onward)
+    targets, chances = effects.targets.reshape(-1, kinds), effects.chances.reshape(-1, kinds)
 
     # A *thread* is one way that the exchange may be going: a row of the answer, a cell and its chance. A *cell* is a
     # position and a pair, and a *kind* is an effect and a pair. Sorted by cell, the threads that have ended come first.
@@ -131,18 +111,14 @@ def play_out(
     standing = np.bincount(codes % (width * rows), chance, width * rows).reshape(width, rows).T
     row, cell, kind, chance = map(np.concatenate, zip(*moved, strict=True))
     used = np.bincount(row * kinds + kind, chance, rows * kinds).reshape(lanes, len(starts), kinds)
-    tally = used @ found.tallies.reshape(kinds, 4)
+    tally = used @ effects.tallies.reshape(kinds, 4)
     tally[..., DECISIONS] += np.bincount(row, chance * graph.open.take(cell // width), rows).reshape(lanes, -1)
     row, _, kind, chance = moved[0]
-    tally[..., NO_REPLY] = np.bincount(row, chance * found.tallies[..., NO_REPLY].take(kind), rows).reshape(lanes, -1)
+    tally[..., NO_REPLY] = np.bincount(row, chance * effects.tallies[..., NO_REPLY].take(kind), rows).reshape(lanes, -1)
     return standing.reshape(lanes, len(starts), width), used, tally
 
 
 def _merged(codes: Array, chances: Array) -> tuple[Array, Array]:
     """The distinct codes in order, each with all its chance."""
-    order = codes.argsort()
-    codes = codes.take(order)
-    is_first = np.ones(len(codes), dtype=bool)
-    np.not_equal(codes[1:], codes[:-1], out=is_first[1:])
-    (first,) = is_first.nonzero()
-    return codes.take(first), np.add.reduceat(chances.take(order), first)
+    distinct, number = np.unique(codes, return_inverse=True)
+    return distinct, np.bincount(number, chances)

@@ -1,67 +1,139 @@
-"""The positions of turn-taking, as a graph."""
+"""The positions of a `Turns` step: the hands that each side can hold, and the graph of moves between pairs of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from melee.engine.choices.hands import Plan
+from melee.engine import limits
+from melee.engine.errors import MeleeError
 from melee.engine.exact.matrices import Array
-from melee.engine.language.steps import SIDES, Side
+from melee.engine.language.steps import ATTACKER, DEFENDER, SIDES, Side
+from melee.engine.language.turns import Hand, Shift, Turns
 from melee.engine.memo import Memo
 
-# A position's value as one whole number, where strikes wait until the end.
-#
-# Nothing is random until then, so only the order of the ends matters. The number packs, from the top: the rank of the
-# end that best play leads to, the move's place among equals, the decisions on the way, and that end. `max` or `min`
-# over the moves then does all the work.
-
-
 BETTER = np.maximum.reduce, np.minimum.reduce
-"""By side."""
+"""By side: the best of some values, which are the attacker's."""
+_PLANS, _GRAPHS = Memo(megabytes=48), Memo(megabytes=192)
+_BOTH = "ways for the two sides to hold their hits"
+Openings = tuple[tuple[Hand, ...], tuple[Hand, ...]]
 
 
-class Packing:
-    """`ranks` are by pair of conditions and end, and begin at 1."""
+class Hands(NamedTuple):
+    """Those of one side, sorted by their *level*: the number of unspent hits."""
 
-    def __init__(self, plan: Plan, ranks: Array, count_decisions: bool) -> None:
-        self.count_decisions = count_decisions
-        moves, highest = max(map(len, plan.shapes)), int(ranks.max()) + 1
-        most_decisions = sum(len(side.edges) for side in plan.sides) if count_decisions else 0
-        self._decisions_at = ranks.shape[1].bit_length()
-        self._move_at = self._decisions_at + most_decisions.bit_length()
-        self._rank_at = self._move_at + moves.bit_length()
-        self.kind: Any = np.int32 if self._rank_at + (highest + 1).bit_length() < 32 else np.int64
-        self.ends = ranks.T.astype(self.kind) << self._rank_at | np.arange(ranks.shape[1], dtype=self.kind)[:, None]
-        """By end and pair."""
-        self.never = 0, highest << self._rank_at
-        """By side, the value of a move that it can't make."""
-        in_order = np.arange(moves, dtype=self.kind)
-        self.places = (moves - in_order) << self._move_at, in_order << self._move_at
-        """By side and move, what to add so that the first of equal moves wins."""
+    hands: list[Hand]
+    edges: list[int]
+    """The number of the first hand of each level, and then the number of hands."""
+    level: Array
+    after: dict[Shift | None, Array]
+    """The number of the hand that a shift leads to, or -1."""
+    openings: Array
 
-    def clear_places(self, codes: Array) -> None:
-        codes &= ~(2**self._rank_at - 2**self._move_at)
-
-    def count(self, codes: Array, is_open: Array) -> None:
-        """Add a decision where there is one."""
-        codes += is_open.astype(self.kind) << self._decisions_at
-
-    def without_rank(self, codes: Array) -> Array:
-        return codes & (2**self._move_at - 1)
+    @property
+    def spent(self) -> int:
+        """How many hands have nothing unspent."""
+        return self.edges[1]
 
 
-def end_and_decisions(codes: Array, ends: int) -> tuple[Array, Array]:
-    """From values without their rank, where there are so many ends."""
-    decisions_at = ends.bit_length()
-    return codes & (2**decisions_at - 1), codes >> decisions_at
+class Shape(NamedTuple):
+    """All of a move that matters to the hands."""
+
+    mine: Shift
+    theirs: Shift | None
+    spare: bool
 
 
-# The graph of the positions of a `Turns` step.
+@dataclass(eq=False)
+class Plan:
+    """It depends on the dice alone, so it serves every condition, and every pair of fighters with like dice."""
+
+    sides: tuple[Hands, Hands]
+    shapes: tuple[tuple[Shape, ...], ...]
+    """By side and move."""
+    first: Side
+    columns: list[list[list[int]]]
+    """For each side, the moves that each column stands for: the first of them that can be made."""
+    token: object = field(default_factory=object)
+    """Stands for the plan in the key of a cache, without keeping it alive."""
+
+    @property
+    def hand_pairs(self) -> int:
+        return len(self.sides[0].hands) * len(self.sides[1].hands)
+
+    def check_fits_a_graph(self) -> None:
+        limits.check_solvable(self.hand_pairs, limits.GRAPH_PAIRS, _BOTH)
 
 
-_GRAPHS = Memo(megabytes=192)
+def plan_of(turns: Turns, openings: Openings, prune: bool) -> Plan:
+    """With `prune`, a spare move shares the column of the move before it."""
+    shapes = (tuple(Shape(move.mine, move.theirs, prune and move.spare) for move in moves) for moves in turns.moves)
+    return _plan(openings, tuple(shapes), turns.first)
+
+
+@_PLANS.remembers(lambda plan: sum(50 * len(plan.sides[side].hands) + 300 * len(plan.shapes[side]) for side in SIDES))
+def _plan(openings: Openings, shapes: tuple[tuple[Shape, ...], ...], first: Side) -> Plan:
+    sizes, hands = [len(rolls) for rolls in openings], {}
+    for side in sorted(SIDES, key=sizes.__getitem__):  # the smaller first, so that a refusal comes sooner
+        shifts = [move.mine for move in shapes[side]] + [move.theirs for move in shapes[1 - side] if move.theirs]
+        hands[side] = _hands(openings[side], frozenset(shifts), sizes[1 - side])
+        sizes[side] = len(hands[side].hands)
+    limits.check_solvable(sizes[0] * sizes[1], limits.HAND_PAIRS, _BOTH)
+    for side in SIDES:
+        _check_moves(shapes[side], hands[side], hands[side.other])
+    return Plan((hands[ATTACKER], hands[DEFENDER]), shapes, first, list(map(_columns, shapes)))
+
+
+def _check_moves(shapes: tuple[Shape, ...], own: Hands, enemy: Hands) -> None:
+    """The solvers work up from the hands with the fewest hits, so other moves would give wrong odds."""
+    mine = np.array([own.after[shift] for shift in {shape.mine for shape in shapes}], dtype=int)
+    theirs = np.array([enemy.after[shift] for shift in {shape.theirs for shape in shapes}], dtype=int)
+    mine, theirs = mine.reshape(-1, len(own.hands)), theirs.reshape(-1, len(enemy.hands))
+    if (own.level[mine] >= own.level)[mine >= 0].any() or (enemy.level[theirs] > enemy.level)[theirs >= 0].any():
+        raise MeleeError("Every move must spend an unspent hit of its own side, and give the enemy none.")
+    if not (mine[:, own.spent :] >= 0).any(axis=0).all():
+        raise MeleeError("A side can hold a hit that no move spends. Give each kind of hit a move, such as a strike.")
+
+
+def _columns(shapes: tuple[Shape, ...]) -> list[list[int]]:
+    columns: list[list[int]] = []
+    for index, shape in enumerate(shapes):
+        if shape.spare:
+            columns[-1].append(index)
+        else:
+            columns.append([index])
+    return columns
+
+
+def _hands(openings: tuple[Hand, ...], shifts: frozenset[Shift], enemy_hands: int) -> Hands:
+    if known := _PLANS.get((openings, shifts)):
+        return known
+    order, most = list(shifts), min(limits.HANDS, limits.HAND_PAIRS // enemy_hands)
+    met = list(openings)
+    number: dict[Hand | None, int] = {None: -1} | {hand: index for index, hand in enumerate(met)}
+    leads_to = []
+    for hand in met:  # which grows meanwhile
+        for shift in order:
+            result = shift(hand)
+            leads_to.append(number.setdefault(result, len(met)))
+            if result and leads_to[-1] == len(met):
+                met.append(result)
+        if len(met) > most:
+            break
+    limits.check_solvable(len(met), limits.HANDS, "ways for one side to hold its hits (at least)")
+    limits.check_solvable(len(met) * enemy_hands, limits.HAND_PAIRS, f"{_BOTH} (at least)")
+
+    by_level = sorted(range(len(met)), key=lambda index: (sum(met[index].unspent), met[index]))
+    renumbered = np.append(np.argsort(by_level), -1).astype(np.int32)
+    table = renumbered[np.array(leads_to, dtype=int).reshape(len(met), len(order))[by_level]]
+    after: dict[Shift | None, Array] = {shift: table[:, index].copy() for index, shift in enumerate(order)}
+    after[None] = np.arange(len(met), dtype=np.int32)
+    hands = [met[index] for index in by_level]
+    levels = np.array([sum(hand.unspent) for hand in hands])
+    edges = np.searchsorted(levels, np.arange(levels[-1] + 2)).tolist()
+    known = Hands(hands, edges, levels, after, renumbered[: len(openings)])
+    return _PLANS.put((openings, shifts), known, 300 * len(hands))
 
 
 class Layer(NamedTuple):
@@ -99,33 +171,24 @@ class Graph:
 
     def following(self, columns: Array) -> Array:
         """The positions that these columns lead to. Both are by position and pair. An end leads to itself."""
-        found = np.empty(columns.shape, dtype=np.int32)
-        found[: self.ends] = np.arange(self.ends)[:, None]
+        following = np.empty(columns.shape, dtype=np.int32)
+        following[: self.ends] = np.arange(self.ends)[:, None]
         for span, _, children in self.layers:
-            found[span] = children[columns[span], np.arange(children.shape[1])[:, None]]
-        return found
+            following[span] = children[columns[span], np.arange(children.shape[1])[:, None]]
+        return following
 
     def in_slices(self, moves: int) -> Iterator[Layer]:
         """The layers, cut so that none has many more than so many moves in all."""
-        for layer in self.layers:
-            if layer.children.size <= moves:
-                yield layer
-                continue
-            width, (start, stop) = max(moves // len(layer.children), 50), (layer.span.start, layer.span.stop)
-            for low in range(0, stop - start, width):
-                span = slice(start + low, min(start + low + width, stop))
-                yield Layer(span, layer.side, layer.children[:, low : low + width])
+        for span, side, children in self.layers:
+            width = max(moves // len(children), 50)
+            for low in range(0, children.shape[1], width):
+                part = slice(span.start + low, min(span.start + low + width, span.stop))
+                yield Layer(part, side, children[:, low : low + width])
 
 
+@_GRAPHS.remembers(lambda graph: sum(layer.children.nbytes + 300 for layer in graph.layers) + 10 * graph.size)
 def graph_of(plan: Plan) -> Graph:
-    if known := _GRAPHS.get(plan.token):
-        return known
     plan.check_fits_a_graph()
-    graph = _build(plan)
-    return _GRAPHS.put(plan.token, graph, sum(layer.children.nbytes + 300 for layer in graph.layers) + 10 * graph.size)
-
-
-def _build(plan: Plan) -> Graph:
     both, shapes, columns = plan.sides, plan.shapes, plan.columns
     rows, width = len(both[0].hands), len(both[1].hands)
     plane = rows * width
@@ -152,14 +215,14 @@ def _build(plan: Plan) -> Graph:
     top = [len(edge) - 2 for edge in edges]
 
     def positions(level: int, side: int) -> Array:
-        found = []
+        codes = []
         for own in range(max(0, level - top[1]), min(level, top[0]) + 1):
             (a0, a1), (b0, b1) = edges[0][own : own + 2], edges[1][level - own : level - own + 2]
             a, b = grid[side, a0:a1, b0:b1].nonzero()
-            found.append((a + a0) * width + (b + b0))
-        return np.concatenate(found).astype(np.int32)
+            codes.append((a + a0) * width + (b + b0))
+        return np.concatenate(codes).astype(np.int32)
 
-    found: list[tuple[Array, Side, Array]] = []
+    reached_layers: list[tuple[Array, Side, Array]] = []
     for level in range(sum(top), 0, -1):
         for side in SIDES:
             here = positions(level, side)
@@ -175,15 +238,15 @@ def _build(plan: Plan) -> Graph:
                         np.copyto(children[lead], children[spare], where=children[lead] == illegal)
                 children = children[[column[0] for column in columns[side]]]
             reached.put(children, True)
-            found.append((here + side * plane, side, children))
-    found.reverse()
+            reached_layers.append((here + side * plane, side, children))
+    reached_layers.reverse()
 
     ends = positions(0, 0)
-    codes = np.concatenate([ends] + [here for here, _, _ in found])
+    codes = np.concatenate([ends] + [here for here, _, _ in reached_layers])
     number = np.empty(illegal + 1, dtype=np.int32)
     number[codes] = np.arange(len(codes), dtype=np.int32)
     layers, low, is_open = [], len(ends), np.zeros(len(codes), dtype=bool)
-    for here, side, children in found:
+    for here, side, children in reached_layers:
         span, low = slice(low, low + len(here)), low + len(here)
         is_open[span] = (children != illegal).sum(axis=0) > 1
         number[illegal] = len(codes) + side

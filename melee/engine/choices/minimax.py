@@ -1,24 +1,23 @@
 """Solving a `Turns` step: which move each side makes, for all conditions at once, and where that leads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 from math import prod
-from typing import Any
 
 import numpy as np
 
 from melee.engine import lanes, limits
-from melee.engine.choices.effects import Effects, effects, play_out
-from melee.engine.choices.graph import BETTER, Graph, Layer, graph_of
-from melee.engine.choices.hands import plan_of
-from melee.engine.choices.policies import Holding, ask
-from melee.engine.choices.unlisted import best_ends
+from melee.engine.choices.effects import Effects, Strikes, effects_of, play_out
+from melee.engine.choices.graph import BETTER, Graph, Layer, graph_of, plan_of
+from melee.engine.choices.policies import Holding, Position, ask, holding
+from melee.engine.choices.ranked import best_ends
 from melee.engine.exact.fold import DECISIONS, TIE, fold
 from melee.engine.exact.matrices import Array, Conditions, as_array, stack, weights
-from melee.engine.fight import Play
+from melee.engine.fight import SOLVED, Play
 from melee.engine.language.slips import watched
-from melee.engine.language.steps import SIDES, Side
-from melee.engine.language.turns import Turns
+from melee.engine.language.steps import SIDES, Condition, Side
+from melee.engine.language.turns import Hand, Move, Turns
 from melee.engine.memo import Memo
 
 _NEVER = 1e6  # the cost of a move that can't be made; real values lie in -1..1
@@ -26,8 +25,9 @@ _CHUNK = 4_000_000  # positions times conditions that are held at once, where co
 _THREADS = 50_000  # openings times conditions that are played out at once
 _AT_ONCE = 60_000  # moves times conditions that stay in the processor's cache
 _FEW_LANES = 4
-_COUNTDOWN = np.arange(127, -1, -1, dtype=np.int8)[:, None, None]
-_SETTLED, _PLAYED_OUT = Memo(megabytes=32), Memo(megabytes=16)
+_stacked = Memo(megabytes=32).remembers(lambda both: both[0].nbytes + both[1].nbytes + 200 * len(both[0]))(stack)
+Edges = Mapping[str, Array]
+"""For "best" or "greedy", where a side plays so: the attacker's edge from each pair of conditions after the step."""
 
 
 class Minimax:
@@ -49,7 +49,6 @@ class Minimax:
         self.weights = (a[..., :, None] * b[..., None, :]).reshape(-1, a.shape[-1] * b.shape[-1])
         """By lane, in one dimension, and pair of opening hands."""
         self.rolling = as_array(rolled[0][1]) + as_array(rolled[1][1])
-        self._holdings: dict[tuple[Side, int], Holding] = {}
 
     def _check(self, hand_pairs: int, pairs: int) -> None:
         """Strikes that land at once take far more work and memory."""
@@ -69,10 +68,14 @@ class Minimax:
     def graph(self) -> Graph:
         return graph_of(self.plan)
 
-    def outcomes(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
+    def conditions_of(self, pairs: Array) -> list[tuple[Condition, Condition]]:
+        every = list(product(self.listed[0].conditions, self.listed[1].conditions))
+        return [every[pair] for pair in pairs]
+
+    def outcomes(self, pairs: Array, edge_after: Callable[[str], Array]) -> tuple[Array, Array]:
         """From each of these standing pairs: the chances by lane, pair and end pair, and the tally likewise.
 
-        `worth(play)` gives the attacker's value of each end pair, for `"best"` or for `"greedy"`.
+        `edge_after(play)` gives the attacker's edge from each end pair, for `"best"` or for `"greedy"`.
         """
         lanes.make_room(self.lanes, len(pairs) * self.joint)
         self._check(self.plan.hand_pairs, len(pairs if self.turns.settle else self.standing))
@@ -80,33 +83,33 @@ class Minimax:
             self.plan.check_fits_a_graph()
         # The graph comes last: the strikes may lead to new conditions, and a later exchange may be too big.
         _ = self._settled if self.turns.settle else self._effects
-        worth = {str(play): worth(play) for play in ("best", "greedy") if play in self.plays}.__getitem__
+        edges = {play: lanes.only_one(edge_after(play), 2) for play in SOLVED if play in self.plays}
         if self.turns.settle:
-            ends, tally = self._delayed(pairs, *self._ends(pairs, worth))
+            ends, tally = self._delayed(pairs, *self._ends(pairs, edges))
         else:
-            ends, tally = self._at_once(pairs, *self.decide(self.standing, worth))
+            ends, tally = self._at_once(pairs, *self.decide(self.standing, edges))
         return ends.reshape(*self.lanes, len(pairs), -1), tally.reshape(*self.lanes, len(pairs), -1)
 
-    def _ends(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
+    def _ends(self, pairs: Array, edges: Edges) -> tuple[Array, Array]:
         """Nothing is random until the strikes land. By pair and opening: the end, and the decisions made."""
         if self._is_ranked:
-            values = self._end_values(pairs, lanes.only_one(worth(str(self.plays[0])), 2))
+            values = self._end_values(pairs, edges[str(self.plays[0])])
             return best_ends(self.plan, values, self.effort)
-        found, width = [], max(1, _CHUNK // self.graph.size)
+        parts, width = [], max(1, _CHUNK // self.graph.size)
         for low in range(0, len(pairs), width):
-            following = self.decide(pairs[low : low + width], worth)[1]
-            each = np.arange(following.shape[1])[:, None]
-            at = np.tile(self.graph.starts.ravel(), (len(each), 1))
+            following = self.decide(pairs[low : low + width], edges)[1]
+            chunk = np.arange(following.shape[1])[:, None]
+            at = np.tile(self.graph.starts.ravel(), (len(chunk), 1))
             decisions = np.zeros(at.shape)
             while at.max() >= self.graph.ends:
                 decisions += self.graph.open[at]
-                at = following[at, each]
-            found.append((self.graph.end_numbers.take(at), decisions))
-        return np.concatenate([at for at, _ in found]), np.concatenate([decisions for _, decisions in found])
+                at = following[at, chunk]
+            parts.append((self.graph.end_numbers.take(at), decisions))
+        return np.concatenate([at for at, _ in parts]), np.concatenate([decisions for _, decisions in parts])
 
-    def decide(self, pairs: Array, worth: Callable[[str], Array]) -> tuple[Array, Array]:
+    def decide(self, pairs: Array, edges: Edges) -> tuple[Array, Array]:
         """The column that the side to move takes, and the position that follows, by position and pair."""
-        solved = {str(play): self._minimax(pairs, worth(play))[0] for play in ("best", "greedy") if play in self.plays}
+        solved = {play: self._minimax(pairs, edge)[0] for play, edge in edges.items()}
         columns = solved[str(self.plays[0])] if self._both_best else self._as_played(pairs, solved)
         return columns, self.graph.following(columns)
 
@@ -134,93 +137,81 @@ class Minimax:
                 reached[layer.children[columns[layer.span][rows], rows[:, None]]] = True
         return columns
 
-    def first_moves(self, pair: int, worth: Array) -> Array:
+    def first_moves(self, pair: int, edge: Array) -> Array:
         """The attacker's value, with best play after it, of each column of the side that is first: by column and the
         two openings. It is NaN where the move can't be made."""
         pairs = np.array([pair]) if self.turns.settle else self.standing
-        values, starts = self._minimax(pairs, worth)[1], self.graph.starts
-        found = np.full((len(self.plan.columns[self.turns.first]), *starts.shape), np.nan)
+        values, starts = self._minimax(pairs, edge)[1], self.graph.starts
+        by_move = np.full((len(self.plan.columns[self.turns.first]), *starts.shape), np.nan)
         for layer in self.graph.layers:
             here = (layer.span.start <= starts) & (starts < layer.span.stop)
             if layer.side == self.turns.first and here.any():
-                options = self._options(layer, values, self._felled(worth))
-                found[:, here] = options[:, starts[here] - layer.span.start, np.searchsorted(pairs, pair)]
-        return np.where(np.abs(found) < _NEVER, found, np.nan)
+                options = self._options(layer, values, self._strikes(edge))
+                by_move[:, here] = options[:, starts[here] - layer.span.start, np.searchsorted(pairs, pair)]
+        return np.where(np.abs(by_move) < _NEVER, by_move, np.nan)
 
-    def _minimax(self, pairs: Array, worth: Array) -> tuple[Array, Array]:
+    def _minimax(self, pairs: Array, edge: Array) -> tuple[Array, Array]:
         """The best column and the attacker's value, by position and pair."""
-        worth = lanes.only_one(worth, 2)
-        size, felled = self.graph.size, self._felled(worth)
+        size, strikes = self.graph.size, self._strikes(edge)
         values = np.empty((size + 2, len(pairs)))
         values[size], values[size + 1] = -_NEVER, _NEVER
         if self.turns.settle:
-            values[: self.graph.ends] = self._end_values(pairs, worth).T[self.graph.end_numbers]
+            values[: self.graph.ends] = self._end_values(pairs, edge).T[self.graph.end_numbers]
         else:
-            values[: self.graph.ends] = worth.ravel()[pairs]
+            values[: self.graph.ends] = edge.ravel()[pairs]
         columns = np.zeros((size, len(pairs)), dtype=np.int8)
         for layer in self.graph.in_slices(_AT_ONCE // len(pairs)):
-            options = self._options(layer, values, felled)
+            options = self._options(layer, values, strikes)
             best = BETTER[layer.side](options, out=values[layer.span])
             good = options <= best + TIE if layer.side else options >= best - TIE
-            columns[layer.span] = 127 - (good * _COUNTDOWN[: len(good)]).max(axis=0)  # argmax is slow on this axis
+            columns[layer.span] = good.argmax(axis=0)  # ties go to the move listed first
         return columns, values
 
-    def _felled(self, worth: Array) -> list[Array] | None:
-        """What each side's `Strikes` are worth for putting someone down. None where strikes wait."""
-        if self.turns.settle:
-            return None
-        by_effect = self._effects.leaves @ worth.ravel()
-        return [by_effect[each.effects, None] for each in self._effects.strikes]
+    def _strikes(self, edge: Array) -> list[Strikes]:
+        """By side. There are none where strikes wait."""
+        return [] if self.turns.settle else [self._effects.strikes(side, edge) for side in SIDES]
 
-    def _options(self, layer: Layer, values: Array, felled: list[Array] | None) -> Array:
+    def _options(self, layer: Layer, values: Array, strikes: list[Strikes]) -> Array:
         """The value of each move, by column, position and pair."""
         options = values.take(layer.children, axis=0)
-        if felled is not None:
-            strikes = self._effects.strikes[layer.side]
-            after, legal = options[strikes.columns], layer.children[strikes.columns, :, None] < self.graph.size
-            after[:] = np.where(legal, strikes.pull(after) + felled[layer.side], after)
+        if strikes:
+            columns, stays, felled = strikes[layer.side]
+            after, legal = options[columns], layer.children[columns, :, None] < self.graph.size
+            options[columns] = np.where(legal, after @ stays + felled, after)
         return options
 
-    def _asked(self, policy: Callable[..., Any], layer: Layer, pairs: Array, reached: Array) -> Array:
+    def _asked(self, policy: Callable[[Position], object], layer: Layer, pairs: Array, reached: Array) -> Array:
         legal = self.graph.size > layer.children.T
         columns = np.repeat(legal.argmax(axis=1)[:, None], len(pairs), axis=1)
-        a, b = (listed.conditions for listed in self.listed)
-        conditions = [(a[pair // len(b)], b[pair % len(b)]) for pair in pairs.tolist()]
+        conditions = self.conditions_of(pairs)
         moves, rows = self.turns.moves[layer.side], np.flatnonzero(self.graph.open[layer.span] & reached)
         held = self.graph.hand_of[:, layer.span][:, rows].T.tolist()
         for row, hands, allowed in zip(rows.tolist(), held, legal[rows].tolist(), strict=True):
             offered = [column for column, can in enumerate(allowed) if can]
-            holdings = [self._holding(side, hands[side]) for side in SIDES]
+            holdings = [self._holdings[side][hands[side]] for side in SIDES]
             answers = ask(policy, layer.side, [moves[column] for column in offered], conditions, holdings)
             columns[row] = [offered[answer] for answer in answers]
         return columns
 
-    def _holding(self, side: Side, number: int) -> Holding:
-        if (side, number) not in self._holdings:
-            turns, hand = self.turns, self.plan.sides[side].hands[number]
-            self._holdings[side, number] = Holding(turns.hits[side], hand, bool(turns.settle), turns.marks[side])
-        return self._holdings[side, number]
+    @cached_property
+    def _holdings(self) -> list[list[Holding]]:
+        """By side and hand."""
+        return [[holding(self.turns, side, hand) for hand in self.plan.sides[side].hands] for side in SIDES]
 
     @cached_property
     def _settled(self) -> list[tuple[Array, Array]]:
         """For each side: the enemy's matrices and tallies, by the side's last hand."""
         assert self.turns.settle
-        found = []
-        for side in SIDES:
-            hands = tuple(self.plan.sides[side].hands[: self.plan.sides[side].spent])
-            key = (hands, watched(self.turns.settle[side]), side.other, self.listed[side.other])
-            known = _SETTLED.get(key)
-            if known is None:
-                known = stack(*key)
-                _SETTLED.put(key, known, known[0].nbytes + known[1].nbytes + 200 * len(hands))
-            found.append(known)
-        return found
+        return [
+            _stacked(tuple(own.hands[: own.spent]), watched(settle), side.other, self.listed[side.other])
+            for side, own, settle in zip(SIDES, self.plan.sides, self.turns.settle, strict=True)
+        ]
 
-    def _end_values(self, pairs: Array, worth: Array) -> Array:
+    def _end_values(self, pairs: Array, edge: Array) -> Array:
         """By pair and end. The ends are numbered by the defender's last hand, and then the attacker's."""
         (on_b, _), (on_a, _) = self._settled
         a, b = np.divmod(pairs, self.listed[1].size)
-        table = on_a[:, a].transpose(1, 0, 2) @ worth @ on_b[:, b].transpose(1, 2, 0)
+        table = on_a[:, a].transpose(1, 0, 2) @ edge @ on_b[:, b].transpose(1, 2, 0)
         return table.reshape(len(pairs), -1)
 
     def _delayed(self, pairs: Array, at: Array, decisions: Array) -> tuple[Array, Array]:
@@ -244,31 +235,44 @@ class Minimax:
     def _effects(self) -> Effects:
         moves, columns = self.turns.moves, self.plan.columns
         steps = tuple(tuple(moves[side][column[0]].effect for column in columns[side]) for side in SIDES)
-        return effects(steps, self.listed, self.standing)
+        return effects_of(steps, self.listed)
 
     def _at_once(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:
-        """Best play to the finish ends by choosing the same moves a second time, so the answer is remembered."""
-        key = (self.plan.token, self._effects.token, pairs.tobytes(), self.weights.tobytes(), columns.tobytes())
-        known = _PLAYED_OUT.get(key)
-        if known is None:
-            known = self._played_out(pairs, columns, following)
-            _PLAYED_OUT.put(key, known, sum(each.nbytes for each in (*known, self.weights, columns)))
-        return known[0], known[1] + self.rolling
-
-    def _played_out(self, pairs: Array, columns: Array, following: Array) -> tuple[Array, Array]:
+        """Play out the moves chosen, where strikes land as they are made."""
         starts = np.searchsorted(self.standing, pairs)
         # With many lanes, it is quicker to play out each opening alone, and to weigh them afterwards.
         each_opening = len(self.weights) > _FEW_LANES
         threads = self.weights.shape[1] * (
-            1 + self._effects.stays[..., 0].size // 100 if each_opening else len(self.weights)
+            1 + self._effects.targets[0].size // 100 if each_opening else len(self.weights)
         )
         width = max(1, _THREADS // threads)
         parts, effect_at = [], self._effects.of_column[self.graph.side_of[:, None], columns]
         for low in range(0, len(pairs), width):
             shares = None if each_opening else self.weights
-            found = play_out(self.graph, self._effects, effect_at, following, starts[low : low + width], shares)
-            parts.append([np.tensordot(self.weights, each, 1) for each in found] if each_opening else found)
+            played = play_out(self.graph, self._effects, effect_at, following, starts[low : low + width], shares)
+            parts.append([np.tensordot(self.weights, part, 1) for part in played] if each_opening else played)
         standing, uses, tally = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
         ends = uses @ self._effects.leaves.reshape(uses.shape[2], -1)
         ends[:, :, self.standing] = standing
-        return ends, tally
+        return ends, tally + self.rolling
+
+
+class Strategy:
+    """The move that each side makes in every position, from some pairs of conditions, for a fight that is played."""
+
+    def __init__(self, minimax: Minimax, pairs: Array, edges: Edges) -> None:
+        self._minimax, self.graph = minimax, minimax.graph
+        self._number = {pair: number for number, pair in enumerate(minimax.conditions_of(pairs))}
+        self._columns, self._following = minimax.decide(pairs, edges)
+
+    def start(self, hands: Sequence[Hand]) -> int:
+        """The position after the rolls."""
+        a, b = self._minimax.openings
+        return self.graph.starts[a.index(hands[0]), b.index(hands[1])]
+
+    def move(self, position: int, hands: Sequence[Hand], now: Sequence[Condition]) -> tuple[Side, Move, int]:
+        """The side to move, its move, and the position that follows."""
+        side, pair = SIDES[self.graph.side_of[position]], self._number[now[0], now[1]]
+        moves, column = self._minimax.turns.moves[side], self._columns[position, pair]
+        alike = (moves[index] for index in self._minimax.plan.columns[side][column])
+        return side, next(move for move in alike if move.can_be_made(side, hands)), self._following[position, pair]

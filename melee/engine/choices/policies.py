@@ -1,16 +1,17 @@
-"""Choices that are not made by minimax: a user's policy, and the best mix of secret picks."""
+"""Choices that are not made by minimax: a user's policy, a habit, and the best mix of secret picks."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
+from itertools import compress, zip_longest
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from melee.engine.errors import MeleeError
 from melee.engine.exact.fold import TIE
-from melee.engine.exact.matrices import Array
-from melee.engine.fight import Play
-from melee.engine.language.steps import Side
-from melee.engine.language.turns import Hand, Hit
+from melee.engine.exact.matrices import Array, Conditions, Outgrown, summarise
+from melee.engine.fight import SOLVED, Play
+from melee.engine.language.steps import SIDES, Condition, Side, Step
+from melee.engine.language.turns import Hand, Hit, Move, Turns
 
 # What a user's own policy sees when it has a choice to make.
 
@@ -30,15 +31,17 @@ class HitCount:
         return ", ".join(f"{number} × {name}" for name, number in self.by_name.items()) or "no hits"
 
 
-class Holding:
+class Holding(NamedTuple):
     """One side's unspent hits, the strikes that it has set aside, and any other marks that its rule keeps."""
 
-    def __init__(
-        self, kinds: Sequence[Hit] = (), hand: Hand | None = None, delayed: bool = False, marks: Sequence[str] = ()
-    ) -> None:
-        self.marks = tuple(mark for mark, has in zip(marks, hand.aside, strict=False) if has) if hand else ()
-        self.unspent = HitCount(kinds, hand.unspent) if hand else HitCount()
-        self.strikes = HitCount(kinds, hand.aside) if hand and delayed else HitCount()
+    unspent: HitCount = HitCount()
+    strikes: HitCount = HitCount()
+    marks: tuple[str, ...] = ()
+
+
+def holding(turns: Turns, side: Side, hand: Hand) -> Holding:
+    kinds, marks = turns.hits[side], compress(turns.marks[side], hand.aside)
+    return Holding(HitCount(kinds, hand.unspent), HitCount(kinds, hand.aside if turns.settle else ()), tuple(marks))
 
 
 class Position:
@@ -105,6 +108,84 @@ def ask(
         if len(answers) == 1 and not position._looked:
             break
     return answers
+
+
+# Making a move with no graph of positions, for a fight that is too big for one.
+
+
+STAND_IN = (
+    "Best play is too big to work out here. In its place each player strikes or blocks as would be best if all the "
+    "other hits then struck, takes the first option of any other choice, and makes a secret pick at random. The "
+    "interval leaves out the gap to best play."
+)
+
+
+class Habits:
+    """Remembers how deadly each hand is."""
+
+    def __init__(self) -> None:
+        self._fells: dict[Hashable, list[float]] = {}
+        self._kept: dict[int, object] = {}
+        """Moves are slow to hash, so they are known by their `id`, which is theirs only while they are kept."""
+        self._listed: dict[tuple[Side, Condition], Conditions] = {}
+
+    def move(
+        self, turns: Turns, play: Play, side: Side, legal: list[Move], hands: Sequence[Hand], now: Sequence[Condition]
+    ) -> Move:
+        if len(legal) == 1:
+            return legal[0]
+        if callable(play):
+            holdings = [holding(turns, owner, hands[owner]) for owner in SIDES]
+            return legal[ask(play, side, legal, [(now[0], now[1])], holdings)[0]]
+        if play not in SOLVED:
+            return legal[first_of_kind([move.kind for move in legal], play)]
+
+        def own_edge(move: Move) -> float:
+            after = move.made(side, hands)
+            mine = self._felled(turns, side, (move.effect,), after[side], now[side.other])
+            theirs = self._felled(turns, side.other, (), after[side.other], now[side])
+            return round(mine[-1] - theirs[-1] if turns.settle else _in_turn(mine, theirs), 12)
+
+        return max(legal, key=own_edge)
+
+    def _felled(
+        self, turns: Turns, side: Side, first: tuple[Step[object] | None, ...], hand: Hand, enemy: Condition
+    ) -> list[float]:
+        """The chance that the enemy is down after each step: the `first`, and then a strike with each unspent hit."""
+        self._kept[id(turns.moves[side])] = turns.moves[side]
+        key = (id(turns.moves[side]), first, hand, enemy)
+        if key not in self._fells:
+            steps, strikes = list(first), [move for move in turns.moves[side] if move.kind == "strike"]
+            while move := next((strike for strike in strikes if strike.mine(hand)), None):
+                steps.append(move.effect)
+                hand = move.mine(hand) or hand
+            self._fells[key] = self._down_after(
+                [turns.settle[side](hand)] if turns.settle else steps, side.other, enemy
+            )
+        return self._fells[key]
+
+    def _down_after(self, steps: list[Step[object] | None], target: Side, start: Condition) -> list[float]:
+        while True:
+            listed = self._listed.get((target, start)) or Conditions.of([start])
+            chances, down = listed.identity[0, listed.number[start]], []
+            try:
+                for step in steps:
+                    chances = chances @ summarise(step, target, listed).matrix[0]
+                    down.append(float(chances @ listed.down))
+                return down
+            except Outgrown as outgrown:
+                self._listed[target, start] = outgrown.conditions
+
+
+def _in_turn(mine: list[float], theirs: list[float]) -> float:
+    """My edge, when the two take turns and whoever is down first stops."""
+    edge = enemy_down = i_am_down = 0.0
+    for after_mine, after_theirs in zip_longest(mine, theirs):
+        if after_mine is not None:
+            edge, enemy_down = edge + (after_mine - enemy_down) * (1 - i_am_down), after_mine
+        if after_theirs is not None:
+            edge, i_am_down = edge - (after_theirs - i_am_down) * (1 - enemy_down), after_theirs
+    return edge
 
 
 # Two players each pick in secret, and one's gain is the other's loss: the mixes that neither can do better than.

@@ -142,7 +142,7 @@ def _until(step: Until) -> Folded:
 
 def _call(step: Call, key: tuple[Any, ...]) -> Folded:
     try:
-        found = fold(step.rule(*step.args))
+        found = fold(step.body())
         if lanes.in_use() and lanes.any_in(step.args):
             lanes.refuse_any_in(tuple(found[0]))
     except NeedsOneValue as refusal:

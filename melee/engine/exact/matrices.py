@@ -115,7 +115,7 @@ def _work_out(step: Change | Effect, listed: Conditions) -> Summary:
     try:
         if isinstance(step, Change):
             return _change(step, listed)
-        found = summarise(step.rule(step.side, *step.args), step.side, listed)
+        found = summarise(step.body(), step.side, listed)
         if lanes.in_use():
             lanes.refuse_any_in(tuple(found.matrices))
         return found

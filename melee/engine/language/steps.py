@@ -125,6 +125,9 @@ class Call(Step[Any]):
     def _identity(self) -> Hashable:
         return self.rule, self.args
 
+    def body(self) -> Any:
+        return self.rule(*self.args)
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class Note(Step[Any]):
@@ -184,6 +187,9 @@ class Effect(OnOneFighter):
     """`rule(side, *args)` rolls dice and changes that fighter alone. Its matrices are remembered."""
 
     __slots__ = ()
+
+    def body(self) -> Any:
+        return self.rule(self.side, *self.args)
 
 
 @dataclass(slots=True, eq=False, repr=False)
