@@ -1,10 +1,12 @@
 """A crib as sheets to print. Each says all that is needed to use it at the table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
 from melee.design.cribs import CLOSE, FIRST_MOVE, HOW_TO_FOLLOW, LAST_HIT
 from melee.engine import Exchanges
@@ -16,6 +18,22 @@ from melee.present.solved import Solved, titles
 
 _COLUMNS, _ROWS_ALONE, _ROWS_WITH_OTHERS = 6, 20, 12
 """Of the table of first moves, alone on its sheet or with others. More would not fit."""
+_PAPER = 535, 715
+"""The width and height, in points, that A4 and Letter both have inside their margins."""
+_TYPE_SIZES = [half / 2 for half in range(25, 14, -1)]
+_STYLE = """<style>
+section.crib :is(th,td){white-space:nowrap;vertical-align:top}
+section.crib :is(th,td) small{display:block;white-space:normal;font-weight:normal}
+@media print{
+section.sheet.crib{font-size:var(--type);line-height:1.2}
+section.sheet.crib :is(p,figure,h3){margin:.4em 0}
+section.sheet.crib h3{font-size:1.3em}
+section.sheet.crib :is(table,small){font-size:1em;line-height:1.15}
+section.sheet.crib :is(th,td){padding:.1em .25em;white-space:normal}
+section.sheet.crib :is(th,td) small{display:inline;font-size:.9em}
+section.sheet.crib .abreast{display:flex;flex-wrap:wrap;column-gap:1em}
+section.sheet.crib .abreast figure{flex:1 1 min-content}
+}</style>"""
 _COSTLY = 0.05
 _YOURS = ["yours", "yours_by_weapon"]
 _KEY = (
@@ -61,8 +79,22 @@ def sheets(
             blocks.note(Solved(rules, attacker, defender).cautions()),
             tag('<p class="downloads">Save every roll as {}</p>', blocks.csv_link(rows, f"crib {title}")),
         )
-        made.append(tag('<section class="sheet crib">{}</section>', sheet))
-    return stack(*made)
+        made.append(tag('<section class="sheet crib" style="--type:{}pt">{}</section>', _type_size(sheet), sheet))
+    return stack(Block(Markup(_STYLE)), *made)
+
+
+def _type_size(sheet: Block) -> float:
+    """The biggest at which it should print on one sheet, going by how many lines each paragraph and row will take."""
+    width, height = _PAPER
+    letters = []
+    for piece in re.split("</(?:p|h3|figcaption|tr)>", sheet.html):
+        cells = [len(Markup(cell).striptags()) for cell in re.split("</t[hd]>", piece)]
+        letters.append(max(cells) * len(cells))  # a row is as high as its fullest cell
+
+    def needs(size: float) -> float:
+        return sum(size * (0.3 + 1.15 * ceil(each * 0.54 * size / width)) for each in letters if each)
+
+    return next((size for size in _TYPE_SIZES if needs(size) <= height), _TYPE_SIZES[-1])
 
 
 def _horizon(exchanges: Exchanges) -> str:
@@ -91,7 +123,7 @@ def _first_moves(crib: pd.DataFrame) -> Block:
     if worst < CLOSE:
         cost = "Each of its moves is as good as the best."
     return stack(
-        _table(shown, f"The first move, which is the {rows['side'].iloc[0]}'s, by the hits rolled"),
+        _table(shown, f"The {rows['side'].iloc[0]} moves first. Look up the hits that each has rolled"),
         blocks.note(f"That covers {words.chance(share)} of the rolls in which both hit. {cost}"),
     )
 
@@ -108,7 +140,7 @@ def _last_hits(rows: pd.DataFrame) -> Iterator[Block]:
     if len(by_side) == 2 and len({_table(group, "").html for group in by_side.values()}) == 1:
         by_side = {"Either side": by_side["The charger"]}
     for who, group in by_side.items():
-        caption = f"{who} holds the very last hit, a normal: by strikes set aside"
+        caption = f"{who} has the last hit to spend, and it is a normal one. Look up the strikes made so far"
         cancelled = set(group["enemy_weapon"]) - {""}
         if len(cancelled) == 1:  # said once, to save paper
             yield _table(group.assign(enemy_weapon=""), f"{caption}. Block on {cancelled.pop()}")
@@ -118,7 +150,7 @@ def _last_hits(rows: pd.DataFrame) -> Iterator[Block]:
 
 def _table(rows: pd.DataFrame, caption: str) -> Block:
     enemy = sorted(rows["enemy"].unique(), key=_fewest_first)
-    head = stack(*(tag('<th scope="col">{}</th>', text) for text in ["You", *enemy]))
+    head = stack(*(tag('<th scope="col">{}</th>', text) for text in ["You ↓ Enemy →", *enemy]))
     body = []
     for (yours, by_weapon), row in rows.groupby(_YOURS, sort=False):
         moves = {cell.enemy: _move(cell) for cell in row.itertuples()}

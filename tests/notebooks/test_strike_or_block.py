@@ -161,8 +161,11 @@ def test_the_crib_names_the_weapon_and_says_the_most_that_a_move_can_cost():
     assert "The charger: “Always strike”, which gives up" in sheet.text and "melee." not in sheet.text
 
 
-def test_each_crib_prints_on_one_sheet(browser):
-    pair, rules = (GANGS["Escher Queen"], GANGS["Escher Death-Maiden"]), best_play.rulesets([], BARE)
+@pytest.mark.parametrize(
+    ("names", "least_type"), [(("Escher Queen", "Escher Death-Maiden"), 7.5), (("Goliath Stimmer",) * 2, 10)]
+)
+def test_each_crib_fills_one_sheet(browser, names, least_type):
+    pair, rules = [GANGS[name] for name in names], best_play.rulesets([], BARE)
     thumbs = best_play.rules_of_thumb(*pair, rules, tried={"Always strike": "strike"})
     sheets = best_play.sheets(best_play.crib(*pair, rules), thumbs, *pair, rules)
     style = (Path(melee.__file__).parent / "publish" / "templates" / "page.css").read_text(encoding="utf-8")
@@ -171,6 +174,13 @@ def test_each_crib_prints_on_one_sheet(browser):
     for paper in ("A4", "Letter"):
         printed = tab.pdf(format=paper, margin=dict.fromkeys(("top", "right", "bottom", "left"), "1cm"))
         assert len(re.findall(rb"/Type\s*/Page\b", printed)) == 2
+    tab.emulate_media(media="print")
+    tab.set_viewport_size({"width": 718, "height": 980})  # what both papers have inside those margins
+    for sheet in tab.query_selector_all(".crib"):
+        assert sheet.bounding_box()["height"] > 0.7 * 980
+        assert sheet.query_selector("td").evaluate("cell => parseFloat(getComputedStyle(cell).fontSize)") >= (
+            least_type * 4 / 3
+        )
 
 
 def test_a_rule_of_ones_own_joins_the_page_if_it_has_the_choice():
