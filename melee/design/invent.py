@@ -14,8 +14,8 @@ from melee.ask import fights
 from melee.ask.fights import Rules
 from melee.ask.progress import progress
 from melee.design import search
-from melee.design.guidelines import Thresholds, read_thresholds, verdicts
-from melee.design.measures import AVERAGES, NOTHING, Measures, Pair, Scorer, spearman, strengths
+from melee.design.guidelines import MEASURES, Thresholds, read_thresholds, verdicts
+from melee.design.measures import AVERAGES, NOTHING, Measures, Pair, Scorer, mean, spearman, strengths
 from melee.design.recipes import Recipe, recipes
 from melee.design.search import Candidate
 from melee.engine import Exchanges, MeleeError
@@ -38,7 +38,7 @@ _SEED = 1
 @registry.one_question()
 def robustness(
     rulesets: Rules | Iterable[Rules],
-    game: str = "necromunda",
+    game: str = registry.DEFAULT_GAME,
     roster: Any = None,
     thresholds: Any = None,
     others: Mapping[str, Any] | None = None,
@@ -48,6 +48,8 @@ def robustness(
     A `kind` is a `house` of the roster alone, the roster `resampled`, the `reference` roster, or your `own` from
     `others`, like `{"my gang": "gang.csv"}`. `passes` is 1 or 0 or, when resampled, the share that pass. `missed`
     names the measures that fail, and for the resamples any that ever fail. Their figures are means.
+
+    rulesets, game, roster, thresholds: as for `scorecard`.
     """
     import pandas as pd
 
@@ -58,9 +60,10 @@ def robustness(
     scorer = Scorer(fights.roster_of(roster, name))
     own = {str(label): fights.roster_of(each, name) for label, each in (others or {}).items()}
     named = zip(fights.row_names(chosen), chosen, strict=True)
-    return pd.DataFrame(
-        {"ruleset": label} | row for label, rules in named for row in _rows(scorer, rules, passing, own)
-    )
+    rows = [{"ruleset": label} | row for label, rules in named for row in _rows(scorer, rules, passing, own)]
+    table = pd.DataFrame(rows)
+    table.attrs = scorer.about(chosen)
+    return table
 
 
 def in_brief(scorer: Scorer, rulesets: Sequence[Ruleset], thresholds: Thresholds) -> "pd.DataFrame":
@@ -104,7 +107,10 @@ def _rows(
         whole.insert(0, ("Reference roster", "reference", fights.roster_of(reference, scorer.game.name)))
     for name, kind, roster in whole:
         measures = Scorer(roster)[rules]
-        figures = {measure: measures[measure] for measure in thresholds}
+        everyone = range(len(measures.scorer.fighters))
+        figures = {
+            each: measures.on_part(each, everyone) if MEASURES[each].own else measures[each] for each in thresholds
+        }
         yield _row(name, kind, len(roster), [figures], thresholds) | {"exact": measures.exact}
 
 
@@ -122,7 +128,7 @@ def _row(name: str, kind: str, size: int, samples: list[dict[str, float]], thres
         "guidelines_that_apply": len(judged[0]),
         "passes": float(np.mean([all(each) for each in judged])),
         "missed": ", ".join(missed),
-        **{measure: float(np.mean([each[measure] for each in samples])) for measure in thresholds},
+        **{name: mean(each[name] for each in samples if not math.isnan(each[name])) for name in thresholds},
     }
 
 
@@ -142,7 +148,7 @@ class _Parts:
         place = {fighter: number for number, fighter in enumerate(measures.scorer.fighters)}
         self.by_pairing = {}
         for name in self.names:
-            if name not in ("rank_agreement", "dominoes", "new_steps"):
+            if name not in ("rank_agreement", "dominoes", "new_steps") and not MEASURES[name].own:
                 figures = measures.by_pairing(name)
                 pairs = np.array([[place[a], place[b]] for a, b in figures], dtype=int).reshape(-1, 2)
                 self.by_pairing[name] = pairs, np.array(list(figures.values()))
@@ -152,6 +158,8 @@ class _Parts:
 
     def _figure(self, name: str, places: list[int]) -> float:
         measures = self.measures
+        if MEASURES[name].own:
+            return measures.on_part(name, places)
         if name == "rank_agreement" and measures.baseline:
             among = np.ix_(places, places)
             return spearman(strengths(measures.edge_grid[among]), strengths(measures.baseline.edge_grid[among]))
@@ -175,7 +183,7 @@ _TELLING = ("attacker_wins", "defender_wins", "both_down", "attacker_hurt", "def
 
 @registry.one_question()
 def invent(
-    game: str = "necromunda",
+    game: str = registry.DEFAULT_GAME,
     roster: Any = None,
     thresholds: Any = None,
     *,
@@ -211,7 +219,7 @@ def invent(
     table = table.join(in_brief(scorer, [each.rules for each in race.finalists], passing))
     table["same_as"] = [same_as(scorer, each.rules) for each in race.finalists]
     table["caveat"] = CAUTION
-    table.attrs = {"searched": len(space), "measured": race.measured}
+    table.attrs = scorer.about(table["rule"]) | {"searched": len(space), "measured": race.measured}
     return table
 
 

@@ -118,7 +118,7 @@ def _of_game(game: str) -> list[Ingredient]:
         return _looked_up(registry.game(game).ingredients(), {})
 
 
-def ingredients(game: str = "necromunda") -> "pd.DataFrame":
+def ingredients(game: str = registry.DEFAULT_GAME) -> "pd.DataFrame":
     """A row for each ingredient that `invent` tries: the part that it replaces, its words, and its options' values.
 
     game: the name of a game. The table is empty for one that has none.
@@ -173,7 +173,7 @@ def recipes(game: str, only: Any = None, add: Any = (), pin: Any = ()) -> list[R
     return found
 
 
-def count_rules(game: str = "necromunda", *, ingredients: Any = None, add: Any = (), pin: Any = ()) -> int:
+def count_rules(game: str = registry.DEFAULT_GAME, *, ingredients: Any = None, add: Any = (), pin: Any = ()) -> int:
     """How many rules `invent` would search, given these of its arguments. It solves nothing, so it is a quick check."""
     return len(recipes(game, ingredients, add, pin))
 

@@ -28,7 +28,7 @@ _CHEAPEST_FIRST = (
 
 @registry.one_question()
 def search(
-    game: str = "necromunda",
+    game: str = registry.DEFAULT_GAME,
     roster: Any = None,
     rulesets: Rules | Iterable[Rules] | None = None,
     thresholds: str | os.PathLike[str] | Mapping[str, Any] | None = None,
@@ -36,9 +36,10 @@ def search(
 ) -> "pd.DataFrame":
     """The Pareto front over the guidelines, among all combinations of the rulesets' options.
 
-    A row is a rule that no other beats on one guideline without doing worse on another. `shortfall_1` to
-    `shortfall_4` are 0 where a guideline is met. The nearest comes first, and of equals the smallest change. `rule` is
-    the ruleset itself. An option that you have set on a ruleset stays as it is.
+    A row is a rule that no other beats on one guideline without doing worse on another. `shortfall_1` and the rest are
+    0 where a guideline is met. The nearest comes first, and of equals the smallest change. `rule` is the ruleset
+    itself. An option that you have set on a ruleset stays as it is. `game`, `roster`, `rulesets` and `thresholds` are
+    as for `scorecard`.
 
     Without `thorough`, a ruleset is taken only as written if all its variants have too many steps to learn.
     `attrs["as_written"]` then has its title, with the least shortfall that any of them could have.
@@ -152,5 +153,5 @@ def as_table(scorer: Scorer, front: Sequence[Candidate], searched: int) -> "pd.D
         }
 
     table = pd.DataFrame(map(row, front))
-    table.attrs["searched"] = searched
+    table.attrs = scorer.about(each.rules for each in front) | {"searched": searched}
     return table

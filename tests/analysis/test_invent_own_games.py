@@ -4,10 +4,11 @@ import os
 import textwrap
 
 import pytest
-from support import cli, figures
+from support import cli, few, figures, reference
 
 import melee
 from melee import inventing
+from melee.design.guidelines import read_thresholds
 from melee.design.recipes import recipes
 
 COIN = '''
@@ -77,6 +78,7 @@ def wins(rules):
 
 
 def test_the_command_invents_for_warband_and_the_saved_rule_opens_from_the_games_folder(folder):
+    (folder / "data" / "guidelines.toml").write_text('dominoes = "none"', encoding="utf-8")  # which is quicker
     found = melee.invent("warband")
     assert "furious charge" in found["ruleset"][0] and found.attrs["searched"] == 3 * 2
     assert dict(zip(found["ruleset"], found["same_as"], strict=True))["Warband unchanged"] == "warband"
@@ -92,10 +94,12 @@ def test_the_command_invents_for_warband_and_the_saved_rule_opens_from_the_games
     assert melee.invent("warband", finalists=1)["same_as"][0] == best.name
 
 
-def test_a_part_may_be_a_function_or_a_value(coin):
+def test_a_part_may_be_a_function_or_a_value_and_the_card_follows_it(coin):
     rules = recipes("coin", pin=["keen", "brutal"])[0].rules
     inventing.save(rules, coin.with_name("found.py"), "mine")
     assert wins("coin") == 0 and wins(rules) == wins("mine") == pytest.approx(4 / 6)
+    assert melee.card("coin").steps == ("Hit on 4+. A hit takes 1.",)
+    assert melee.card("mine").steps == ("Hit on 3+. A hit takes 2.",)
     assert melee.card("mine").traits == {"Lucky": "Nothing. As ever."}
 
 
@@ -130,3 +134,38 @@ def test_a_slip_in_an_ingredient_is_explained(coin, right, wrong, message):
     write(coin, COIN.replace(right, wrong))
     with pytest.raises(melee.MeleeError, match=message):
         melee.invent("coin")
+
+
+def test_a_designers_measure_decides_invent_and_search(coin):
+    """A hit on 4+ or 3+ fells the Ogre only if it takes 2 Wounds."""
+
+    @melee.measure("lethal", guideline="Quick fights", at_least=0.6)
+    def lethal(rules, roster):
+        return melee.duel(roster["Ogre"], roster["Ogre"], rules).attacker_wins
+
+    found = melee.invent("coin", thresholds={"charge_edge": "none", "no_reply": "none"})
+    assert list(found["ruleset"][:2]) == ["keen with brutal", "brutal"]
+    assert list(found["lethal"][:2]) == pytest.approx([4 / 6, 3 / 6])
+    assert list(found["shortfall_5"][:2]) == pytest.approx([0, 0.1 / 0.6])
+    assert list(found["passes_resampled"][:2]) == [1, 0]
+
+    front = melee.search("coin", rulesets=found["rule"], thresholds={"charge_edge": "none", "no_reply": "none"})
+    assert set(front["ruleset"]) == {"keen with brutal"} and set(front["shortfall_5"]) == {0}
+
+
+def test_a_designers_measure_is_taken_again_on_each_other_roster():
+    @melee.measure("size", at_least=4)
+    def size(rules, roster):
+        return len(roster)
+
+    @melee.measure("headsman", at_least=1)
+    def headsman(rules, roster):
+        return roster["Headsman"].A
+
+    names = ["Orlock Juve", "Orlock Ganger", "Orlock Stimmer", "Headsman"]
+    roster = [each.replace(name=name) for each, name in zip(few(), names, strict=True)]
+    only = {name: "none" for name in read_thresholds() if name not in ("size", "headsman")}
+    table = inventing.robustness("batches", roster=roster, thresholds=only).set_index("kind")
+    assert table["size"].to_dict() == {"house": 3, "resampled": 4, "reference": len(reference("necromunda"))}
+    assert table["missed"].to_dict() == {"house": "size", "resampled": "", "reference": ""}
+    assert table["headsman"].dropna().to_dict() == {"resampled": 2}
