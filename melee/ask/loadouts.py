@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -46,7 +46,20 @@ def kit_of(fighter: Fighter) -> Kit:
     return game.kit
 
 
-@registry.one_question()
+class Rows(NamedTuple):
+    """A table without pandas, which the calculator lacks."""
+
+    rows: list[dict[str, Any]]
+    attrs: dict[Any, Any]
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        found = pd.DataFrame(self.rows)
+        found.attrs = self.attrs
+        return found
+
+
 def loadouts(
     fighter: Fighter,
     budget: int,
@@ -62,8 +75,19 @@ def loadouts(
     from. `edge` is the mean of `edge_charging` and `edge_charged`, over those enemies, for so many `exchanges` under
     the `ruleset`. Without `front_only`, every legal loadout has a row, and `on_front` marks the best.
     """
-    import pandas as pd
+    return loadout_rows(fighter, budget, against, ruleset, allowed, exchanges, front_only).table()
 
+
+@registry.one_question()
+def loadout_rows(
+    fighter: Fighter,
+    budget: int,
+    against: Any,
+    ruleset: Rules | None,
+    allowed: Iterable[str | Weapon] | None,
+    exchanges: Exchanges,
+    front_only: bool = True,
+) -> Rows:
     kit, rules = kit_of(fighter), fights.rules_for([fighter], ruleset)
     budget, exchanges = fights.whole("budget", budget, 0, 10_000), fights.length(exchanges)
     enemies = _enemies(against, fighter)
@@ -79,7 +103,8 @@ def loadouts(
             f"budget: {budget} buys nothing that {fighter.name} may carry. Raise it, or allow other items."
         )
     choices.sort(key=lambda each: (_cost(each), len(each)))
-    rows, fought, best = [], [], -np.inf
+    rows: list[dict[str, Any]] = []
+    fighters, fought, best = [], [], -np.inf
     for each in progress(choices, len(choices), "Loadouts"):
         equipped = kit.equip(fighter, each)
         duels = _duels(equipped, enemies, rules, exchanges, best if front_only else -np.inf)
@@ -88,19 +113,18 @@ def loadouts(
                 ", ".join(one.name for one in each if isinstance(one, Weapon) == it) for it in (True, False)
             )
             named = {"ruleset": rules.name, "cost": _cost(each), "weapons": weapons, "armour": armour}
-            rows.append({**named, **_figures(duels), "fighter": equipped})
+            rows.append(named | _edges(duels))
+            fighters.append(equipped)
             fought.append(duels)
             best = max(best, rows[-1]["edge"])
-    table = pd.DataFrame(rows)
-    on_front = _front(table["cost"].tolist(), table["edge"].tolist())
-    table.insert(table.columns.get_loc("not_modelled"), "on_front", on_front)
-    if front_only:
-        table = table[table["on_front"]]
-    table.attrs = _notes([rules], [odds for at in table.index for odds in fought[at]], kit)
-    return table.reset_index(drop=True)
+    on_front = _front([row["cost"] for row in rows], [row["edge"] for row in rows])
+    shown = [at for at in range(len(rows)) if on_front[at] or not front_only]
+    return Rows(
+        [rows[at] | {"on_front": on_front[at], **_remarks(fought[at]), "fighter": fighters[at]} for at in shown],
+        _notes([rules], [odds for at in shown for odds in fought[at]], kit),
+    )
 
 
-@registry.one_question()
 def by_item(
     fighter: Fighter,
     against: Any,
@@ -113,11 +137,21 @@ def by_item(
 
     `gain` is the edge that the item adds. `worth` is that gain as a price, at the rate that makes all the items
     together worth what they cost under that ruleset. The weapon beside it lets a second weapon's extra die count: in
-    Necromunda it is a stub gun. Where a fighter must have a weapon, the gain is over the cheapest. The other arguments
-    are as for `loadouts`.
+    Necromunda it is a stub gun. Where a fighter must have a weapon and none is beside it, the gain is over the
+    cheapest, which is taken to be worth its price. The other arguments are as for `loadouts`.
     """
-    import pandas as pd
+    return item_rows(fighter, against, rulesets, allowed, exchanges, beside).table()
 
+
+@registry.one_question()
+def item_rows(
+    fighter: Fighter,
+    against: Any,
+    rulesets: Rules | Iterable[Rules] | None,
+    allowed: Iterable[str | Weapon] | None,
+    exchanges: Exchanges,
+    beside: str | Weapon | None = _USUAL,
+) -> Rows:
     kit, chosen = kit_of(fighter), fights.listed_for([fighter], rulesets)
     enemies, exchanges = _enemies(against, fighter), fights.length(exchanges)
     with about("allowed"):
@@ -127,21 +161,27 @@ def by_item(
         kept = allowed_items(fighter, [beside]) if beside else []
         if not all(isinstance(each, Weapon) for each in kept):
             raise MeleeError(f"{beside} is no weapon. Name one, or give None.")
-    bare = kept or [each for each in items if isinstance(each, Weapon)][: fighter.carried().least]
-    equipped = [kit.equip(fighter, bare), *(kit.equip(fighter, [item, *kept]) for item in items)]
+    cheapest = [] if kept else [each for each in items if isinstance(each, Weapon)][: fighter.carried().least]
+    # A weapon takes the place of the cheapest. Anything else comes on top.
+    replaced = [cheapest[:1] if isinstance(item, Weapon) else [] for item in items]
+    sets = [[item, *kept, *cheapest[len(old) :]] for item, old in zip(items, replaced, strict=True)]
+    equipped = [kit.equip(fighter, each) for each in (kept + cheapest, *sets)]
     rows, fought = [], []
     for name, rules in progress(zip(fights.row_names(chosen), chosen, strict=True), len(chosen), "Prices"):
-        duels = [_duels(each, enemies, rules, exchanges, -np.inf) for each in equipped]
-        without, *figures = map(_figures, duels)
-        gains = [each["edge"] - without["edge"] for each in figures]
-        rate = _cost(items) / sum(gains) if sum(gains) > _TIE else 0.0
-        for item, each, gain in zip(items, figures, gains, strict=True):
-            row = {"ruleset": name, "item": item.name, "cost": item.cost, "gain": gain, "worth": gain * rate}
-            rows.append(row | each | {"exact": each["exact"] and without["exact"]})
-        fought += [odds for each in duels for odds in each]
-    table = pd.DataFrame(rows)
-    table.attrs = _notes(chosen, fought, kit)
-    return table
+        bare, *duels = (_duels(each, enemies, rules, exchanges, -np.inf) for each in equipped)
+        gains = [_edges(each)["edge"] - _edges(bare)["edge"] for each in duels]
+        rate = (_cost(items) - sum(map(_cost, replaced))) / sum(gains) if sum(gains) > _TIE else 0.0
+        for item, old, each, gain in zip(items, replaced, duels, gains, strict=True):
+            row = {
+                "ruleset": name,
+                "item": item.name,
+                "cost": item.cost,
+                "gain": gain,
+                "worth": _cost(old) + gain * rate,
+            }
+            rows.append(row | _edges(each) | _remarks(each) | {"exact": all(odds.exact for odds in bare + each)})
+        fought += [odds for each in (bare, *duels) for odds in each]
+    return Rows(rows, _notes(chosen, fought, kit))
 
 
 def _cost(items: Sequence[Any]) -> int:
@@ -195,15 +235,14 @@ def _duels(fighter: Fighter, enemies: list[Any], rules: Ruleset, exchanges: Exch
     return found
 
 
-def _figures(duels: list[Odds]) -> dict[str, Any]:
-    by_enemy, charging = np.reshape([odds.edge for odds in duels], (2, -1)).mean(axis=1)
-    return {
-        "edge": (charging - by_enemy) / 2,
-        "edge_charging": charging,
-        "edge_charged": -by_enemy,
-        "not_modelled": ", ".join(sorted({name for odds in duels for name in odds.not_modelled})),
-        "exact": all(odds.exact for odds in duels),
-    }
+def _edges(duels: list[Odds]) -> dict[str, float]:
+    by_enemy, charging = np.reshape([odds.edge for odds in duels], (2, -1)).mean(axis=1).tolist()
+    return {"edge": (charging - by_enemy) / 2, "edge_charging": charging, "edge_charged": -by_enemy}
+
+
+def _remarks(duels: list[Odds]) -> dict[str, Any]:
+    missing = sorted({name for odds in duels for name in odds.not_modelled})
+    return {"not_modelled": ", ".join(missing), "exact": all(odds.exact for odds in duels)}
 
 
 def _front(costs: list[int], edges: list[float]) -> list[bool]:

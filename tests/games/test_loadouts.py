@@ -93,3 +93,11 @@ def test_a_fighter_of_ones_own_can_buy_the_common_kit():
 def test_a_bad_question_is_refused_by_name(ask, message):
     with pytest.raises(melee.MeleeError, match=message):
         ask()
+
+
+def test_where_a_weapon_is_needed_the_cheapest_is_worth_its_price(folder):
+    warrior = melee.load_fighters("warband")["Warrior"]
+    table = prices.by_item(warrior, warrior, allowed=["Dagger", "Axe", "Sword"]).set_index("item")
+    gain = table["gain"]
+    assert table["worth"]["Dagger"] == 2 and table["worth"].sum() == pytest.approx(2 + 5 + 10)
+    assert table["worth"]["Axe"] == pytest.approx(2 + (3 + 8) * gain["Axe"] / (gain["Axe"] + gain["Sword"]))
