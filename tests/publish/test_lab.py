@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -15,6 +16,7 @@ import melee
 
 @pytest.fixture
 def lab(folder, tmp_path):
+    """The command's process, and the address of its JupyterLab."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--IdentityProvider.token=test"]
@@ -29,16 +31,28 @@ def lab(folder, tmp_path):
             if not probe.connect_ex(("127.0.0.1", port)):
                 break
         time.sleep(0.1)
-    yield f"http://127.0.0.1:{port}"
-    for process in [*server.children(recursive=True), server]:
-        process.kill()
+    started = server.children(recursive=True)
+    yield server, f"http://127.0.0.1:{port}"
+    for process in {*started, *(server.children(recursive=True) if server.is_running() else ()), server}:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
     server.wait()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows gives a process no warning of its end.")
+def test_killing_the_command_ends_jupyterlab(lab):
+    server, _ = lab
+    (jupyterlab,) = server.children()
+    assert "jupyterlab" in jupyterlab.cmdline()
+    server.terminate()
+    server.wait(60)
+    assert not jupyterlab.is_running()
 
 
 def test_moving_a_slider_shows_the_new_odds_and_their_python(lab, browser):
     tab = browser.new_page(viewport={"width": 1300, "height": 1600})
     expect.set_options(timeout=120_000)
-    tab.goto(f"{lab}/?token=test")
+    tab.goto(f"{lab[1]}/?token=test")
     expect(tab.get_by_role("heading", name="Where do I start?")).to_be_visible()
 
     tab.evaluate("jupyterapp.commands.execute('docmanager:open', {path: 'notebooks/workbench.ipynb'}).then(() => 0)")
