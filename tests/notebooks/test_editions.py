@@ -77,10 +77,10 @@ def test_where_a_ruleset_stands_turns_with_its_options():
 
 
 def test_a_verdict_turns_with_its_threshold():
-    assert "2026 rules: met narrowly, at 39.3%. Pairings that meet it: 3 of 6." in repr(editions().no_reply_findings())
+    assert "2026 rules: met narrowly, at 34.6%. Pairings that meet it: 5 of 9." in repr(editions().no_reply_findings())
     strict = repr(editions(thresholds={"no_reply": 0.2}).no_reply_findings())
     assert "at most 20%" in strict
-    assert "2026 rules: missed, at 39.3%" in strict
+    assert "2026 rules: missed, at 34.6%" in strict
 
 
 def test_an_average_that_most_pairings_contradict_is_flagged():

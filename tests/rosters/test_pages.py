@@ -36,7 +36,7 @@ def test_the_tools_own_markup(name):
     assert [note.partition(" is dead")[0] for note in roster.notes if "is dead" in note] == expected["skipped"]
     for fighter in roster.values():
         card, is_2026 = expected["fighters"][fighter.name], fighter.game == "necromunda-2026"
-        stats = ["WS", "S", "T", "W", "I", "A", *([] if is_2026 else ["M", "Wil", "cost"])]
+        stats = ["WS", "S", "T", "W", "I", "A", "M", "Wil", "cost"]
         assert [getattr(fighter, stat) for stat in stats] == [card[stat] for stat in stats]
         suits = {"Flak armour": 6, "Mesh armour": 5, "Light carapace armour": 4}
         assert fighter.save == card.get("Sv", min(suits.get(item, 7) for item in [*card["gear"], ""]))
@@ -141,6 +141,29 @@ def test_the_2026_edition(read, refusal):
     assert [(each.name, each.L, each.traits) for each in ash.weapons] == [("Saw", 2, ("Melee", "Shred 5+"))]
     assert 'Give the game "necromunda-2026"' in refusal(page(card), name="gang.html")
     assert 'Give the game "necromunda"' in refusal(page(gyrinx("Ash", HOOK)), name="g.html", game="necromunda-2026")
+
+
+@pytest.mark.parametrize(
+    ("armour", "fate"),
+    [
+        ("Reflec shroud", "applied"),
+        ("Hazard suit", "applied"),
+        ("Refractor field", "applied"),
+        ("Light carapace armour", "in its Sv"),
+        ("Heavy carapace armour", "in its Sv"),
+        ("Servo-harness (full)", "in its Sv"),
+        ("Flak armour", "in its Sv"),
+        ("Ogryn hide", "not modelled"),
+    ],
+)
+def test_armour_on_a_2026_card_is_applied_or_named(read, armour, fate):
+    card = munda("Ash", stats={"I": "3", "Sv": "6+", "T": "3"}, Wargear=armour)
+    roster = read(card, game="necromunda-2026")
+    attacker = melee.build_fighter("Orlock Gunner, plasma pistol, hand flamer", game="necromunda-2026")
+    worn, bare = (melee.duel(attacker, each) for each in (roster["Ash"], roster["Ash"].replace(skills="")))
+    assert (worn.defender_damage_taken < bare.defender_damage_taken) == (fate == "applied")
+    assert any(f'taken as shown, with "{armour}"' in note for note in roster.notes) == (fate == "in its Sv")
+    assert worn.not_modelled == ((armour,) if fate == "not modelled" else ())
 
 
 @pytest.mark.parametrize("card", [gyrinx, munda])

@@ -15,8 +15,8 @@ from melee.model.profiles import Carried, column
 _TRAITS = (*names.TRAITS, *names.RARE_TRAITS, *names.IDLE_TRAITS, *names.NOT_MODELLED)
 _SKILLS = (*names.SKILLS, *names.RARE_SKILLS, *ARMOUR, *names.NOT_MODELLED, *names.IDLE_SKILLS)
 _GUNS = {key(name) for name in names.GUNS}
-_INCHES = IfKnown(Whole(0, 24), ('"', "''", "″", "in", "inch", "inches"))
-_CREDITS = IfKnown(Whole(0, 5000), ("c", "¢", "cr", "creds", "credits", "pts", "points"))
+INCHES = IfKnown(Whole(0, 24), ('"', "''", "″", "in", "inch", "inches"))
+CREDITS = IfKnown(Whole(0, 5000), ("c", "¢", "cr", "creds", "credits", "pts", "points"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +36,8 @@ class Weapon(profiles.Weapon):
     D: int = column(Whole(0, 10, none=0))
     accuracy: int = column(Whole(-5, 5, none=0, signed=True), 0)
     traits: tuple[str, ...] = column(Names(_TRAITS), ())
-    reach: int | None = column(_INCHES, None)
-    cost: int | None = column(_CREDITS, None)
+    reach: int | None = column(INCHES, None)
+    cost: int | None = column(CREDITS, None)
 
     @property
     def sidearm(self) -> bool:
@@ -82,9 +82,9 @@ class Fighter(profiles.Fighter):
     save: int = column(Target(optional=True))
     weapons: tuple[Weapon, ...] = column(Carried(0, 6), (), required=True)
     skills: tuple[str, ...] = column(Names(_SKILLS), ())
-    M: int | None = column(_INCHES, None)
+    M: int | None = column(INCHES, None)
     Wil: int | None = column(IfKnown(Target(high=12)), None)
-    cost: int | None = column(_CREDITS, None)
+    cost: int | None = column(CREDITS, None)
 
     def inferred_role(self) -> str:
         """A specialist has 2 Wounds or more and 2 Attacks or more. Of the rest, a novice has WS 5+ or worse."""

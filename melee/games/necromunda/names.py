@@ -8,20 +8,20 @@ from typing import NamedTuple
 from melee.games.necromunda import names
 
 
-def table(name: str) -> list[dict[str, str]]:
-    with (Path(__file__).parent / "data" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+def table(name: str, folder: Path = Path(__file__).parent / "data") -> list[dict[str, str]]:
+    with (folder / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def _names(text: str) -> tuple[str, ...]:
+def listed(text: str) -> tuple[str, ...]:
     return tuple(" ".join(name.split()) for name in text.split(","))
 
 
-TRAITS = _names(
+TRAITS = listed(
     """Assault Shield, Backstab, Disarm, Energy Shield, Entangle, Master-crafted, Paired, Parry, Phase, Power,
     Pulverise, Rapid Fire (1), Rending, Scrap Shield, Sever, Shock, Shred, Sidearm, Toxin, Unwieldy, Web"""
 )
-SKILLS = _names(
+SKILLS = listed(
     """Armourweave, Backstab, Berserker, Bio-booster, Bulging Biceps, Bull Charge, Conversion Field, Counter-attack,
     Crushing Blow, Disarm, Dodge, Fists of Steel, Iron Jaw, Iron Man, Jump Booster, Parry, Poison Blood, Rain of Blows,
     Refractor Field, Scrap Shield, Step Aside, True Grit"""

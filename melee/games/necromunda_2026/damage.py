@@ -1,23 +1,27 @@
-"""One attack die, from the roll to hit to the Injury dice."""
+"""One hit, from the roll to wound to the Injury dice."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from melee.engine import Side, Step, acts, change, count, die, effect, in_order, limits, passes, say, step
-from melee.engine.language.slips import watched, word
-from melee.engine.language.words import expect, expect_whole
-from melee.games.necromunda_2026.fighter import Fighter, Weapon
-from melee.model.cells import number_of
-from melee.model.ruleset import Bout
+from melee.engine import Step, count, die, passes, step
 from melee.model.wording import counted
 
 STANDING, SERIOUS, OUT = range(3)
-NEVER = 7
+UNTAKEN, STIMMED, WORN_OFF = range(3)
+NEVER = 99
+"""The face that is needed for a trait that a weapon lacks."""
+_FIELD_SAVE = 5
 
 
 class Condition(NamedTuple):
     wounds: int
     status: int = STANDING
+    concussed: int = 0
+    """The Initiative that it has lost since its last activation began."""
+    field_burnt_out: bool = False
+    shots: int = 0
+    """How many of its Single Shot weapons it has used."""
+    stimm_slug: int = UNTAKEN
 
     @property
     def down(self) -> bool:
@@ -36,11 +40,18 @@ class Condition(NamedTuple):
     def __str__(self) -> str:
         if self.down:
             return self.injury
-        return f"standing, {counted(self.wounds, 'Wound')} left" if self.wounds else "standing, Injured"
+        marks = {
+            f"−{self.concussed} Initiative": self.concussed,
+            "field burnt out": self.field_burnt_out,
+            f"{counted(self.shots, 'Single Shot')} used": self.shots,
+            "on a stimm-slug" if self.stimm_slug == STIMMED else "stimm-slug used": self.stimm_slug,
+        }
+        health = f"{counted(self.wounds, 'Wound')} left" if self.wounds else "Injured"
+        return ", ".join(["standing", health, *(mark for mark, has in marks.items() if has)])
 
 
 class Blow(NamedTuple):
-    """One weapon in one fighter's hand. A trait is the face that it needs, or `NEVER`."""
+    """One weapon in one fighter's hand, against one target. A trait is the face that it needs, or `NEVER`."""
 
     S: int
     AP: int
@@ -51,40 +62,24 @@ class Blow(NamedTuple):
     rending: int
     breaching: int
     shred: int
+    blaze: int
+    concussive: int
+    most_concussed: int
+    """Past this, the target's Initiative can fall no further."""
     poison_blood: bool
 
 
 class Body(NamedTuple):
-    """All about a target that matters to one die."""
+    """All about a target that matters to one hit."""
 
     T: int
     save: int
-    """With Parry and Mesh armour."""
+    """With Parry and armour."""
     iron_jaw: bool
     dodge: bool
+    field: bool
+    bio_booster: bool
     wound_table: Callable[[int, int], int]
-
-
-def blow_of(weapon: Weapon, striker: Fighter, charging: bool) -> Blow:
-    traits = weapon.traits
-    return Blow(
-        weapon.S.of(striker.S + (charging and "Furious Charge" in striker.skills)),
-        weapon.AP,
-        weapon.L,
-        damage=number_of(traits, "Damage", 1),
-        shock=number_of(traits, "Shock", NEVER),
-        toxin=number_of(traits, "Toxin", NEVER),
-        rending=number_of(traits, "Rending", NEVER),
-        breaching=number_of(traits, "Breaching", NEVER),
-        shred=number_of(traits, "Shred", NEVER),
-        poison_blood="Poison Blood" in striker.skills,
-    )
-
-
-def body_of(target: Fighter, in_use: tuple[Weapon, ...], wound_table: Callable[[int, int], int]) -> Body:
-    skills = target.skills
-    better = any("Parry" in weapon.traits for weapon in in_use) + ("Mesh armour" in skills)
-    return Body(target.T, max(target.save - better, 3), "Iron Jaw" in skills, "Dodge" in skills, wound_table)
 
 
 def to_wound(strength: int, toughness: int) -> int:
@@ -93,130 +88,125 @@ def to_wound(strength: int, toughness: int) -> int:
     return 6 if 2 * strength <= toughness else 5
 
 
-@effect
-def attack_dice(target: Side, ws: int, blow: Blow, body: Body, number: int) -> Step[None] | None:
-    """The dice are resolved one at a time, each to the end."""
-    if not number:
-        return None
-    return attack_dice(target, ws, blow, body, number - 1).before(_one_die(target, ws, blow, body))
-
-
-_MISSES, _HITS, _SHOCKS = "misses", "hits", "hits, and Shock wounds as if with a 6"
-
-
-@effect
-def _one_die(target: Side, ws: int, blow: Blow, body: Body) -> Step[None]:
-    return _to_hit(ws, blow.shock).then(
-        lambda result: None if result == _MISSES else change(target, _hit, blow, body, result == _SHOCKS)
-    )
-
-
-@step
-def _to_hit(ws: int, shock: int) -> Step[str]:
-    return die(
-        f"To hit ({ws}+)", [_MISSES if face < ws else _HITS if face < shock else _SHOCKS for face in range(1, 7)]
-    )
-
-
 class Wound(NamedTuple):
-    """The traits that a wound die has set off."""
+    """Whether a wound die wounds, and the traits that it has set off."""
 
+    wounds: bool
     rending: bool
     breaching: bool
     shred: bool
+    concussive: bool
+    blaze: bool
 
     @classmethod
-    def on(cls, face: int, blow: Blow) -> "Wound":
-        return cls(face >= blow.rending, face >= blow.breaching, face >= blow.shred)
+    def on(cls, face: int, need: int, blow: Blow) -> "Wound":
+        if_it_wounds = (need, blow.rending, blow.breaching, blow.shred, blow.concussive)
+        return cls._make([*(face >= max(need, trait) for trait in if_it_wounds), face >= blow.blaze])
 
     def __str__(self) -> str:
-        traits = [name.title() for name, set_off in zip(self._fields, self, strict=True) if set_off]
-        return f"wounds, with {' and '.join(traits)}" if traits else "wounds"
+        traits = [name.title() for name in self._fields[1:] if getattr(self, name)]
+        return ("wounds" if self.wounds else "no wound") + (f", with {' and '.join(traits)}" if traits else "")
 
 
-def _hit(target: Condition, blow: Blow, body: Body, shocked: bool) -> Step[Condition] | Condition:
+class Harm(NamedTuple):
+    """What one hit comes to, once any save is rolled."""
+
+    lethality: int
+    """0 unless it takes a Wound."""
+    burns_out_field: bool
+    concussive: bool
+    blaze: bool
+
+
+def hit(target: Condition, blow: Blow, body: Body, shocked: bool) -> Step[Condition] | Condition:
+    """The target's condition after a hit. With `shocked`, the wound die counts as a 6."""
     if target.status == OUT:
         return target
     now = body if target.has_skills else body._replace(iron_jaw=False, dodge=False)
-    return _lethality(blow, now, shocked).then(lambda dice: suffer(target, blow.damage, dice) if dice else target)
+    if target.field_burnt_out:
+        now = now._replace(field=False)
+
+    def land(harm: Harm) -> Step[Condition] | Condition:
+        marked = target
+        if harm.burns_out_field and not target.down:
+            marked = marked._replace(field_burnt_out=True)
+        if harm.concussive and target.concussed < blow.most_concussed and not target.down:
+            marked = marked._replace(concussed=target.concussed + 1)
+        after = suffer(marked, blow.damage, harm.lethality, body.bio_booster) if harm.lethality else marked
+        if not harm.blaze:
+            return after
+        return after.then(burn) if isinstance(after, Step) else burn(after)
+
+    def burn(after: Condition) -> Step[Condition] | Condition:
+        return hit(after, blow._replace(blaze=NEVER), body, False)
+
+    return _harm(blow, now, shocked).then(land)
 
 
-_FAILS, _AGAIN = "no wound", "Poison Blood rolls it again"
+_AGAIN = "Poison Blood rolls it again"
 
 
 @step
-def _lethality(blow: Blow, body: Body, shocked: bool) -> Step[int] | int:
-    """Gives the Lethality of a hit that gets through, or 0."""
+def _harm(blow: Blow, body: Body, shocked: bool) -> Step[Harm] | Harm:
     if shocked:
-        return _defend(blow, body, Wound.on(6, blow))
+        return _defend(blow, body, Wound.on(6, 6, blow))
     toxin = blow.toxin != NEVER
     toughness = body.T + 2 if body.iron_jaw and blow.AP == 0 else body.T
     need = blow.toxin if toxin else body.wound_table(blow.S, toughness)
-    results: list[Wound | str] = [Wound.on(face, blow) if face >= need else _FAILS for face in range(1, 7)]
+    results: list[Wound | str] = [Wound.on(face, need, blow) for face in range(1, 7)]
     label = f"{'Toxin' if toxin else 'To wound'} ({need}+)"
     roll = die(label, results)
     if toxin and blow.poison_blood:
         roll = die(label, [_AGAIN, *results[1:]]).then(lambda first: die(label, results) if first == _AGAIN else first)
-    return roll.then(lambda wound: _defend(blow, body, wound) if isinstance(wound, Wound) else 0)
+    return roll.then(lambda wound: _defend(blow, body, wound))  # type: ignore[arg-type]
 
 
-def _defend(blow: Blow, body: Body, wound: Wound) -> Step[int] | int:
-    lethality = blow.L + wound.shred
+_BURNS_OUT, _FAILS, _SAVES = "not saved, and it burns out", "not saved", "saved"
+
+
+def _defend(blow: Blow, body: Body, wound: Wound) -> Step[Harm] | Harm:
+    stopped = Harm(0, False, wound.concussive, wound.blaze)
+    if not (wound.wounds and blow.L):
+        return stopped
+    unsaved = stopped._replace(lethality=blow.L + wound.shred)
     need = NEVER if wound.breaching else max(body.save - blow.AP + wound.rending, 3)
-    through: Step[int] | int = lethality
-    if need < NEVER:
-        through = passes("Save", need, yes="saved", no="not saved").then(lambda saved: 0 if saved else lethality)
+    through: Step[Harm] | Harm = unsaved
+    if body.field and need > _FIELD_SAVE:
+        harms = {_BURNS_OUT: unsaved._replace(burns_out_field=True), _FAILS: unsaved, _SAVES: stopped}
+        faces = [_BURNS_OUT, *(_SAVES if face >= _FIELD_SAVE else _FAILS for face in range(2, 7))]
+        through = die(f"Refractor field ({_FIELD_SAVE}+)", faces).then(lambda result: harms[result])
+    elif need <= 6:
+        through = passes("Save", need, yes=_SAVES, no=_FAILS).then(lambda saved: stopped if saved else unsaved)
     if body.dodge:
-        return passes("Dodge", 6, yes="dodged", no="not dodged").then(lambda dodged: 0 if dodged else through)
+        return passes("Dodge", 6, yes="dodged", no="not dodged").then(lambda dodged: stopped if dodged else through)
     return through
 
 
-def suffer(target: Condition, damage: int, lethality: int) -> Step[Condition] | Condition:
+def suffer(target: Condition, damage: int, lethality: int, bio_booster: bool) -> Step[Condition] | Condition:
+    """The target's condition after a wound that is not saved."""
     if target.status == OUT:
         return target
     if target.wounds > damage:
-        return Condition(target.wounds - damage)
-    return _worst_injury(lethality).then(lambda status: Condition(0, max(status, target.status)))
+        return target._replace(wounds=target.wounds - damage)
+
+    def injured(status: int) -> Condition:
+        worst = max(status, target.status)
+        return target._replace(wounds=0) if worst == STANDING else Condition(0, worst)
+
+    return _injury(lethality - (bio_booster and target.wounds > 0)).then(injured)
 
 
-_INJURY_DIE = ((0, 0),) * 2 + ((1, 0),) * 3 + ((0, 1),)
-
-
-def _worst(rolled: tuple[int, ...]) -> int:
-    serious, out = rolled
-    return OUT if out else SERIOUS if serious else STANDING
+_INJURY_DIE = ((1, 0, 0),) * 2 + ((0, 1, 0),) * 3 + ((0, 0, 1),)
 
 
 @step
-def _worst_injury(dice: int) -> Step[int]:
-    label = "Injury die" if dice == 1 else "Injury dice, keeping the worst"
+def _injury(lethality: int) -> Step[int]:
+    """With no Lethality left, it is the milder of two dice."""
+
+    def kept(rolled: tuple[int, ...]) -> int:
+        shown = [status for status, dice in enumerate(rolled) if dice]
+        return max(shown) if lethality else min(shown)
+
+    label = {0: "Injury dice, keeping the milder", 1: "Injury die"}.get(lethality, "Injury dice, keeping the worst")
     names = ("Injured", "Serious Injury", "Out of Action")
-    return count(label, [_INJURY_DIE] * dice, lambda rolled: names[_worst(rolled)]).then(_worst)
-
-
-# All of one fighter's dice.
-
-
-@word
-def attack(bout: Bout[Fighter], side: Side, dice: Sequence[int]) -> Step[None]:
-    """A fighter rolls and lands so many dice with its Primary weapon and then, if it is active, with its Secondary."""
-    expect(dice, Sequence, "attack", "attack(bout, side, [3]), with a list of each weapon's dice")
-    for number in dice:
-        expect_whole(number, "attack")
-        limits.check(number, limits.DICE, f"dice for {bout[side].name}", "Lower the attacks or the charge bonus.")
-    mine, theirs = (bout[each].in_use(each == bout.active) for each in (side, side.other))
-    arms = tuple(
-        (weapon.name, blow_of(weapon, bout[side], bout.charging(side)), max(number, 0))
-        for weapon, number in zip(mine, dice, strict=False)
-    )
-    body = body_of(bout[side.other], theirs, watched(bout.parts.wound_table))
-    return acts(side).before(_attacks(side.other, bout[side].WS, arms, body))
-
-
-@effect
-def _attacks(target: Side, ws: int, arms: tuple[tuple[str, Blow, int], ...], body: Body) -> Step[None]:
-    taken: list[Step[None]] = []
-    for name, blow, number in arms:
-        taken.append(say(target.other, f"attacks with {counted(number, 'die', 'dice')}", detail=name))
-        taken.append(attack_dice(target, ws, blow, body, number))
-    return in_order(*taken)
+    return count(label, [_INJURY_DIE] * (lethality or 2), lambda rolled: names[kept(rolled)]).then(kept)

@@ -2,23 +2,22 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Collection
 from functools import cached_property
 from typing import Any, ClassVar
 
-from melee.engine.errors import MeleeError, either, unknown
+from melee.engine.errors import MeleeError
 from melee.games.necromunda import kit, names
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.trials import PLAIN
-from melee.model.cells import Target, Whole, excerpt, key, split, tidy
+from melee.model.cells import Target, excerpt, key, tidy
 from melee.model.profiles import columns
 from melee.rosters.best_weapons import Chooser
 from melee.rosters.fighter_cards import Card, CardWeapon
-from melee.rosters.necromunda import datasheets, tools
-from melee.rosters.necromunda import items as fighter_types
-from melee.rosters.necromunda.items import INJURIES, Catalogue, Sorter, kind_of
-from melee.rosters.reading import GEAR, Cells, Kit, Reading
-from melee.rosters.roster import Findings, Rank, quoted
+from melee.rosters.necromunda import datasheets
+from melee.rosters.necromunda.both_editions import EitherEdition, Hired
+from melee.rosters.necromunda.items import INJURIES, TYPES, Catalogue, Sorter
+from melee.rosters.reading import Cells, Kit
+from melee.rosters.roster import Findings, Rank
 
 # How Necromunda reads a table's row, which may give only a type and its kit.
 
@@ -26,23 +25,17 @@ from melee.rosters.roster import Findings, Rank, quoted
 _SAVE = Target(optional=True)
 
 
-class RowReading(Reading):
+class RowReading(EitherEdition):
     keeps_guns = True
-    types: ClassVar = {name: row["house"] for name, row in fighter_types.TYPES.items()}
+    catalogue_type = Catalogue
+    types: ClassVar = {name: row["house"] for name, row in TYPES.items()}
+    profile = datasheets.STATS
+    price = staticmethod(kit.price)
 
-    @cached_property
-    def catalogue(self) -> Catalogue:
-        return Catalogue(self.armoury)
-
-    @cached_property
-    def _hired(self) -> Counter[str]:
-        """How many of each type have had no name of their own."""
-        return Counter()
-
-    def worked_out(self, headers: Collection[str]) -> Collection[str]:
-        if "type" in headers or (GEAR in headers and not set(datasheets.STATS) & set(headers)):
-            return columns(Fighter)
-        return ["weapons", "save"] if GEAR in headers else []
+    def complete(self, cells: Cells, sorter: Sorter, hired: Hired) -> None:
+        self._put_save(cells, sorter.owner, sorter.kit.skills)
+        self._put_cost(cells, sorter, hired)
+        sorter.kit.skills = names.in_effect(sorter.kit.skills)
 
     def check_rows(self, rows: list[Cells]) -> None:
         """A spreadsheet may drop every plus, but not those of one column alone."""
@@ -66,84 +59,6 @@ class RowReading(Reading):
             read[place][1].setdefault("traits", []).append("Ranged")
         return read
 
-    def weapon_named(self, name: str) -> Weapon | None:
-        return self.armoury.get(self.catalogue.named(name) or "")
-
-    def row_of_list(self, items: list[str]) -> Cells | None:
-        """The type is first, or follows the fighter's name."""
-        for place in (1, 0):
-            if items[place:] and fighter_types.matching(items[place]):
-                return {"name": items[0] if place else None, "type": items[place], GEAR: items[place + 1 :]}
-        return None
-
-    def row(self, cells: Cells) -> Cells:
-        cells = dict(cells)
-        gear, typed = split(cells.pop(GEAR, None)), ", ".join(split(cells.pop("type", None)))
-        blank = [stat for stat in datasheets.STATS if not tidy(cells.get(stat))]
-        if not typed and len(blank) == len(datasheets.STATS):
-            if gear and fighter_types.matching(gear[0]):
-                typed = gear.pop(0)
-            elif fighter_types.matching(next(iter(split(cells.get("name"))), "")):
-                typed = tidy(cells.pop("name"))
-        hired = self._hire(cells, typed, gear) if typed and blank else None
-
-        name = tidy(cells.get("name"))
-        sorter = self._sort(name, cells.get("weapons", []), gear, split(cells.get("skills")), hired)
-        carried = sorter.kit
-        self._put_save(cells, name, carried.skills)
-        if hired and not tidy(cells.get("cost")):
-            cells["cost"] = self._cost(name, int(hired["cost"]), sorter)
-        if sorter.injuries:
-            sorter.note(f"its stats are taken as typed, with {quoted(sorter.injuries)} in them.")
-        carried.skills = names.in_effect(carried.skills)
-        return dict.fromkeys(("name", *datasheets.STATS)) | cells | self.kit_cells(name, carried)
-
-    def _hire(self, cells: Cells, typed: str, gear: list[str]) -> dict[str, str]:
-        """Fill a row's empty stats from its type. Any kit that follows the type joins the gear."""
-        typed, *more = split(typed) or [typed]
-        gear[:0] = more
-        found = fighter_types.matching(typed)
-        if not found:
-            raise MeleeError(f"{unknown('fighter type', excerpt(typed), fighter_types.TYPES)} Or type all its stats.")
-        if found[1:]:
-            raise MeleeError(f'"{typed}" may be {either(found)}. Type one of these.')
-        hired = fighter_types.TYPES[found[0]]
-        cells |= {stat: hired[stat] for stat in fighter_types.STATS if stat != "cost" and not tidy(cells.get(stat))}
-        if not tidy(cells.get("name")):
-            self._hired[found[0]] += 1
-            cells["name"] = found[0] if self._hired[found[0]] == 1 else f"{found[0]} ({self._hired[found[0]]})"
-        return hired
-
-    def _sort(self, owner: str, listed: list[Any], gear: list[str], skills: list[str], hired: Any) -> Sorter:
-        sorter = Sorter(self.catalogue, self.findings, owner, [hired["type"], hired["house"]] if hired else [])
-        for each in listed:
-            if isinstance(each, str) and all(self._is_sure(item) for item in self.catalogue.identify(each)):
-                sorter.kit.weapons += sorter.weapons_in(each)
-            else:
-                sorter.kit.weapons.append(each)
-        more = [weapon for name in gear for weapon in sorter.weapons_in(name)]
-        for name in skills:
-            if self.is_house_skill(name) or self.skills.knows(name):
-                sorter.kit.skills.append(name)
-            elif name in self.armoury:
-                more.append(self.armoury[name])
-            else:
-                sorter.add_skill(name, exactly=True)
-        self.add_weapons(owner, sorter.kit, more)
-        return self.finished(sorter)
-
-    @staticmethod
-    def _is_sure(item: Any) -> bool:
-        """A table's weapon is never guessed at, as its owner can put the name right."""
-        return bool(item.known and not item.assumed)
-
-    def finished(self, sorter: Sorter, as_shown: bool = False) -> Sorter:
-        sorter.finish(as_shown)
-        typed, sorter.kit.unknown = sorter.kit.unknown, []
-        for name in typed:
-            self.add_gear(sorter.kit, name)
-        return sorter
-
     def _put_save(self, cells: Cells, name: str, items: list[str]) -> None:
         """An empty save is that of the armour. A typed one stands."""
         worn = names.save_of(items)
@@ -152,17 +67,6 @@ class RowReading(Reading):
         elif (typed := _SAVE.or_none(cells["save"])) and worn < typed:
             text = f"{name}'s save is {_SAVE.show(typed)} as typed, though its armour gives {_SAVE.show(worn)}."
             self.findings.note(f"{text} Leave the save empty to have it worked out.", Rank.LEFT_OUT, name)
-
-    def _cost(self, name: str, base: int, sorter: Sorter) -> int | None:
-        items = [*sorter.kit.weapons, *sorter.kit.skills, *sorter.passed_over]
-        unknown_gear = [each for each in sorter.kit.unknown if not self.is_house_skill(each)]
-        unpriced = [getattr(each, "name", each) for each in items if each in unknown_gear or kit.price([each]) is None]
-        unpriced += [each for each in sorter.passed_over if kit.price([each]) == 0 and kind_of(each) != "rule"]
-        if unpriced:
-            text = f"{name} has no cost, as we have no price for {quoted(unpriced)}. Type it in a column called cost."
-            self.findings.note(text, Rank.ASIDE, name)
-            return None
-        return base + (kit.price(items) or 0)
 
     def note_kit(self, fighter: Any, chosen: bool) -> None:
         super().note_kit(fighter, chosen)
@@ -174,7 +78,6 @@ class RowReading(Reading):
 # How Necromunda reads a gang tool's card.
 
 
-_QUANTITY = Whole(0, 99, none=1)
 _ACTING = (*names.SKILLS, *names.RARE_SKILLS)
 _ONLY_A_SAVE = set(names.ARMOUR) - {"Armourweave", "Reflec shroud"}
 _RANGES = {"WS": (2, 6), "I": (2, 6), "S": (1, 99), "T": (1, 99), "M": (0, 99), "Wil": (2, 12)}
@@ -184,18 +87,6 @@ class GangReading(RowReading):
     @cached_property
     def chooser(self) -> Chooser:
         return Chooser(PLAIN, also_modelled=names.RARE_SKILLS)
-
-    def cards_in_json(self, export: object) -> list[Card]:
-        return tools.read_export(export)
-
-    def cards_on_page(self, page: str) -> list[Card]:
-        return tools.read_page(page)
-
-    def check_cards(self, cards: list[Card]) -> None:
-        datasheets.check_edition(cards, self.game.name)
-
-    def cannot_fight(self, card: Card) -> str:
-        return super().cannot_fight(card) or datasheets.missing_stats(card)
 
     def has_bad_stats(self, card: Card) -> bool:
         stats = datasheets.stats(card, card.name, Findings())
@@ -218,30 +109,7 @@ class GangReading(RowReading):
         carried.weapons = self._best_first(cells, carried)
         return cells | self.kit_cells(card.name, carried)
 
-    def _sort_card(self, card: Card, where: str) -> Sorter:
-        sorter = Sorter(self.catalogue, self.findings, card.name, (card.type, card.gang_type))
-        shown = [weapon for each in card.weapons for weapon in self._shown(each, sorter)]
-        sorter.kit.weapons += datasheets.named_apart(shown)
-        on_card = {self.catalogue.identify(each.name)[0].name for each in card.weapons}
-        for typed, quantity in card.gear:
-            count = _QUANTITY.or_none(quantity)
-            weapons = sorter.weapons_in(typed, 1 if count is None else count)
-            if weapons and count is None:
-                self.findings.problems.append(f"{where}, qty of {weapons[0].name}: {_QUANTITY.refuse(quantity)}")
-            sorter.kit.weapons += [weapon for weapon in weapons if weapon.name not in on_card]
-        for typed in card.skills:
-            sorter.add_skill(typed)
-        for typed in card.injuries:
-            if self.catalogue.identify(typed)[0].name in INJURIES:
-                sorter.add_skill(typed)
-            else:
-                self.findings.note(
-                    f'{card.name}: the injury "{excerpt(typed)}" is not applied.', Rank.LEFT_OUT, card.name
-                )
-        return self.finished(sorter, as_shown=bool(card.weapons))
-
     def _shown(self, weapon: CardWeapon, sorter: Sorter) -> list[Any]:
-        """A card's weapon by its own figures, as often as it is carried. A gun is passed over."""
         row = datasheets.melee_row(weapon, "Sidearm")
         if row is None:
             if any(key(each.get("str")).startswith("s") and not each.get("rng l") for each in weapon.profiles):

@@ -2,40 +2,40 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from melee.games.necromunda import names
-from melee.games.necromunda.fighter import Weapon
 from melee.games.necromunda.names import ARMOUR
 from melee.model.cells import excerpt, key, tidy
 from melee.model.profiles import Armoury
 from melee.rosters.reading import Kit
 from melee.rosters.roster import Findings, Rank
+from melee.rosters.rows import Unread
 
 # The types that a gang can hire, each with its bare profile and cost.
 
 
-STATS = ("WS", "S", "T", "W", "I", "A", "M", "Wil", "cost")
+Types = Mapping[str, Mapping[str, str]]
 TYPES = {f"{row['house']} {row['type']}".removeprefix("Any "): row for row in names.table("types")}
 """The rows of `data/types.csv`, by names such as "Orlock Road Sergeant"."""
 
 
-def _type_words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"\w+", key(text).replace("'", ""))}
+@lru_cache(maxsize=1024)
+def _type_words(text: str) -> frozenset[str]:
+    return frozenset(word.removesuffix("s") for word in re.findall(r"\w+", key(text).replace("'", "")))
 
 
-_WORDS = {
-    name: (_type_words(row["type"]), _type_words(f"{row['house']} house specialist")) for name, row in TYPES.items()
-}
-
-
-def matching(typed: str) -> list[str]:
+def matching(typed: str, types: Types = TYPES) -> list[str]:
     """The types that a name may mean. It needs the whole type, and may have any part of the house."""
     words = _type_words(typed)
-    found = [name for name, (own, house) in _WORDS.items() if own <= words <= own | house]
+    found = [
+        name
+        for name, row in types.items()
+        if _type_words(row["type"]) <= words <= _type_words(f"{name} {row['house']} house specialist")
+    ]
     return [name for name in found if _type_words(name) == words] or found
 
 
@@ -93,14 +93,14 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(word.removesuffix("s") for word in re.findall(r"\w+", text) if word not in _FILLERS)
 
 
-def _spellings(name: str) -> tuple[str, str]:
+def spellings(name: str) -> tuple[str, str]:
     """A name without its spaces and plurals, and with its words in any order."""
     return "".join(_words(name)), " ".join(sorted(_words(name)))
 
 
-def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+def by_spelling(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     """Of two names that are spelt alike, the later is kept."""
-    return {spelling: means for typed, means in pairs for spelling in _spellings(typed) if spelling}
+    return {spelling: means for typed, means in pairs for spelling in spellings(typed) if spelling}
 
 
 @cache
@@ -113,7 +113,7 @@ def _beasts() -> tuple[str, ...]:
 def _usual_names() -> dict[str, str]:
     ours = (*_beasts(), *INJURIES, *names.IDLE_SKILLS, *names.NOT_MODELLED, *UPGRADES, *ARMOUR)
     aliases = [(row["typed"], row["means"]) for row in names.table("aliases")]
-    return _index([*aliases, *((name, name) for name in (*ours, *names.RARE_SKILLS, *names.SKILLS))])
+    return by_spelling([*aliases, *((name, name) for name in (*ours, *names.RARE_SKILLS, *names.SKILLS))])
 
 
 @cache
@@ -139,21 +139,33 @@ def kind_of(name: str) -> str:
 
 
 class Catalogue:
-    """Every name that we know, with the weapons of one roster."""
+    """Every name that we know, with the weapons of one roster. These are 2023's, and 2026 has its own kind."""
+
+    types: Types = TYPES
+    pistol = "Sidearm"
+    """The trait of one."""
+    upgrades: Collection[str] = UPGRADES
+    """The items that change a weapon into another, or give one."""
+    kind_of = staticmethod(kind_of)
 
     def __init__(self, armoury: Armoury) -> None:
         self.armoury = armoury
-        self._weapons = _index((name, name) for name in armoury)
-        self._traits = _index((name, name) for name in (*names.TRAITS, *names.NOT_MODELLED))
+        self._weapons = by_spelling((name, name) for name in armoury)
+        self._traits = by_spelling((name, name) for name in (*names.TRAITS, *names.NOT_MODELLED))
         self._respelt = 0
         self._found: dict[tuple[str, ...], list[Item]] = {}
+
+    @cached_property
+    def usual_names(self) -> Mapping[str, str]:
+        """Our name for each spelling, besides the weapons' own."""
+        return _usual_names()
 
     def named(self, typed: str) -> str | None:
         """Our name for the very same thing."""
         if typed in self.armoury:
             return str(self.armoury[typed].name)
-        tables = (self._weapons, _usual_names())
-        return next((table[each] for table in tables for each in _spellings(typed) if each in table), None)
+        tables = (self._weapons, self.usual_names)
+        return next((table[each] for table in tables for each in spellings(typed) if each in table), None)
 
     def identify(self, typed: str, owners: Iterable[str] = ()) -> list[Item]:
         """All that a name stands for. `owners` are the fighter's type and gang, which tell whose "Talons" these are."""
@@ -167,8 +179,8 @@ class Catalogue:
             found = self.named(typed)
             return [Item(found or typed, known=bool(found))]
         for owner in filter(None, owners):
-            spelling = _spellings(f"{typed} {owner}")[0]
-            if found := self._weapons.get(spelling) or _usual_names().get(spelling):
+            spelling = spellings(f"{typed} {owner}")[0]
+            if found := self._weapons.get(spelling) or self.usual_names.get(spelling):
                 return [Item(found)]
         if (found := self.named(typed)) and found not in _UPGRADED:
             return [Item(found)]
@@ -206,7 +218,7 @@ class Catalogue:
         found = [next(iter(self._whole(part)), None) for part in parts]
         head, others = found[0], [item for item in found[1:] if item]
         weapons = [item for item in others if item.name in self.armoury]
-        guns = [Item(SOME_GUN) for item in others if kind_of(item.name) == "gun"]
+        guns = [Item(SOME_GUN) for item in others if self.kind_of(item.name) == "gun"]
         is_ammo = any((word,) in _marks("ammo") for word in _words(text))
 
         if head and head.name in self.armoury:
@@ -214,12 +226,12 @@ class Catalogue:
         if head and head.name in UPGRADES:
             fits = all(item.name == UPGRADES[head.name]["on"] for item in weapons)
             return guns[:1] or ([head] if fits else [])
-        if head and kind_of(head.name) == "gun":  # half of a combi-weapon may serve in melee
+        if head and self.kind_of(head.name) == "gun":  # half of a combi-weapon may serve in melee
             return [weapons[0]._replace(assumed=True)] if weapons else [Item(SOME_GUN)]
         if head and head.name in names.NOT_MODELLED and (guns or weapons):  # ammunition, and what fires it
             return guns[:1] or ([head] if self._is_pistol(weapons[0].name) else [])
         if head:
-            return [head._replace(assumed=not kind_of(head.name))]
+            return [head._replace(assumed=not self.kind_of(head.name))]
         if _WITH.search(text) or "pistol" in parts[0]:
             return []  # a weapon that we don't know, whatever is fitted to it
         if weapons and self._is_pistol(weapons[0].name) and (is_ammo or "(" not in text):
@@ -228,17 +240,17 @@ class Catalogue:
 
     def _is_firearm(self, text: str) -> bool:
         name = self.named(text) or ""
-        return kind_of(name) == "gun" or self._is_pistol(name)
+        return self.kind_of(name) == "gun" or self._is_pistol(name)
 
     def _is_pistol(self, name: str) -> bool:
-        return name in self.armoury and "Sidearm" in self.armoury[name].traits
+        return name in self.armoury and self.pistol in self.armoury[name].traits
 
     def _with_fittings(self, weapon: Item, parts: list[str], once: bool) -> list[Item]:
         """A weapon with the traits and accessories that follow its name. Anything else there is passed over."""
         fittings = []
         for part in parts:
             name = self.named(part)
-            if trait := self._traits.get(_spellings(part)[0]):
+            if trait := self._traits.get(spellings(part)[0]):
                 weapon = weapon._replace(traits=(*weapon.traits, trait))
             elif name and name not in self.armoury:
                 fittings.append(Item(name))
@@ -249,9 +261,9 @@ class Catalogue:
     def _by_a_word(self, text: str) -> list[Item]:
         """A misspelt weapon or suit of armour, or a gun that we know only as some kind of rifle or grenade."""
         self._respelt += 1
-        spelling = _spellings(text)[0]
+        spelling = spellings(text)[0]
         if self._respelt <= MOST_RESPELT and len(spelling) >= 8:
-            known = _index((name, name) for name in ARMOUR) | self._weapons
+            known = by_spelling((name, ours) for name in ARMOUR if (ours := self.named(name))) | self._weapons
             alike = [each for each in known if abs(len(each) - len(spelling)) <= 1]
             if len(close := get_close_matches(spelling, alike, cutoff=0.88)) == 1:
                 return [Item(known[close[0]], assumed=True)]
@@ -301,18 +313,18 @@ class Sorter:
             self.kit.skills.append(typed)
 
     def _note_reading(self, typed: str, item: Item) -> None:
-        if item.assumed and not kind_of(item.name):
+        if item.assumed and not self.catalogue.kind_of(item.name):
             self.note(f'"{excerpt(typed)}" is read as a plain "{item.name}".')
 
     def _keep(self, name: str, count: int) -> None:
-        if name in UPGRADES:
+        if name in self.catalogue.upgrades:
             self._upgrades += [name] * min(count, 2)
         elif name in INJURIES:
             if INJURIES[name]["gives"]:
                 self.kit.skills.append(INJURIES[name]["gives"])
             if INJURIES[name]["stat"]:
                 self.injuries.append(name)
-        elif kind_of(name) in _NOT_KEPT:
+        elif self.catalogue.kind_of(name) in _NOT_KEPT:
             self.passed_over += [name] * count
         elif count:
             self.kit.skills.append(name)
@@ -320,7 +332,7 @@ class Sorter:
     def _weapon(self, item: Item) -> Any:
         weapon = self.armoury[item.name]
         added = [trait for trait in dict.fromkeys(item.traits) if trait not in weapon.traits]
-        if not added or not isinstance(weapon, Weapon):  # or its own row has a bad cell
+        if not added or isinstance(weapon, Unread):
             return weapon
         name = f"{weapon.name} ({'/'.join(added)})"
         return dataclasses.replace(weapon, name=name, traits=(*weapon.traits, *added), cost=None)
