@@ -79,6 +79,7 @@ def by_exchange(attacker: Fighter, defender: Fighter, rulesets: Several = None, 
     lengths = range(1, fights.whole("most", most, 1, 100) + 1)
     found = swept(Duel(attacker, defender), rulesets, {"exchanges": lengths})
     found.insert(found.columns.get_loc("edge") + 1, "over", 1 - found["both_standing"])
+    found.attrs["percentages"] = ["over"]
     return found
 
 

@@ -81,6 +81,7 @@ def _rows(ax: Axes | None, labels: Sequence[str], least: float) -> Axes:
     return ax
 
 
+@styled()
 def stacked(
     data: pd.DataFrame,
     parts: Mapping[str, tuple[str, str]],
@@ -120,6 +121,7 @@ def outcomes(
     return stacked(data, parts, y, ax, about)
 
 
+@styled()
 def bars(
     data: pd.DataFrame,
     x: str,
@@ -164,6 +166,7 @@ def bars(
     return ax
 
 
+@styled()
 def histogram(chances: pd.Series | Mapping[str, pd.Series], ax: Axes | None = None) -> Any:
     """The chance of each amount, as `odds.damage_taken("defender")` gives it, with a line at the mean.
 

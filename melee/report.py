@@ -106,8 +106,8 @@ def trend(
     `subject` is what to call `y`, and `wording` words its figures. `at` words a value of `x`, as in "with {} attacks".
     """
     subject = subject or words.subject(y)
-    wording = wording or words.wording_of(y)
     solved = Solved(about, data)
+    wording = wording or (words.chance if y in solved.shares() else words.wording_of(y))
     opening, rows = subject[0].upper() + subject[1:], data
     if "ruleset" in data and x != "ruleset":
         first = data["ruleset"].iloc[0]

@@ -48,7 +48,7 @@ class Workbench:
         defender: Any = "",
         *,
         roster: Any = "",
-        game: str = "necromunda",
+        game: str = registry.DEFAULT_GAME,
         rulesets: Any = (),
         exchanges: Any = 1,
         chart: Callable[[View], Any] | None = None,

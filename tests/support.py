@@ -88,6 +88,11 @@ def page(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 
+def headline(notebook):
+    """That of a `Page`'s answer."""
+    return BeautifulSoup(notebook.answer().html, "html.parser").select_one(".headline").text
+
+
 def chart_tables(soup):
     """The CSV under each chart of a page."""
     links = soup.select('figure.chart a[download$=".csv"]')

@@ -27,7 +27,7 @@ SWEPT = ("odds_shift", "dominoes", *AVERAGES)
 def trends(
     measures: str | Iterable[str],
     vary: Mapping[str, Sequence[Any]],
-    game: str = "necromunda",
+    game: str = registry.DEFAULT_GAME,
     roster: Any = None,
     rulesets: Rules | Iterable[Rules] | None = None,
 ) -> pd.DataFrame:
@@ -55,7 +55,9 @@ def trends(
             for label, by_point, exact in zip(fights.row_names(chosen), figures, changes.exact[varied], strict=True):
                 found = zip(points, by_point, strict=True)
                 rows += [(label, measure, *point, figure, exact) for point, figure in found if point[0] == varied]
-    return pd.DataFrame(rows, columns=["ruleset", "measure", "varied", "value", "figure", "exact"])
+    table = pd.DataFrame(rows, columns=["ruleset", "measure", "varied", "value", "figure", "exact"])
+    table.attrs = scorer.about(chosen)
+    return table
 
 
 class _Changes:

@@ -104,7 +104,7 @@ def _dress_axis(axis: Any, plotted: Any, solved: Solved, data: Any) -> None:
         if column in chances or (not whole and _are_chances(plotted, column, data, chances)):
             percent(axis)
         elif whole and len(plotted) and type(axis.get_major_locator()) is AutoLocator:
-            axis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+            axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
             axis.set_major_formatter(FuncFormatter(lambda at, _: solved.value(column, round(at)).replace("-", "−")))
     elif solved.by_name:
         places = axis.get_majorticklocs()

@@ -1,6 +1,7 @@
 """Numbers, lists and terms in a player's words."""
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
 from melee.ask.odds import LABELS, MEANS, percent
@@ -19,6 +20,7 @@ _COLUMNS = (
         "ruleset": "Rule",
         "expected_exchanges": "Exchanges",
         "charge_bonus": "Charge bonus",
+        "mine": "Yours",
     }
 )
 _SUBJECTS = {
@@ -42,6 +44,7 @@ GLOSSARY = {
     "Down": "Out of the fight. In Necromunda 2023 and 2026 that is Seriously Injured or Out of Action.",
     "Wins": "Only the other fighter is down.",
     "Hurt": "Worse off than at the start, whether down or not.",
+    "Damage": "The health that a fighter has lost, such as its Wounds.",
     "Edge": "The attacker's chance to win, less the defender's. 0 is an even fight, and +100% a certain win.",
     "No reply": "The defender goes down before its first turn to act.",
     "Points": "The gap between two percentages: from 30% to 35% is 5 points.",
@@ -92,6 +95,12 @@ def listing(items: Iterable[object], last: str = "and") -> str:
     """`a, b and c`."""
     *most, final = [str(item) for item in items] or ["none"]
     return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def inches(values: Iterable[int]) -> str:
+    """Some distances, with those in a row as a range: `1" to 5" or 7"`."""
+    runs = ([gap for _, gap in run] for _, run in groupby(enumerate(sorted(values)), lambda pair: pair[1] - pair[0]))
+    return listing((" to ".join(f'{gap}"' for gap in dict.fromkeys([run[0], run[-1]])) for run in runs), "or")
 
 
 def extremes(values: Mapping[str, float], highest: bool = True, most: int = 6) -> tuple[str, float]:

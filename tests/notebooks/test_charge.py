@@ -3,13 +3,15 @@
 import base64
 
 import pytest
-from pages import Page
-from support import REFERENCE, ROOT, chart_tables, cli, page, reference, report
+from pages import CELLS, Page
+from support import REFERENCE, ROOT, chart_tables, cli, headline, page, reference, report
 
 import melee
 from melee import words
 
 ROSTER = reference("necromunda")
+for _named in ("charge", "matchup"):  # their cells have names
+    CELLS.pop(_named, None)
 
 
 def charge(attacker="Ref Stimmer", defender="Ref Stimmer", **parameters):
@@ -38,7 +40,38 @@ def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
 
 def test_the_answer_turns_with_the_fighters():
     assert "mostly yes" in repr(charge().answer())
-    assert "Not in this fight" in repr(charge(attacker="Ref Juve").answer())
+    assert "mostly not" in repr(charge(attacker="Ref Juve").answer())
+
+
+def test_the_headline_gives_who_how_long_and_the_spread_over_the_roster():
+    wins = [melee.duel(each, each, "batches", 2).attacker_wins for each in ROSTER.values()]
+    said = headline(charge("Ref Juve", "Ref Ganger", rulesets="batches", exchanges=2))
+    assert "Ref Juve charges Ref Ganger, 2 exchanges" in said
+    assert f"from {words.chance(min(wins))} to {words.chance(max(wins))}." in said
+
+
+def test_the_figures_for_a_role_say_for_how_long_and_give_the_chance_to_lose():
+    """The release's page said only "34% among novices"."""
+    title = Page("charge", rulesets="necromunda-2023").by_role().title
+    assert "one exchange, the charger wins 34% and loses 13% among novices" in title
+
+
+def test_one_more_attack_is_shown_for_a_typical_fighter_too():
+    page = charge(rulesets="necromunda-2023")
+    text, typical = repr(page.steps()), page.value("typical", after="steps")
+    edges = sorted(melee.duel(each, each).edge for each in ROSTER.values())
+    assert melee.duel(typical, typical).edge == pytest.approx(edges[len(edges) // 2])
+    more = melee.duel(typical.replace(A=typical.A + 1), typical).edge
+    assert f"{typical.name} from {words.edge(edges[len(edges) // 2])} to {words.edge(more)}" in text
+    assert "the edge of Ref Stimmer from" in text
+
+
+def test_the_line_in_the_title_is_not_hidden_under_its_twin():
+    """Between equals, the charger strikes first under both rules."""
+    chart = charge(rulesets="necromunda-2023,initiative").edge_chart()
+    under, over = chart.figure.axes[0].lines[:2]
+    assert list(under.get_ydata()) == pytest.approx(list(over.get_ydata()))
+    assert under.get_linewidth() > over.get_linewidth()
 
 
 def test_a_chart_title_turns_with_the_ruleset():

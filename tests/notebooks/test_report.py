@@ -312,6 +312,15 @@ def test_joined_tables_keep_their_options_and_what_is_not_modelled():
     assert taken.groupby("ruleset")["chance"].sum().to_dict() == pytest.approx(dict.fromkeys(TWO, 1))
 
 
+def test_dollar_signs_in_a_name_are_no_mathematics_outside_the_house_style():
+    names = pd.DataFrame({"name": ["$5 & 10% #1_{x}$"], "edge": [0.5]})
+    assert "$5 &amp; 10% #1_{x}$" in texts(report.figure(plots.bars(names, "edge", "name"), "A finding"))
+
+
+def test_distances_in_a_row_are_a_range():
+    assert [words.inches(each) for each in ([5], [7, 5, 6], [1, 2, 4])] == ['5"', '5" to 7"', '1" to 2" or 4"']
+
+
 def test_bars_name_a_stat_as_a_player_writes_it():
     odds = melee.sweep(JUVE, JUVE, "batches", vary={"defender.save": ["4+", "-"]})
     assert [each.get_text() for each in plots.bars(odds, "edge", "defender.save").get_yticklabels()] == ["4+", "none"]

@@ -22,7 +22,7 @@ def shown(bench):
 
 
 def from_the_notebook(**parameters):
-    return Page("workbench", **parameters).show.__self__
+    return Page("workbench", **parameters).value("bench", after="bench")
 
 
 def run_its_python(bench):
@@ -60,6 +60,15 @@ def test_the_notebooks_chart_names_the_changes_and_serves_a_game_with_no_attacks
     assert "Goliath Stimmer charges Goliath Stimmer (WS 5+; W 1)" in in_the_picture()
     bench.game.value = "stances"
     assert "Master charges Master" in in_the_picture()
+
+
+def test_the_notebooks_chart_is_of_the_length_that_is_chosen():
+    bench = from_the_notebook(rulesets="opposed", attacker="Orlock Gunner", defender="Orlock Gunner")
+    bench.length.value = "finish"
+    gunner = NECROMUNDA["Orlock Gunner"]
+    edge = melee.duel(gunner.replace(A=6), gunner, "opposed", "finish").edge
+    said = BeautifulSoup(shown(bench)[1], "html.parser").img["alt"]
+    assert f"to {words.edge(edge)} at 6" in said and said.endswith("to the finish.")
 
 
 def test_a_game_with_neither_attacks_nor_skill_is_charted_by_its_charge_bonus(folder):
