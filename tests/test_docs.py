@@ -17,11 +17,11 @@ def text(name):
 
 
 def examples(name):
-    return re.findall(r"```(python|console|\w+ \S+)\n(.*?)```", text(name), re.DOTALL)
+    return re.findall(r"```(python|console|output|\w+ \S+)\n(.*?)```", text(name), re.DOTALL)
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if examples(name)])
-def test_the_examples_run_in_a_new_folder(name, folder):
+def test_the_examples_run_in_a_new_folder(name, folder, capsys):
     names = {"__name__": "example"}
     for kind, code in examples(name):
         if " " in kind:  # a file, with the place where the text says to put it
@@ -29,6 +29,8 @@ def test_the_examples_run_in_a_new_folder(name, folder):
             (folder / kind.split()[1]).write_text(code, encoding="utf-8")
         if kind == "python":
             exec(code, names)
+        if kind == "output":  # a part of what the example above it prints
+            assert " ".join(code.split()) in " ".join(capsys.readouterr().out.split())
         for line in code.splitlines() if kind == "console" else ():
             result = cli(*shlex.split(line)[1:])
             assert result.exit_code == 0, result.stderr
@@ -42,8 +44,11 @@ def test_the_start_here_notebook_runs_in_a_new_folder(folder):
 @pytest.mark.parametrize("name", PAGES)
 def test_links_lead_somewhere(name):
     prose = re.sub(r"`[^`\n]+`", "code", text(name))
-    targets = re.findall(r'(?:\]\(|src=")(?!https:)([^)"#]+)', prose)
-    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+    for target, section in re.findall(r'(?:\]\(|src=")(?!https:)([^)"#]*)#?([^)"]*)', prose):
+        path = PAGES[name].parent / target if target else PAGES[name]
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE) if section else [""]
+        assert section in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], section
 
 
 def test_the_page_of_rulesets_is_up_to_date():

@@ -14,6 +14,7 @@ from melee.ask.fights import Rules
 from melee.ask.odds import for_how_long
 from melee.design.guidelines import GUIDELINES, MEASURES, Thresholds, read_thresholds, verdicts
 from melee.design.measures import NOTHING, Scorer, is_domino
+from melee.design.scorecard import caveat
 from melee.engine import Exchanges
 from melee.engine.errors import TooBig
 from melee.loop.explained import Explained, as_text, headed, two_rules
@@ -78,7 +79,9 @@ class Diff:
         with styled():
             ax = plots.bars(bars, "edge", "pairing", "rule", plots.axes(0.8 * len(top)), words.edge, colours)
             ax.set_yticklabels([plots.wrap(label, 20, 5) for label in bars["pairing"].unique()])
-        title = f"The biggest change in the charger's edge is {words.points(top['change'].iloc[0])}"
+        usual, most = map(words.points, self.pairings["change"].abs().agg(["mean", "max"]))
+        versions = f"From {self.titles[0]} to {self.titles[1]}"
+        title = f"{versions}, the charger's edge moves by {usual} on average, and {most} at most"
         shows = (
             f"The {len(top)} of {len(self.pairings):,} pairings that moved most, {for_how_long(self.exchanges)}. "
             "The edge is the charger's chance to win, less its chance to lose."
@@ -150,6 +153,7 @@ def diff(
     scorer = Scorer(fights.roster_of(roster, versions[0].game.name), baseline)
     pairings = _pairings(scorer, versions, length)
     figures = [{name: scorer[rules][name] for name in MEASURES} for rules in versions]
+    pairings.attrs["caveats"] += [*(caveat(scorer[rules]) for rules in versions), *scorer.left_out]
 
     measures = _side_by_side("measure", figures)
     measures["guideline"] = [MEASURES[name].guideline for name in MEASURES]
@@ -190,7 +194,6 @@ def _pairings(scorer: Scorer, versions: tuple[Ruleset, Ruleset], exchanges: Exch
     table = _biggest_first(names.assign(before=before, after=after, exact=exact.all(axis=0)))
     table = table[["attacker", "defender", "before", "after", "change", "exact"]]
     table.attrs = odds.attrs | {"percentages": ["before", "after", "change"]}
-    table.attrs["caveats"] = [*odds.attrs["caveats"], *scorer.left_out]
     return table
 
 

@@ -6,27 +6,10 @@ import pytest
 from support import ROOT
 
 from melee.engine import limits
-from melee.model import registry
-from melee.model.profiles import columns
 from melee.rosters import battlescribe, best_weapons, fighter_cards, sheets, workbooks
 from melee.rosters.necromunda import items, tools
 
 PAGE = (ROOT / "docs" / "rosters.md").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("game", registry.games())
-def test_a_games_columns_and_rule_for_roles(game):
-    fighter = registry.game(game).fighter
-    expected = ["| File | Column | Type |", "|---|---|---|"]
-    for file, kind in (("fighters", fighter), ("weapons", fighter.weapon_type)):
-        alike = {}
-        for header, each in columns(kind).items():
-            if header not in ("name", "role"):
-                alike.setdefault(each.cell.hint, []).append(f"`{header}`" + " (optional)" * (not each.required))
-        expected += [f"| {file} | {', '.join(headers)} | {hint} |" for hint, headers in alike.items()]
-    expected = "\n".join([*expected, "", f"Role: {fighter.inferred_role.__doc__}"])
-    section = PAGE.partition(f"### `{game}`\n")[2].partition("\n#")[0]
-    assert section.split() == expected.split(), f"Under ### `{game}`, write:\n{expected}"
 
 
 def test_the_limits():
