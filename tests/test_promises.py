@@ -1,5 +1,7 @@
 """What has been released keeps working. Add to `tests/released/`, and never change what is there."""
 
+import pkgutil
+
 import pytest
 from support import ROOT
 
@@ -26,3 +28,9 @@ def test_thresholds_of_format_1_open():
 def test_a_playtest_log_of_format_1_opens():
     found = melee.playtest(RELEASED / "playtest-log-1.csv", ["necromunda-2023", "batches"])
     assert list(found["fights"]) == [3, 3] and list(found["attacker_wins"]) == [1, 0]
+
+
+@pytest.mark.parametrize("listed", sorted(RELEASED.glob("names-*.txt")), ids=lambda path: path.stem)
+def test_the_names_that_a_releases_code_examples_and_notebooks_use(listed):
+    for name in listed.read_text(encoding="utf-8").split():
+        assert pkgutil.resolve_name(name) is not None, name
