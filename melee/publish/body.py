@@ -20,6 +20,7 @@ from melee.publish.cells import tags
 from melee.publish.kernels import place
 
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
+_FOR_THE_INDEX = ("picture", "index")
 _NEEDS_A_KERNEL = "application/vnd.jupyter.widget-view+json"
 
 
@@ -35,7 +36,10 @@ class Body:
         self._folders = folders
         for self._cell in cells:
             if "designer" not in tags(self._cell):
-                part = BeautifulSoup(self._html(), "html.parser")
+                html = self._html()
+                if marks := [mark for mark in _FOR_THE_INDEX if mark in tags(self._cell) and html]:
+                    html = f'<div class="{" ".join(marks)}">{html}</div>'
+                part = BeautifulSoup(html, "html.parser")
                 self._take_in(part)
                 self.soup.extend([*part.contents, "\n"])
 

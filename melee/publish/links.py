@@ -31,8 +31,6 @@ class Card(NamedTuple):
     """Their titles."""
     onward: tuple[str, ...] = ()
     """The notebooks to read next."""
-    terms: tuple[str, ...] = ()
-    """Those of the description, each as `words: meaning`."""
 
     def as_text(self) -> dict[str, str]:
         """For the page's head."""
@@ -42,13 +40,13 @@ class Card(NamedTuple):
 
 CALCULATOR = Card(
     "Close combat calculator",
-    "Exact odds for your own fighters under every rule: a duel, a charge from a distance, a mob, or strike or block.",
+    "Exact odds for your own fighters, in any of the games: a duel, a charge, a mob, the best kit, or strike or block.",
 )
 OLD_CALCULATOR = CALCULATOR._replace(
     description="This is out of date: the rules or the fighters have changed since it was made, so its odds may differ "
     'from the other pages\'. To make it again, run "melee report calculator".'
 )
-_LISTS = ("games", "onward", "terms")
+_LISTS = ("games", "onward")
 
 
 def card_of(html: str) -> Card | None:

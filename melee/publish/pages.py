@@ -1,6 +1,5 @@
-"""An executed notebook as one HTML file, and the index of such files."""
+"""An executed notebook as one HTML file."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +7,6 @@ import jinja2
 from markupsafe import Markup
 
 import melee
-from melee.design.guidelines import GUIDELINES
 from melee.engine.errors import unknown
 from melee.model import registry, sources
 from melee.model.cells import key
@@ -17,23 +15,14 @@ from melee.publish.body import Body
 from melee.publish.cells import tags
 from melee.publish.command import Command, shareable
 from melee.publish.kernels import Executed, place
-from melee.publish.links import AUDIENCES, CALCULATOR, Card
+from melee.publish.links import AUDIENCES, Card
 from melee.publish.plan import Run
 
 SITE = "Close combat, by the numbers"
-FINDINGS = 3
-"""How many of the plan's first answers open the index."""
-_SEVERAL = "Several games"
-_ASKS = {
-    1: "Few changes, easy to learn, and no knock-on effect on weapons' traits or fighters' skills.",
-    2: "An unskilled fighter has a real chance of hurting a close combat specialist.",
-    3: "Attacking a specialist is a serious risk.",
-    4: "Both players take part in a fight, and neither is helpless.",
-}
-_TEMPLATES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, trim_blocks=True
 )
-_TEMPLATES.globals |= {"site": SITE, "version": melee.__version__, "style_file": links.STYLE_FILE}
+TEMPLATES.globals |= {"site": SITE, "version": melee.__version__, "style_file": links.STYLE_FILE}
 
 
 class Page(NamedTuple):
@@ -56,11 +45,10 @@ def page(run: Run, executed: Executed, command: Command) -> Page:
         _audience(run, warnings),
         _games(run),
         tuple(run.notebook.tagged("next")),
-        tuple(f"{term.text}: {term['title']}" for term in headline.select("a.term")) if headline else (),
     )
     opening = body.soup.find("p", recursive=False)
     summary = card.description or (" ".join(opening.text.split()) if opening else "")
-    html = _TEMPLATES.get_template("page.html.j2").render(
+    html = TEMPLATES.get_template("page.html.j2").render(
         title=card.question,
         summary=summary,
         card=card,
@@ -107,38 +95,3 @@ def _games(run: Run) -> tuple[str, ...]:
     names = [chosen] if isinstance(chosen, str) and chosen else run.notebook.tagged("game")
     titles = {key(name): game.title for name, game in registry.games().items()}
     return tuple(dict.fromkeys(titles.get(key(name), name) for name in names))
-
-
-def _family(title: str) -> str:
-    """A game's title without its edition."""
-    return title.partition(" (")[0]
-
-
-def _shelf(card: Card) -> str:
-    """The game that the index lists a page under."""
-    families = set(map(_family, card.games))
-    return _SEVERAL if len(families) > 1 else "".join(families)
-
-
-def index(cards: Mapping[str, Card]) -> str:
-    """From each page's file name and its card, in the plan's order."""
-    pages = {file: card for file, card in cards.items() if card.question != CALCULATOR.question}
-    answered = [file for file, card in pages.items() if card.description]
-    groups: dict[str, dict[str, list[str]]] = {audience: {} for audience in [*AUDIENCES, ""]}
-    games = list(dict.fromkeys(_family(title) for card in pages.values() for title in card.games))
-    for game in [*games, _SEVERAL, ""]:
-        for file, card in pages.items():
-            if _shelf(card) == game:
-                groups.get(card.audience, groups[""]).setdefault(game, []).append(file)
-    findings = answered[:FINDINGS] if len(answered) > 2 * FINDINGS else []
-    return _TEMPLATES.get_template("index.html.j2").render(
-        title=SITE,
-        cards=cards,
-        calculator=next((file for file in cards if file not in pages), None),
-        answers={file: Markup(signposts.explained(card.description, card.terms, file)) for file, card in cards.items()},
-        games=games,
-        findings=findings,
-        guidelines={GUIDELINES[number]: asks for number, asks in _ASKS.items()} if "Necromunda" in games else {},
-        audiences=AUDIENCES,
-        groups={audience: by_game for audience, by_game in groups.items() if by_game},
-    )

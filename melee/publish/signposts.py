@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
-from urllib.parse import quote
 
 from bs4 import BeautifulSoup, NavigableString
 
@@ -71,15 +70,6 @@ def _explain_terms(soup: Any) -> None:
             continue
         term["id"] = f"term-{slug(term.text)}"
         _link_first(_prose(soup, heading), term.text.strip(), meaning.text, f"#{term['id']}")
-
-
-def explained(text: str, terms: Iterable[str], file: str) -> str:
-    """Text from a page as HTML, with some of that page's terms, each given as `words: meaning`."""
-    soup = BeautifulSoup("", "html.parser")
-    soup.append(text)
-    for words, _, meaning in (term.partition(": ") for term in terms):
-        _link_first(_prose(soup, None), words, meaning, f"{quote(file)}#Terms")
-    return soup.decode()
 
 
 def _link_first(texts: Iterable[Any], term: str, meaning: str, address: str) -> None:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from melee.engine import MeleeError
 from melee.model.output import MADE_FROM, check_replaceable, check_writable, write_all
-from melee.publish import freshness, links, pages
+from melee.publish import freshness, front, links, pages
 from melee.publish.command import Command, Request
 from melee.publish.kernels import Kernels, most_at_once
 from melee.publish.links import CALCULATOR, OLD_CALCULATOR, Card, card_of
@@ -119,5 +119,5 @@ def _changed_files(out: Path, new: Mapping[str, str], order: Sequence[str], calc
     cards = {name: card for name in in_order if (card := card_of(texts.get(name, "")))}
     listed = {_CALCULATOR_FILE: calculator} | cards if _CALCULATOR_FILE in texts else cards
     texts |= {name: links.joined(texts[name], card, listed) for name, card in cards.items()}
-    texts["index.html"] = pages.index(listed)
+    texts["index.html"] = front.index(listed, texts)
     return {name: html.encode(errors="surrogateescape") for name, html in texts.items() if html != earlier.get(name)}

@@ -123,7 +123,7 @@ def csv_under(figure):
 
 def test_an_own_roster_and_a_house_rule_reach_the_scorecard(site, monkeypatch):
     monkeypatch.chdir(site)
-    shown = csv_under(page(site / "guidelines.html").select_one("figure.grid")).set_index("ruleset")
+    shown = csv_under(page(site / "guidelines.html").select("figure.grid")[1]).set_index("ruleset")
     assert list(shown.index) == RULES
     assert shown.loc["necromunda-2023", "no_reply"] == pytest.approx(
         (0.918 + melee.duel(HEADSMAN, HEADSMAN).no_reply) / 2, abs=5e-4
@@ -151,9 +151,16 @@ def test_axe_finds_nothing_serious(site, phone, name):
     assert {each["id"]: each["nodes"][0]["html"][:300] for each in serious} == {}
 
 
-def test_the_index_tells_a_stranger_what_is_here(site):
+def test_the_index_opens_with_a_question_its_answer_and_a_picture(site, phone):
+    phone.goto((site / "index.html").as_uri())
+    assert page(site / "rule-search.html").select_one(".headline").text == phone.text_content(".story .headline")
+    assert phone.locator(".story img").bounding_box()["y"] < 600
+    assert {"Necromunda", "Space Hulk", "MechWarrior"} <= set(
+        phone.locator("nav[aria-label=Games] a").all_inner_texts()
+    )
     soup = page(site / "index.html")
-    assert all(game in soup.select_one(".lead").text for game in ("Necromunda", "Space Hulk", "MechWarrior"))
-    sections = ["What we found", "What makes a good rule?", "For players", "For arbitrators", "For designers"]
-    assert [each.text for each in soup.select("h2")] == sections
+    sections = ["What makes a good rule?", "Find your question", "For players", "For arbitrators", "For designers"]
+    assert [each.text for each in soup.select("h2")][1:] == sections
     assert "Specialists inspire fear" in soup.select("ol li")[2].text
+    assert [each.text for each in soup.select(".index tbody th")] == ["2023 rules", "Showdown", "Doubles"]
+    assert all(entry.figure for entry in soup.select("article[id]"))
