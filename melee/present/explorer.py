@@ -7,6 +7,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+import jinja2
 import pandas as pd
 from markupsafe import Markup
 
@@ -25,6 +26,7 @@ from melee.model.ruleset import Ruleset
 from melee.present import words
 from melee.present.blocks import Block
 from melee.present.colours import OUTCOMES
+from melee.present.link import cells_of, rule_cells
 from melee.present.solved import Solved, titles
 
 # Which stats and options the explorer's sliders cover, and how far.
@@ -121,9 +123,10 @@ def controls(
     fighters: Iterable[Fighter],
     rulesets: Iterable[Rules],
 ) -> Block:
-    """Pickers for the `pairings` of these fighters, and a slider for each axis of a one-exchange sweep of one pair.
+    """Pickers for the `odds` of some `fighters` under some `rulesets`, as `pairings` gives them, and then sliders.
 
-    The page opens on that pair. Its address holds the fight that is shown, and it works nothing out itself.
+    The pickers open on the `attacker` and the `defender`. `slides` is a one-exchange sweep of those two, and has a
+    section of its own, with a slider for each axis. The page's address holds the fight that was last changed.
     """
     named, chosen = by_name(fighters), fights.listed(rulesets, attacker.game)
     if attacker not in named.values() or defender not in named.values() or 1 not in set(odds["exchanges"]):
@@ -137,18 +140,40 @@ def controls(
         "outcomes": [{"label": label, "colour": colour} for label, colour in OUTCOMES.values()],
         "others": ["Edge", "No reply"],
         "fighters": [
-            {"name": name, "profile": words.stat_line(each), "missing": list(Solved(chosen, each).left_out())}
+            {
+                "name": name,
+                "profile": words.stat_line(each),
+                "missing": list(Solved(chosen, each).left_out()),
+                "link": cells_of(each),
+            }
             for name, each in named.items()
         ],
         "pair": [list(named.values()).index(each) for each in (attacker, defender)],
+        "link": _rules_link(chosen),
         "lengths": [{"value": str(each), "label": for_how_long(each)} for each in lengths],
         "sliders": [_slider_data(key, values, (attacker, defender), chosen) for key, values in axes.items()],
         "byPairing": _packed(odds, by_pairing, texts),
         "byStats": _packed(slides, {"ruleset": rules, **axes}, texts),
         "texts": list(texts),
     }
-    page = (Path(__file__).parent / "explorer.html").read_text(encoding="utf-8")
-    return Block(Markup(page.replace("__DATA__", json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"))))
+    page = jinja2.Template((Path(__file__).parent / "explorer.html").read_text(encoding="utf-8"), autoescape=True)
+    packed = Markup(json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"))
+    return Block(Markup(page.render(data=packed, sliding=words.fight(attacker, defender) if axes else "")))
+
+
+def _rules_link(rulesets: Sequence[Ruleset]) -> dict[str, str]:
+    """A link to the calculator picks the first of the rulesets, and keeps the options of each."""
+    return {name: text for rules in reversed(rulesets) for name, text in rule_cells(rules).items()}
+
+
+def _slider_link(key: str, value: Any, pair: tuple[Fighter, Fighter], rulesets: list[Ruleset]) -> dict[str, str]:
+    """What one place of a slider changes in a link to the calculator."""
+    side, _, name = key.rpartition(".")
+    if not side:
+        return {f"set({each.name}).{name}": each.option(name).cell.show(value) for each in rulesets if each.has(name)}
+    fighter = pair[list(_SIDES).index(side)]
+    before, after = cells_of(fighter), cells_of(fighter.replace(**{name: value}))
+    return {f"{side[0]}.{cell}": after.get(cell, "") for cell in before | after if before.get(cell) != after.get(cell)}
 
 
 def _slider_data(key: str, values: list[Any], pair: tuple[Fighter, Fighter], rulesets: list[Ruleset]) -> dict[str, Any]:
@@ -157,7 +182,9 @@ def _slider_data(key: str, values: list[Any], pair: tuple[Fighter, Fighter], rul
     for each in own:
         if cell.show(each) not in shown:
             raise MeleeError(f"{key} is {cell.show(each)} in this fight, and the sweep lacks that value. Add it.")
-    return {"name": key, "label": label, "values": shown, "own": [shown.index(cell.show(each)) for each in own]}
+    links = [_slider_link(key, cell.read(each), pair, rulesets) for each in values]
+    places = [shown.index(cell.show(each)) for each in own]
+    return {"name": key, "label": label, "values": shown, "own": places, "links": links}
 
 
 def _packed(table: pd.DataFrame, axes: dict[str, list[Any]], texts: dict[str, int]) -> list[int]:

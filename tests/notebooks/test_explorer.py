@@ -1,6 +1,7 @@
 """The explorer's controls in Chromium, from disk. The expected figures come from lone duels."""
 
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 from pages import Page
@@ -20,7 +21,9 @@ FIELDS = ("attacker_wins", "both_down", "both_standing", "defender_wins", "edge"
 
 
 def write(path, page):
-    path.write_text(f'<meta charset="utf-8"><a href="#end">End</a>{page.controls().html}', encoding="utf-8")
+    """Far down a page, as in a site that has the calculator."""
+    controls = str(page.controls().html).replace('<a href="calculator', '<a data-page="calculator" href="calculator')
+    path.write_text(f'<meta charset="utf-8"><a href="#end">End</a><p style="height:200vh"></p>{controls}', "utf-8")
     return path.as_uri()
 
 
@@ -44,13 +47,12 @@ def tab(browser, address):
     assert trouble == []
 
 
-def check(tab, attacker, defender, exchanges=1, **options):
-    cells = tab.locator(".explorer td").all_inner_texts()
+def check(tab, section, attacker, defender, exchanges=1, **options):
+    cells = tab.locator(f".{section} tbody td").all_inner_texts()
     shown = [float(re.sub(r"[<>%]", "", text).replace("−", "-")) for text in cells]
     odds = [melee.duel(attacker, defender, rules.replace(**options), exchanges) for rules in RULES]
     assert shown == pytest.approx([100 * getattr(each, field) for each in odds for field in FIELDS], abs=0.1)
-    for side, fighter in (("attacker", attacker), ("defender", defender)):
-        assert tab.locator(f"[name={side}] option:checked").inner_text().startswith(fighter.name)
+    assert re.match(f"{attacker.name}.* charges {defender.name}", tab.inner_text(f".{section} caption"))
 
 
 def pick(tab, **choices):
@@ -58,43 +60,63 @@ def pick(tab, **choices):
         tab.select_option(f"[name={name}]", label=label)
 
 
+def is_in_view(tab, selector):
+    return -1 <= tab.locator(selector).bounding_box()["y"] < tab.viewport_size["height"]
+
+
 def test_it_opens_on_the_fight_that_is_named_and_so_do_the_sliders(tab):
-    check(tab, SEVEN, STIMMER)
+    check(tab, "picked", SEVEN, STIMMER)
+    check(tab, "slid", SEVEN, STIMMER)
     tab.get_by_label("Defender's Attacks").press("Home")
-    check(tab, SEVEN, STIMMER.replace(A=1))
     tab.get_by_label("Charge bonus").press("ArrowRight")
-    check(tab, SEVEN, STIMMER.replace(A=1), charge_bonus=0)
-    assert "Defender's Attacks 1, Charge bonus 0" in tab.inner_text("caption")
+    check(tab, "slid", SEVEN, STIMMER.replace(A=1), charge_bonus=0)
+    assert "Defender's Attacks 1, Charge bonus 0" in tab.inner_text(".slid caption")
     tab.reload()
-    check(tab, SEVEN, STIMMER.replace(A=1), charge_bonus=0)
+    check(tab, "slid", SEVEN, STIMMER.replace(A=1), charge_bonus=0)
 
 
-def test_back_forward_reload_and_a_sent_link_show_the_same_fight(tab, browser):
+def test_a_sent_link_opens_at_its_fight_and_a_change_is_no_step_in_the_history(tab, browser):
+    steps = tab.evaluate("history.length")
     pick(tab, attacker=GREENHORN.name, defender=TYRANT.name, exchanges="to the finish")
-    tab.go_back()
-    check(tab, GREENHORN, TYRANT)
-    tab.go_forward()
-    check(tab, GREENHORN, TYRANT, "finish")
-    tab.goto("about:blank")
-    tab.go_back()
-    check(tab, GREENHORN, TYRANT, "finish")
-    tab.click("text=End")
-    tab.reload()
-    check(tab, GREENHORN, TYRANT, "finish")
+    assert tab.evaluate("history.length") == steps
     friend = browser.new_page()
     friend.goto(tab.url)
-    check(friend, GREENHORN, TYRANT, "finish")
+    check(friend, "picked", GREENHORN, TYRANT, "finish")
+    assert is_in_view(friend, ".picked table")
+    tab.get_by_label("Charger's Attacks").press("Home")
+    friend.goto(tab.url)
+    check(friend, "slid", SEVEN.replace(A=1), STIMMER)
+    assert is_in_view(friend, ".slid table") and not friend.inner_text(".lost")
     friend.close()
+    pick(tab, exchanges="one exchange")
+    tab.click("text=End")
+    tab.reload()
+    check(tab, "picked", GREENHORN, TYRANT)
 
 
-def test_the_sliders_are_never_offered_for_another_pair(tab):
+def test_the_sliders_keep_to_the_pair_that_their_section_names(tab):
     tab.get_by_label("Charger's Attacks").press("Home")
     pick(tab, defender=TYRANT.name)
-    check(tab, SEVEN, TYRANT)
-    assert not tab.get_by_role("slider").count()
-    tab.get_by_role("button", name="Show that fight").click()
-    check(tab, SEVEN, STIMMER)
-    assert tab.get_by_role("slider").count() == 5
+    check(tab, "picked", SEVEN, TYRANT)
+    check(tab, "slid", SEVEN.replace(A=1), STIMMER)
+    assert "Goliath Stimmer charges Goliath Stimmer, one exchange" in tab.inner_text("h2")
+
+
+def test_each_section_opens_its_own_fight_in_the_calculator(tab):
+    def linked(section):
+        file, _, cells = tab.get_attribute(f".{section} .onward a", "href").partition("#")
+        assert file == "calculator.html" and cells.startswith("v=2&") and cells.endswith("&end=1")
+        return dict(parse_qsl(cells))
+
+    pick(tab, attacker=GREENHORN.name, exchanges="to the finish")
+    tab.get_by_label("Defender's Attacks").press("Home")
+    picked = {"a.name": GREENHORN.name, "d.A": "3", "exchanges": "finish", "set(batches).charge_bonus": "2"}
+    assert picked.items() <= linked("picked").items()
+    tab.get_by_label("Charge bonus").press("ArrowRight")
+    slid = {"a.A": "7", "d.A": "1", "exchanges": "1", "set(batches).charge_bonus": "0", "rules": "necromunda-2023"}
+    assert slid.items() <= linked("slid").items()
+    tab.eval_on_selector_all(".onward a", "all => all.forEach(each => each.removeAttribute('href'))")
+    assert "calculator" not in tab.inner_text("body")  # as in a site that has none
 
 
 @pytest.mark.parametrize("query", ["attacker=<b>Nobody</b>", "defender=Orlock+Greenhorn&attacker.A=1"])
@@ -113,9 +135,9 @@ def test_a_fight_that_is_too_big_is_an_estimate_that_says_so(tab, tmp_path, monk
     page = Page("explorer", attacker=GREENHORN, defender=GREENHORN, fighters=[giant], rulesets="batches", **small)
     assert "too big to solve" in repr(page.answer())
     tab.goto(write(tmp_path / "big.html", page))
-    assert "estimate" not in tab.inner_text("table")
+    assert "estimate" not in tab.inner_text(".picked table")
     pick(tab, attacker="Giant", defender="Giant")
-    assert "An estimate from 20 fights" in tab.inner_text("table")
+    assert "An estimate from 20 fights" in tab.inner_text(".picked table")
 
 
 def test_sliders_stop_short_of_fights_that_are_too_big(monkeypatch):
