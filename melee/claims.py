@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from melee.ask import fights
+from melee.ask.about import About
 from melee.findings.claims import Claim, Verdict, claims_of, games_with_claims
 from melee.model import registry
 from melee.model.cells import OneOf
@@ -29,7 +31,9 @@ def rulesets(given: str | Iterable[str] = ()) -> list[Ruleset]:
 @registry.one_question()
 def ledger(given: str | Iterable[str] = ()) -> pd.DataFrame:
     """A row for each claim about these games. `figures` and `readings` hold a line each."""
-    return pd.DataFrame(_row(registry.game(name).title, claim) for name in games(given) for claim in claims_of(name))
+    table = pd.DataFrame(_row(registry.game(name).title, claim) for name in games(given) for claim in claims_of(name))
+    table.attrs = About(fights.by_row_name(rulesets(given)), (), {}).attrs()
+    return table
 
 
 def _row(game: str, claim: Claim) -> dict[str, object]:

@@ -14,22 +14,6 @@ from melee.present.style import styled
 from melee.publish import cells
 
 CELLS = {
-    "charge": {
-        "outcomes=odds": ["cell-5"],
-        "answer": ["cell-7"],
-        "edge_chart": ["cell-15"],
-        "no_reply_chart": ["cell-16"],
-        "heatmaps": ["cell-22"],
-        "small_print": ["cell-26"],
-    },
-    "claims": {
-        "ledger=ledger": ["cell-4"],
-        "answer": ["cell-5"],
-        "verdicts_chart": ["cell-7"],
-        "entries": ["cell-10"],
-        "small_print": ["cell-11"],
-    },
-    "dominoes": {"answer": ["cell-5"], "by_rule": ["cell-11"], "small_print": ["cell-14"]},
     "editions": {
         "answer": ["cell-11"],
         "edge_chart": ["cell-16"],
@@ -40,33 +24,12 @@ CELLS = {
         "same_fighters": ["cell-33"],
         "small_print": ["cell-34"],
     },
-    "explorer": {"outcomes=odds": ["cell-4"], "answer": ["cell-7"], "controls": ["cell-9"], "small_print": ["cell-13"]},
-    "guidelines": {
-        "scorecard=card": ["cell-4"],
-        "answer": ["cell-5"],
-        "scorecard_chart": ["cell-7"],
-        "section(1)": ["cell-13"],
-        "section(2)": ["cell-15"],
-        "section(3)": ["cell-17"],
-        "section(4)": ["cell-19"],
-        "chance_against_fear": ["cell-22"],
-        "fairness_against_effort": ["cell-23"],
-        "small_print": ["cell-30"],
-    },
-    "matchup": {"outcomes=odds": ["cell-5"], "answer": ["cell-6"], "small_print": ["cell-17"]},
     "mechwarrior": {
         "answer": ["cell-7"],
         "payoff_chart": ["cell-13"],
         "dominated_table": ["cell-15"],
         "constants_chart": ["cell-28"],
         "small_print": ["cell-30"],
-    },
-    "rule-search": {
-        "answer": ["cell-6"],
-        "scorecard_chart": ["cell-12"],
-        "shortfalls_chart": ["cell-21"],
-        "front_table": ["cell-22"],
-        "small_print": ["cell-25"],
     },
     "space-hulk": {
         "answer": ["cell-7"],
@@ -94,7 +57,6 @@ CELLS = {
         "variants_table": ["cell-29"],
         "small_print": ["cell-30"],
     },
-    "workbench": {"python=bench.python": ["cell-5"], "show=bench.show": ["cell-5"]},
 }
 ANY_PAIR = {"attacker": "", "defender": ""}
 UNSET = {

@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from melee.ask import brawl, fights
+from melee.ask.about import About
 from melee.ask.fights import Rules
 from melee.design.guidelines import MEASURES, Threshold, read_thresholds
 from melee.design.measures import AVERAGES, NOTHING, Measures, Pair, Scorer, is_domino, ranks, trials
-from melee.engine import MeleeError
 from melee.model import registry
 from melee.model.ruleset import Ruleset
 
@@ -20,21 +20,18 @@ Several = Rules | Iterable[Rules] | None
 
 def beside_the_baseline(game: str = registry.DEFAULT_GAME, rulesets: Several = None) -> list[Ruleset]:
     """The `game`'s baseline, or else its first ruleset, and then the `rulesets` to compare with it trait by trait."""
-    found = registry.game(game)
-    if not (found.plain or found.trials):
-        raise fights.lacking(found, "fighter to try its traits on", 'plain="a name from its roster"')
-    if not trials(found):
-        raise fights.lacking(found, "traits or skills to fall as dominoes", 'skills=["those that its rule looks for"]')
-    baseline = registry.ruleset(found.baseline or registry.rulesets_of(game)[0])
-    chosen = list(dict.fromkeys([baseline, *fights.listed(rulesets, found.name)]))
-    if len(chosen) < 2:
-        raise MeleeError(f"rulesets: name at least one to compare with {baseline.name}.")
-    return chosen
+    baseline = registry.ruleset(registry.game(game).baseline or registry.rulesets_of(game)[0])
+    return list(dict.fromkeys([baseline, *fights.listed(rulesets, baseline.game.name)]))
 
 
 def _measured(game: str, roster: Any, chosen: list[Ruleset], baseline: Ruleset | None = None) -> dict[str, Measures]:
     scorer = Scorer(fights.roster_of(roster, registry.game(game).name), baseline)
     return {name: scorer[rules] for name, rules in zip(fights.row_names(chosen), chosen, strict=True)}
+
+
+def _about(table: pd.DataFrame, measured: dict[str, Measures]) -> pd.DataFrame:
+    table.attrs = next(iter(measured.values())).scorer.about(each.rules for each in measured.values())
+    return table
 
 
 @registry.one_question()
@@ -44,24 +41,33 @@ def worths(game: str = registry.DEFAULT_GAME, rulesets: Several = None) -> pd.Da
     `worth` is the edge that it adds to a plain specialist, to the finish, and NaN if the ruleset leaves it out.
     `change` is from the baseline. A `domino` has a `fate`; `counted` is false for a skill that goes with its trait.
     """
+    found = registry.game(game)
+    if not (found.plain or found.trials):
+        raise fights.lacking(found, "fighter to try its traits on", 'plain="a name from its roster"')
+    if not trials(found):
+        raise fights.lacking(found, "traits or skills to fall as dominoes", 'skills=["those that its rule looks for"]')
     rows, chosen = [], beside_the_baseline(game, rulesets)
     for label, measures in _measured(game, None, chosen, chosen[0]).items():
         assert measures.baseline
         before = measures.baseline.worths
-        for name in sorted(before, key=lambda name: -round(before[name], 9)):
+        for name in sorted(before, key=lambda name: (math.isnan(before[name]), -round(before[name], 9))):
             worth = measures.worths[name]
             domino = is_domino(before[name], worth)
             row = {"ruleset": label, "name": name, "baseline": before[name], "worth": worth}
             row |= {"change": worth - before[name], "domino": domino, "counted": name in measures.dominoes}
             rows.append(row | {"fate": _fate(before[name], worth) if domino else "", "exact": measures.exact})
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    table.attrs = About(fights.by_row_name(chosen), (), {}).attrs()
+    return table
 
 
 def _fate(before: float, after: float) -> str:
     if abs(after) < NOTHING:
         return "Does nothing any more"
-    if before * after < 0 and abs(before) > NOTHING:
-        return "Works the other way"
+    if after < 0 and before > -NOTHING:
+        return "Becomes a drawback"
+    if before < -NOTHING < after:
+        return "Becomes a help"
     return "Matters much more" if abs(after) > abs(before) else "Matters much less"
 
 
@@ -69,12 +75,13 @@ def _fate(before: float, after: float) -> str:
 def places(game: str = registry.DEFAULT_GAME, roster: Any = None, rulesets: Several = None) -> pd.DataFrame:
     """Each fighter's `place` in the pecking order, 1 being the strongest, and the places `gained` on the baseline."""
     tables, chosen = [], beside_the_baseline(game, rulesets)
-    for label, measures in _measured(game, roster, chosen, chosen[0]).items():
+    measured = _measured(game, roster, chosen, chosen[0])
+    for label, measures in measured.items():
         assert measures.baseline
         now, before = (ranks(each.strengths.values()) for each in (measures, measures.baseline))
         columns = {"fighter": list(measures.strengths), "place": now, "gained": before - now, "exact": measures.exact}
         tables.append(pd.DataFrame({"ruleset": label} | columns).iloc[before.argsort(kind="stable")])
-    return pd.concat(tables, ignore_index=True)
+    return _about(pd.concat(tables, ignore_index=True), measured)
 
 
 @registry.one_question()
@@ -95,7 +102,7 @@ def worst_pairings(
                 passes = sum(map(threshold.met, figures.values())) if name in passing else math.nan
                 rows.append(row | {"passing": passes, "pairings": len(figures), "exact": measures.exact})
     columns = ["ruleset", "guideline", "measure", "pairing", "figure", "passing", "pairings", "exact"]
-    return pd.DataFrame(rows, columns=columns)
+    return _about(pd.DataFrame(rows, columns=columns), measured)
 
 
 def _badness(threshold: Threshold, figure: float) -> float:
@@ -142,5 +149,7 @@ def mobs(
         means = own["defender_wins"].mean(), own["attackers_lost"].mean()
         rows.append((label, regular.name, size, *means, own["exact"].all()))
     found = pd.DataFrame(rows, columns=_COLUMNS)
-    found.attrs["not_modelled"] = sorted({each for table in tables for each in table.attrs["not_modelled"]})
+    named = fights.by_row_name(chosen)
+    left_out = {row: [each for table in tables for each in table.attrs["rulesets"].left_out[row]] for row in named}
+    found.attrs = About(named, [regular, *specialists], left_out).attrs()
     return found

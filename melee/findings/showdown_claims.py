@@ -5,7 +5,8 @@ from typing import Any
 from melee.ask.duel import duel
 from melee.ask.odds import percent
 from melee.design.cribs import RULES, best_of
-from melee.design.measures import NOTHING, Figures, Pair, mean
+from melee.design.details import worths
+from melee.design.measures import AS_A_SKILL, NOTHING, Figures, Pair, mean
 from melee.findings.claims import SCORECARD, Claim, Judge, Verdict, points, verdict
 from melee.games.necromunda.damage import OUT
 from melee.model.registry import ruleset
@@ -113,15 +114,8 @@ def no_reacting(judge: Judge) -> Claim:
 
 
 def dominoes(judge: Judge) -> Claim:
-    before, after = judge.scorer[TODAY].worths, judge.scorer[SHOWDOWN].worths
-    fallen = judge.scorer[SHOWDOWN].dominoes
-    dead = [name for name in fallen if abs(after[name]) < NOTHING]
-    changed = [name for name in fallen if name not in dead]
-    groups = {
-        "These lose all their worth": dead,
-        "These are worth much less": [name for name in changed if after[name] < before[name]],
-        "These are worth much more": [name for name in changed if after[name] > before[name]],
-    }
+    tried = worths("necromunda", SHOWDOWN).query("ruleset == @SHOWDOWN.name").dropna(subset="baseline")
+    fallen, distinct = tried[tried["counted"]], tried["name"].str.removesuffix(AS_A_SKILL).nunique()
 
     def judged(count: float) -> Verdict:
         return verdict(not judge.passes("dominoes", count))
@@ -132,14 +126,14 @@ def dominoes(judge: Judge) -> Claim:
         "In fights to the finish, more traits and skills lose their worth, or change greatly, than the scorecard "
         f"allows ({judge.bounds('dominoes')}).",
         (
-            f"Of the {len(before)} that we try on a plain specialist, {len(fallen)} do.",
-            *(f"{what}: {', '.join(names)}." for what, names in groups.items() if names),
+            f"Of the {distinct} that we try on a plain specialist, {len(fallen)} do.",
+            *(f"{fate}: {', '.join(names)}." for fate, names in fallen.groupby("fate")["name"]),
         ),
         judged(len(fallen)),
         rests_on=f"{REBUILT} Where the description is silent on a skill, the ruling is ours.",
         readings=(
             (NO_LATE_BLOCKS, judged(judge.scorer[UNSPENT]["dominoes"])),
-            ("Only those that lose all their worth count.", judged(len(dead))),
+            ("Only those that lose all their worth count.", judged((fallen["worth"].abs() < NOTHING).sum())),
         ),
     )
 

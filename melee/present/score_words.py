@@ -31,11 +31,11 @@ _SENTENCES = {
     "rank_agreement": "the fighters' pecking order scores {}, where 1 is unchanged",
     "dominoes": "the worth of {} of the traits and skills changes greatly",
     "new_steps": "the number of new steps to learn is {}",
-    "chance_charging": "a novice that charges a specialist hurts it {} of the time",
-    "chance_charged": "a novice that is charged by a specialist hurts it {} of the time",
+    "chance_charging": "a novice that charges a specialist hurts it {} of the time in one exchange",
+    "chance_charged": "a novice that is charged by a specialist hurts it {} of the time in one exchange",
     "fear": "a regular that charges a specialist is down after one exchange {} of the time",
-    "specialist_wins": "a specialist beats a regular that charges it {} of the time",
-    "charge_edge": "a specialist that charges its twin has an edge of {}",
+    "specialist_wins": "a specialist beats a regular that charges it {} of the time in the end",
+    "charge_edge": "a specialist that charges its twin has an edge of {} to the finish",
     "no_reply": "a specialist that is charged by its twin goes down with no reply {} of the time",
     "mutual": "twins both go down in {} of charges",
     "dice": "a charge between specialists takes {} dice",
@@ -130,6 +130,14 @@ def laid_out(card: pd.DataFrame, thresholds: Any = None) -> tuple[pd.DataFrame, 
     return both.map(lambda cell: cell[0]), both.map(lambda cell: _FILLS[cell[1]])
 
 
+def at_a_glance(card: pd.DataFrame, thresholds: Any = None) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Like `laid_out`, with only the verdicts of the `card` by these `thresholds`, and a row a ruleset."""
+    passing, headings = read_thresholds(thresholds), [f"{number}. {name}" for number, name in GUIDELINES.items()]
+    cells = [[_verdict(row, number, passing) for number in GUIDELINES] for row in card.to_dict("records")]
+    both = pd.DataFrame(cells, index=card["ruleset"], columns=headings)
+    return both.map(lambda cell: cell[0]), both.map(lambda cell: _FILLS[cell[1]])
+
+
 def _verdict(row: Row, number: int, thresholds: Thresholds) -> tuple[str, bool | None]:
     met = verdicts(row, thresholds)[number]
     loose, tight = ({name: each.moved(name, way) for name, each in thresholds.items()} for way in (1, -1))
@@ -219,11 +227,9 @@ def variant(rules: Ruleset) -> str:
     before, after = _on_the_card(usual), _on_the_card(rules)
     added, dropped = [each for each in after if each not in before], [each for each in before if each not in after]
     if added or dropped:
-        return " ".join(found + (added or [f"Without this: {' '.join(dropped)}"]))
-    options = {rules.option(name): value for name, value in changed.items()}
-    return " ".join(
-        found + [f"{each.meaning.capitalize()}: {each.cell.show(value)}." for each, value in options.items()]
-    )
+        return " ".join(found + (added or [f"It drops this from its card: “{' '.join(dropped)}”"]))
+    shown = {words.label(name, start=False): rules.option(name).cell.show(value) for name, value in changed.items()}
+    return " ".join(found + [f"Its option “{name}” is set to {value}." for name, value in shown.items()])
 
 
 def _on_the_card(rules: Ruleset) -> list[str]:

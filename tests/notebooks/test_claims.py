@@ -16,8 +16,8 @@ def page(monkeypatch, *made):
 def test_the_headline_counts_the_verdicts(monkeypatch):
     made = [Claim("a", "b", "c", (), verdict) for verdict in (Verdict.FAILS, Verdict.FAILS, Verdict.HOLDS)]
     study = page(monkeypatch, *made)
-    assert repr(study.answer()).startswith("Of 3 claims, 1 holds and 2 fail.")
-    assert list(study.verdicts_chart().data.loc[0, ["holds", "fails"]]) == pytest.approx([1 / 3, 2 / 3])
+    assert repr(study.answer()).startswith("By our own tests of 3 claims, 1 holds and 2 fail.")
+    assert list(study.value("shares", "verdicts-chart").loc[0, ["holds", "fails"]]) == pytest.approx([1 / 3, 2 / 3])
 
 
 def test_only_a_rule_of_ours_counts_as_our_reconstruction(monkeypatch):
@@ -28,7 +28,12 @@ def test_only_a_rule_of_ours_counts_as_our_reconstruction(monkeypatch):
         Claim("a", "b", "c", (), Verdict.HOLDS),
     )
     assert "reconstructed or assumed lies behind 1 of the verdicts" in repr(study.answer())
-    assert list(study.ledger["rests_on"]) == ["Our guess at a rule. Our thresholds.", "Our roster.", ""]
+    ledger = study.value("ledger", "ledger")
+    assert list(ledger["rests_on"]) == [
+        "Our guess at a rule. Our thresholds.",
+        "Our roster.",
+        "",
+    ]
 
 
 def test_an_entry_has_every_figure_and_reading_as_text(monkeypatch):
