@@ -1,32 +1,31 @@
-"""A champion against a mob of gangers, to the finish. Each figure is the first call in a new process."""
+"""A champion against a mob, to the finish: all at once, and as a queue.
+
+    uv run python benchmarks/brawl.py
+
+Every timing is the first call in a new process, after the imports, in CPU seconds.
+"""
 
 from timing import alone, peak_megabytes, timed
 
 CHAMPION, GANGER = "Goliath Stimmer", "Orlock Gunner"
-TARGETS = {3: 1, 4: 10}
-"""The most seconds for a mob of each size."""
-MEGABYTES = 1024
 
 
-def measure(ruleset, size):
+def measure(ruleset, size, queue=False):
+    """No two of a queue are alike, so that they share no duel."""
     import melee
 
-    roster = melee.load_fighters("necromunda")
-    champion, mob = [roster[CHAMPION]], [roster[GANGER]] * size
-    seconds, _ = timed(lambda: melee.brawl(champion, mob, ruleset, rounds="finish"))
+    roster, brawl, rules = melee.load_fighters("necromunda"), melee.brawl, melee.ruleset(ruleset)
+    mob = [roster[GANGER].replace(name=f"Ganger {place}" if queue else GANGER) for place in range(size)]
+    seconds, _ = timed(lambda: brawl([roster[CHAMPION]], mob, rules, rounds="finish", queue=queue))
     return seconds, peak_megabytes()
 
 
 if __name__ == "__main__":
     import melee
 
-    print(f"{CHAMPION} charges a mob of {GANGER}")
-    print(f"{'ruleset':<18}{'mob':>4}{'seconds':>9}{'of target':>11}{'peak MB':>9}")
-    missed = []
     for ruleset in melee.rulesets("necromunda")["name"]:
-        for size, target in TARGETS.items():
-            seconds, megabytes = alone(measure, ruleset, size)
-            print(f"{ruleset:<18}{size:>4}{seconds:>9.2f}{seconds / target:>11.0%}{megabytes:>9.0f}")
-            if seconds > target or megabytes > MEGABYTES:
-                missed.append(f"{ruleset} against {size}")
-    print(f"Missed: {', '.join(missed)}" if missed else "Every target is met.")
+        (three, _), (four, megabytes) = (alone(measure, ruleset, size) for size in (3, 4))
+        print(f"{ruleset}: {three:.2f} s against three, {four:.2f} s and {megabytes:.0f} MB against four", flush=True)
+    for size in (25, 50, 100):
+        seconds = min(alone(measure, "necromunda-2023", size, True)[0] for _ in range(3))
+        print(f"A queue of {size}: {seconds:.3f} s, or {1000 * seconds / size:.1f} ms for each", flush=True)

@@ -1,6 +1,7 @@
 """What the benchmarks share."""
 
 import os
+import runpy
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -10,12 +11,19 @@ from time import process_time
 for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
     os.environ[variable] = "1"  # for the processes of `alone`, whose idle threads would count as CPU time
 os.environ["MELEE_QUIET"] = "1"
+ROOT = Path(__file__).resolve().parent.parent
+REFERENCE = ROOT / "tests" / "reference"
 
 
-def reference():
+def reference(game="necromunda"):
+    """The invented fighters of a game's reference cases. An example game is loaded first."""
     import melee
 
-    return melee.load_fighters("necromunda", Path(__file__).parent.parent / "tests" / "reference" / "necromunda")
+    example = ROOT / "examples" / "games" / f"{game.replace('-', '_')}.py"
+    if not example.is_file():
+        return melee.load_fighters(game, REFERENCE / game)
+    runpy.run_path(str(example))
+    return melee.load_fighters(game, REFERENCE / "own-games" / game)
 
 
 def timed(work):
