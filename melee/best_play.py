@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from melee.ask import fights
+from melee.ask.about import carrying
 from melee.ask.duel import Duel, duel
 from melee.ask.fights import Rules
 from melee.ask.solve import solve
@@ -73,13 +74,12 @@ class _Rows:
         except TooBig:
             self.too_big.setdefault(rules.title, []).append(f"{attacker.name} charging {defender.name}")
 
-    def table(self) -> pd.DataFrame:
-        table = pd.DataFrame(self.rows, columns=self.columns)
-        table.attrs["caveats"] = [
+    def table(self, rulesets: Iterable[Ruleset], fighters: Iterable[Fighter]) -> pd.DataFrame:
+        caveats = [
             f"Under {title}, figures that are too big to work out with best play are left out for {_some(names)}."
             for title, names in self.too_big.items()
         ]
-        return table
+        return carrying(pd.DataFrame(self.rows, columns=self.columns), list(rulesets), fighters, caveats)
 
 
 def _some(names: Iterable[str], most: int = 4) -> str:
@@ -99,12 +99,12 @@ def rules_of_thumb(
     """The edge that each way to play gives up against best play: `as_charger`, `as_defender` and on `average`."""
     found = _Rows("ruleset", "rule", "as_charger", "as_defender", "average")
     edge = cache(lambda rules, pair: duel(pair[0], pair[1], rules, exchanges).edge)
-    for name, rules in _by_name(rulesets, attacker).items():
+    for name, rules in (named := _by_name(rulesets, attacker)).items():
         with found.unless_too_big(rules, attacker, defender):
             for rule, play in tried.items():
                 lost = given_up((attacker, defender), rules, play, edge)
                 found.rows.append((name, rule, *lost, fmean(lost)))
-    return found.table()
+    return found.table(named.values(), (attacker, defender))
 
 
 def worth(groups: Mapping[str, Sequence[Pair]], rulesets: Several = None, exchanges: Exchanges = 1) -> pd.DataFrame:
@@ -115,13 +115,13 @@ def worth(groups: Mapping[str, Sequence[Pair]], rulesets: Several = None, exchan
     if not pairs:
         raise MeleeError('There are no fights. Give some like {"This fight": [(attacker, defender)]}.')
     odds = cache(lambda rules, pair: duel(pair[0], pair[1], rules, exchanges))
-    for name, rules in _by_name(rulesets, pairs[0][1]).items():
+    for name, rules in (named := _by_name(rulesets, pairs[0][1])).items():
         for group, a, b in pairs:
             with found.unless_too_big(rules, a, b):
                 lost = fmean(given_up((a, b), rules, "strike", lambda *fight: odds(*fight).edge))
                 best, striking = odds(rules, (a, b)), odds(rules.replace(play="strike"), (a, b))
                 found.rows.append((name, group, a.name, b.name, lost, best.both_down, striking.both_down))
-    return found.table()
+    return found.table(named.values(), (each for _, *pair in pairs for each in pair))
 
 
 def crib(attacker: Fighter, defender: Fighter, rulesets: Several = None, exchanges: Exchanges = 1) -> pd.DataFrame:
@@ -174,7 +174,7 @@ def variants(ruleset: Rules, fighters: Iterable[Fighter], yardstick: Fighter, ex
                 found.rows.append(
                     (variant.label, f"{option}={value}", a.name, b.name, *figures, variant.by, variant.given)
                 )
-    return found.table()
+    return found.table([rules], [*fighters, yardstick])
 
 
 class _Solved(NamedTuple):

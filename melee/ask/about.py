@@ -1,10 +1,14 @@
 """What a table is about. It goes in the table's `attrs`, which pandas hands on to the tables that are made from it."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
+from melee.ask import fights
 from melee.model.profiles import Fighter
 from melee.model.ruleset import Ruleset
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class About(dict[str, str]):
@@ -36,3 +40,13 @@ class About(dict[str, str]):
             "caveats": list(dict.fromkeys(filter(None, said))),
             "rulings": list(rulings),
         }
+
+
+def carrying(
+    table: "pd.DataFrame", rulesets: Sequence[Ruleset], fighters: Iterable[Fighter], caveats: Iterable[str] = ()
+) -> "pd.DataFrame":
+    """A table that is read from duels between these fighters, now saying so."""
+    named, everyone = fights.by_row_name(rulesets), list(dict.fromkeys(fighters))
+    left_out = {name: fights.not_modelled(rules, *everyone) for name, rules in named.items()}
+    table.attrs = About(named, everyone, left_out).attrs(caveats)
+    return table

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from melee.ask.about import carrying
 from melee.ask.odds import percent
 from melee.engine import Exchanges, MeleeError
 from melee.engine.errors import unknown
@@ -64,7 +65,11 @@ def plans(rules: Ruleset) -> pd.DataFrame:
 def payoffs(match: Match) -> pd.DataFrame:
     """The edge, with a row for each of the attacker's tactics and a column for each of the defender's."""
     table = pd.DataFrame(match.payoffs, _titles(match), _titles(match))
-    return table.rename_axis(index="attacker_tactic", columns="defender_tactic")
+    return _of(match, table.rename_axis(index="attacker_tactic", columns="defender_tactic"))
+
+
+def _of(match: Match, table: pd.DataFrame) -> pd.DataFrame:
+    return carrying(table, [match.rules], [match.attacker, match.defender])
 
 
 def best_play(match: Match) -> pd.DataFrame:
@@ -87,7 +92,7 @@ def best_play(match: Match) -> pd.DataFrame:
         "for_attacker": _verdicts(match.payoffs, best.rows, titles),
         "for_defender": _verdicts(-match.payoffs.T, best.columns, titles),
     }
-    return pd.DataFrame(columns, pd.Index(titles, name="tactic"))
+    return _of(match, pd.DataFrame(columns, pd.Index(titles, name="tactic")))
 
 
 def _titles(match: Match) -> list[str]:
@@ -133,7 +138,8 @@ def gains(fighters: Iterable[Fighter], rules: Ruleset, exchanges: Exchanges = "f
     """For each fighter and tactic: the edge gained over Plain, against a twin that only makes plain attacks."""
     mirrors = [Match(each, each, rules, exchanges) for each in fighters]
     rows = [{title: match.gain(name) for name, title in match.titles.items()} for match in mirrors]
-    return pd.DataFrame(rows, pd.Index([match.attacker.name for match in mirrors], name="fighter"))
+    table = pd.DataFrame(rows, pd.Index([match.attacker.name for match in mirrors], name="fighter"))
+    return carrying(table, [rules], (match.attacker for match in mirrors))
 
 
 def section_shifts(fighters: Sequence[Fighter], rules: Ruleset, exchanges: Exchanges, tactic: str) -> pd.DataFrame:
@@ -149,7 +155,8 @@ def section_shifts(fighters: Sequence[Fighter], rules: Ruleset, exchanges: Excha
             before = match.edge()
             after = match.under(**{section: True}).edge(tactic if section == "manoeuvres" else PLAIN)
             rows.append((section, match.attacker.name, match.defender.name, before, after, after - before))
-    return pd.DataFrame(rows, columns=["section", "attacker", "defender", "edge_without", "edge_with", "shift"])
+    table = pd.DataFrame(rows, columns=["section", "attacker", "defender", "edge_without", "edge_with", "shift"])
+    return carrying(table, [rules], fighters)
 
 
 def assumed(rules: Ruleset) -> list[str]:
@@ -197,7 +204,7 @@ def what_if(match: Match, changes: Changes) -> pd.DataFrame:
         given_up = dict(zip(_titles(match), _tidy(best.value - changed.against(best.columns)), strict=True))
         same = np.array_equal(best.rows > 0, match.best.rows > 0)
         rows.append({"best_play": in_words(pd.Series(best.rows, _titles(match))), "same_tactics": same, **given_up})
-    return pd.DataFrame(rows, pd.Index(changes, name="change"))
+    return _of(match, pd.DataFrame(rows, pd.Index(changes, name="change")))
 
 
 def conclusions(match: Match, changes: Changes, most: int = 3) -> pd.DataFrame:
@@ -222,4 +229,4 @@ def conclusions(match: Match, changes: Changes, most: int = 3) -> pd.DataFrame:
         (text, f"{len(changes) - len(by)} of {len(changes)}", "; ".join(by) or "nothing")
         for text, by in overturned.items()
     ]
-    return pd.DataFrame(rows, columns=["conclusion", "survives", "overturned_by"])
+    return _of(match, pd.DataFrame(rows, columns=["conclusion", "survives", "overturned_by"]))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from melee.ask import fights
+from melee.ask.about import carrying
 from melee.ask.duel import duel
 from melee.ask.fights import Rules
 from melee.ask.odds import Odds
@@ -108,7 +109,8 @@ def rung_against_rung(table: pd.DataFrame) -> pd.DataFrame:
 
 def against_enemy(table: pd.DataFrame, enemy: Any, ruleset: Rules = XT) -> pd.DataFrame:
     """A table of `dice` or a `ladder`, with the chance that each `wins` when it attacks this enemy, to the finish."""
-    return table.assign(wins=[_beats_enemy(each, enemy, ruleset) for each in _dice_of(table)])
+    wins = [_beats_enemy(each, enemy, ruleset) for each in _dice_of(table)]
+    return carrying(table.assign(wins=wins), [registry.ruleset(ruleset)], [enemy])
 
 
 def _beats_enemy(own: Dice, enemy: Any, ruleset: Rules) -> float:
@@ -161,7 +163,7 @@ def model_against_model(models: Iterable[Any], ruleset: Rules = XT) -> pd.DataFr
     one_of = {name: each for each, name in kinds.items()}
     wins = {(a, b): duel(one_of[a], one_of[b], rules, "finish").attacker_wins for a in one_of for b in one_of}
     rows = [(a.name, b.name, wins[kinds[a], kinds[b]]) for a in kinds for b in kinds]
-    return pd.DataFrame(rows, columns=["attacker", "defender", "attacker_wins"])
+    return carrying(pd.DataFrame(rows, columns=["attacker", "defender", "attacker_wins"]), [rules], models)
 
 
 def by_kind(table: pd.DataFrame, models: Iterable[Any], ruleset: Rules = XT) -> pd.DataFrame:

@@ -51,10 +51,12 @@ def test_a_search_from_the_wrong_guess_finds_the_whole_tables_equilibrium():
 
 def test_the_answer_turns_with_the_fighter_and_the_constants():
     def headline(**parameters):
-        return repr(Page("mechwarrior", changes="prone_bonus=0", **parameters).answer())
+        return repr(Page("mechwarrior", changes="prone_bonus=0", others="Technician", **parameters).answer())
 
     assert min(edge(GUARD, GUARD, "all-out", name) for name in TACTICS) == approx(0)
-    assert "best play for both is All-out Attack" in headline()
+    assert "best play for both is All-out Attack" in (usual := headline())
+    assert edge(ROSTER["Technician"], ROSTER["Technician"], "all-out") > 0
+    assert "All-out Attack is best for 2 of 2 fighters tried" in usual
     assert "best play for both is Plain" in headline(attacker=TROOPER)
     assert "is a mix of Wild Swing" in headline(ruleset="mechwarrior-optional (target_number=14)")
 

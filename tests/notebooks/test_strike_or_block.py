@@ -10,7 +10,7 @@ from pages import Page
 from support import chart_tables, reference, report
 
 import melee
-from melee import best_play, steps
+from melee import best_play, steps, words
 from melee.design import choices, cribs
 from melee.design.advise import advise
 from melee.engine import limits, memo
@@ -40,9 +40,16 @@ def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
 
 
 def test_the_answer_turns_with_the_fight():
-    assert "worth a lot" in repr(study(STIMMER, STIMMER).answer())
+    both = study(STIMMER, STIMMER, roster=Roster([BARE, STIMMER]), rulesets="showdown")
+    low, high = (
+        100 * both.by_role.set_index("fights")["striking_gives_up"][role] for role in ("Novices", "Specialists")
+    )
+    assert (
+        f"Over 2 mirror matches, the two sides' average cost is from {low:.1f} points to {words.points(high / 100)}"
+        in repr(both.answer())
+    )
     outreached = study(defender=GANGS["Delaque Ghost"], rulesets="showdown")
-    assert "worth nothing" in repr(outreached.answer())
+    assert "costs the charger 0.0 points of edge and the defender 0.0 points" in repr(outreached.answer())
     assert "Nobody chooses to strike or block" in repr(outreached.crib_tables())
 
 
