@@ -1,11 +1,11 @@
 """Solving one exchange for many starting conditions at once.
 
-`forward` pushes the *joint* distribution of the two conditions through a step. A *worth* is the attacker's expected
-edge by lane and the two conditions. `backward` pulls a worth through a step, which only a choice needs.
+`forward` pushes the *joint* distribution of the two conditions through a step. `backward` pulls the attacker's expected
+edge, by lane and the two conditions, through a step. Only a choice needs that.
 """
 
-from collections.abc import Callable
-from functools import cache, lru_cache, reduce
+from collections.abc import Callable, Iterable
+from functools import cache, reduce
 from itertools import product
 from operator import add
 from typing import Any
@@ -16,10 +16,10 @@ from melee.engine import lanes, limits
 from melee.engine.choices.minimax import Minimax
 from melee.engine.choices.policies import best_mixes, fixed_choice
 from melee.engine.errors import MeleeError
-from melee.engine.exact.fold import DECISIONS, NO_REPLY, NOTHING, TIE, Folded, NotDice, fold, try_fold
+from melee.engine.exact.fold import DECISIONS, NO_REPLY, NOTHING, TIE, Folded, fold, try_fold
 from melee.engine.exact.joint import Joint, Product, dense, expected, is_empty, moved, only, scaled
 from melee.engine.exact.matrices import Array, Conditions, as_array, stack, summarise, weights
-from melee.engine.fight import Play
+from melee.engine.fight import SOLVED, Play
 from melee.engine.language.steps import (
     ATTACKER,
     DEFENDER,
@@ -78,10 +78,9 @@ class Exchange:
     def starting_from(self, rows: tuple[Array, Array]) -> Joint:
         starts = len(rows[0]) * len(rows[1])
         self.tally = np.zeros((1, starts, 4))
-        if lanes.in_use() or starts * self.standing.size > _SMALL:
-            a, b = (listed.identity.take(numbers, axis=1) for listed, numbers in zip(self.listed, rows, strict=True))
-            return Product((a[None], b[None]))
-        return _certain(self.shape, *(tuple(numbers.tolist()) for numbers in rows))
+        a, b = (listed.identity.take(numbers, axis=1) for listed, numbers in zip(self.listed, rows, strict=True))
+        joint = Product((a[None], b[None]))
+        return joint if lanes.in_use() or starts * self.standing.size > _SMALL else dense(joint)
 
     def forward(self, step: Any, joint: Joint, rest: Rest) -> Joints:
         """The joint distribution after a step, by the value that it gives."""
@@ -89,9 +88,7 @@ class Exchange:
         if kind is Then:
             out: Joints = {}
             for value, part in self._first(step.first, joint, (step.follow, rest)).items():
-                following = step.follow(value)
-                found = self.forward(following, part, rest) if isinstance(following, Step) else {following: part}
-                out = _merge(out, found) if out else found
+                _merge(out, self.forward(step.follow(value), part, rest))
             return out
         if kind is Effect or kind is Change:
             matrices, tally = summarise(step, step.side, self.listed[step.side])
@@ -115,17 +112,15 @@ class Exchange:
         if kind is Secret:
             return self._secret(step, dense(joint), rest)
         if kind is Turns or kind is Race:
-            return {None: self._jointly(step, dense(joint), lambda play: self.after(rest, play)(None))}
-        return self._dice(try_fold(step), joint) if isinstance(step, Step) else {step: joint}
+            return {None: self._jointly(step, dense(joint), rest)}
+        return self._dice(fold(step), joint) if isinstance(step, Step) else {step: joint}
 
     def _first(self, step: Any, joint: Joint, rest: Rest) -> Joints:
-        found = try_fold(step) if type(step) is Then else None
-        return self.forward(step, joint, rest) if found is None else self._dice(found, joint)
+        folded = try_fold(step) if type(step) is Then else None
+        return self.forward(step, joint, rest) if folded is None else self._dice(folded, joint)
 
-    def _dice(self, found: Folded | None, joint: Joint) -> Joints:
-        if found is None:
-            raise NotDice
-        chances, tally = found
+    def _dice(self, folded: Folded, joint: Joint) -> Joints:
+        chances, tally = folded
         if tally is not NOTHING:
             self._count(joint, as_array(tally))
         if len(chances) == 1:
@@ -187,16 +182,16 @@ class Exchange:
     def chosen(self, step: Choice, rest: Rest) -> Array:
         """The number of the option that is taken, by lane and conditions."""
         play, names = self.plays[step.side], list(step.options)
-        if play not in ("best", "greedy"):
+        if play not in SOLVED:
             pairs = list(product(self.listed[0].conditions, self.listed[1].conditions))
             return np.reshape(fixed_choice(play, step.side, names, pairs), (1, *self.shape))
-        worths = self._options(step, self.after(rest, play))
-        return (worths >= worths.max(axis=0) - TIE).argmax(axis=0)
+        edges = self._options(step, self.after(rest, play))
+        return (edges >= edges.max(axis=0) - TIE).argmax(axis=0)
 
     def _options(self, step: Choice, after: After) -> Array:
-        """Each option's worth to the side that chooses."""
-        worths = np.array(np.broadcast_arrays(*(self.backward(option, after) for option in step.options.values())))
-        return -worths if step.side else worths
+        """Each option's edge for the side that chooses."""
+        edges = np.array(np.broadcast_arrays(*(self.backward(option, after) for option in step.options.values())))
+        return -edges if step.side else edges
 
     def _secret(self, step: Secret, joint: Array, rest: Rest) -> Joints:
         self._count(joint, _ONE[DECISIONS] * sum(len(names) > 1 for names in step.options))
@@ -210,20 +205,19 @@ class Exchange:
     def mixes(self, step: Secret, rest: Rest) -> list[Array]:
         """For each side, how often it picks each option: by the two conditions and option."""
         solved = cache(lambda play: best_mixes(self._payoffs(step, self.after(rest, play))))
-        found = []
-        for side, play, names in zip(SIDES, self.plays, step.options, strict=True):
-            if play in ("best", "greedy"):
-                found.append(solved(play)[side].reshape(*self.shape, -1))
-            else:
-                found.append(np.eye(len(names))[self.chosen(Choice(side, dict.fromkeys(names)), rest)[0]])
-        return found
+        return [
+            solved(play)[side].reshape(*self.shape, -1)
+            if play in SOLVED
+            else np.eye(len(names))[self.chosen(Choice(side, dict.fromkeys(names)), rest)[0]]
+            for side, play, names in zip(SIDES, self.plays, step.options, strict=True)
+        ]
 
     def _payoffs(self, step: Secret, after: After) -> Array:
-        """The worth by pair of conditions, the attacker's pick and the defender's."""
-        worths = np.array([lanes.only_one(after(picks), 2) for picks in product(*step.options)])
-        return worths.reshape(*map(len, step.options), -1).transpose(2, 0, 1)
+        """The edge by pair of conditions, the attacker's pick and the defender's."""
+        edges = np.array([lanes.only_one(after(picks), 2) for picks in product(*step.options)])
+        return edges.reshape(*map(len, step.options), -1).transpose(2, 0, 1)
 
-    def _jointly(self, step: Turns | Race, joint: Array, worth: Callable[[str], Array]) -> Array:
+    def _jointly(self, step: Turns | Race, joint: Array, rest: Rest) -> Array:
         """Take a step that changes both fighters. Where anyone is down already, nothing happens."""
         flat = joint.reshape(*joint.shape[:-2], -1)
         pairs = np.flatnonzero(flat.reshape(-1, self.standing.size).any(axis=0) * self.standing.ravel())
@@ -233,7 +227,8 @@ class Exchange:
             ends, tally = run_race(step, self.listed, pairs)
         else:
             turns = self.rewrite(step) if self.rewrite else step
-            ends, tally = Minimax(turns, self.listed, self.plays, self.effort).outcomes(pairs, worth)
+            minimax = Minimax(turns, self.listed, self.plays, self.effort)
+            ends, tally = minimax.outcomes(pairs, lambda play: self.after(rest, play)(None))
         if not step.opening:
             tally[..., NO_REPLY] = 0
         entering = flat[..., pairs]
@@ -242,7 +237,7 @@ class Exchange:
         return moved.reshape(*moved.shape[:-1], *self.shape) + joint * (1 - self.standing)
 
     def after(self, rest: Rest, play: str) -> After:
-        """The worth of each value of a step, given what is left of the exchange and how far `play` looks."""
+        """The edge after each value of a step, given what is left of the exchange and how far `play` looks."""
         if rest is None:
             final = self.future() if play == "best" else self.listed[1].down - self.listed[0].down[:, None]
             final = final.reshape(1, *self.shape)
@@ -251,7 +246,7 @@ class Exchange:
         return cache(lambda value: self.backward(follow(value), later))
 
     def backward(self, step: Any, after: After) -> Array:
-        """The worth before a step, if both sides play as well as they can."""
+        """The edge before a step, if both sides play as well as they can."""
         kind = type(step)
         if kind is Effect or kind is Change:
             matrices = summarise(step, step.side, self.listed[step.side]).matrices
@@ -284,29 +279,20 @@ class Exchange:
             rows, columns = best_mixes(payoffs)
             return np.einsum("sr,src,sc->s", rows, payoffs, columns).reshape(1, *self.shape)
         if kind is Turns or kind is Race:
-            worth = after(None)
-            best = Exchange(self.listed, ("best", "best"), lambda: lanes.only_one(worth, 2))
+            edge = after(None)
+            best = Exchange(self.listed, ("best", "best"), lambda: lanes.only_one(edge, 2))
             ends, _ = best.run(step, (np.arange(self.shape[0]), np.arange(self.shape[1])))
-            before = ends @ worth.reshape(*worth.shape[:-2], -1, 1)
+            before = ends @ edge.reshape(*edge.shape[:-2], -1, 1)
             return before.reshape(*before.shape[:-2], *self.shape)
-        found = try_fold(step)
-        assert found is not None
-        return _sum(np.asarray(p)[..., None, None] * after(value) for value, p in found[0].items())
+        return _sum(np.asarray(p)[..., None, None] * after(value) for value, p in fold(step)[0].items())
 
 
-@lru_cache(maxsize=256)
-def _certain(shape: tuple[int, int], firsts: tuple[int, ...], seconds: tuple[int, ...]) -> Array:
-    """The joint distribution in which each start is a pair of these conditions."""
-    a, b = np.eye(shape[0])[list(firsts)], np.eye(shape[1])[list(seconds)]
-    return (a[:, None, :, None] * b[None, :, None, :]).reshape(1, len(a) * len(b), *shape)
+def _pull(matrix: Array, edge: Array, side: Side) -> Array:
+    return edge @ matrix.swapaxes(-1, -2) if side else matrix @ edge
 
 
-def _pull(matrix: Array, worth: Array, side: Side) -> Array:
-    return worth @ matrix.swapaxes(-1, -2) if side else matrix @ worth
-
-
-def _sum(parts: Any) -> Any:
-    return sum(parts)
+def _sum(parts: Iterable[Array]) -> Array:
+    return reduce(add, parts)
 
 
 def _merge(into: Joints, parts: Joints) -> Joints:
@@ -321,25 +307,25 @@ def _merge(into: Joints, parts: Joints) -> Joints:
 def run_race(step: Race, listed: tuple[Conditions, Conditions], pairs: Array) -> tuple[Array, Array]:
     """From each of these pairs of conditions: the chances by lane, pair and end pair, and the tally likewise."""
     rolled = [fold(roll) for roll in step.rolls]
-    scores = sorted({score for found, _ in rolled for score, _ in found})
+    scores = sorted({score for chances, _ in rolled for score, _ in chances})
     rank = {score: index for index, score in enumerate(scores)}
     starts = np.divmod(pairs, listed[1].size)
 
     # By the side that lands; then by lane, pair, its score and the enemy's condition (or the kind of tally).
     lands, tallies, spared = [], [], []
     for side in SIDES:
-        found, enemy = rolled[side][0], side.other
-        number = {blows: index for index, blows in enumerate(dict.fromkeys(blows for _, blows in found))}
-        each = weights(found.values())
-        lanes.make_room(each.shape[:-1], len(scores) * max(len(number), len(pairs) * listed[enemy].size))
-        table = np.zeros((*each.shape[:-1], 1, len(scores), len(number)))
-        table[..., 0, [rank[score] for score, _ in found], [number[blows] for _, blows in found]] = each
+        chances, enemy = rolled[side][0], side.other
+        number = {blows: index for index, blows in enumerate(dict.fromkeys(blows for _, blows in chances))}
+        shares = weights(chances.values())
+        lanes.make_room(shares.shape[:-1], len(scores) * max(len(number), len(pairs) * listed[enemy].size))
+        table = np.zeros((*shares.shape[:-1], 1, len(scores), len(number)))
+        table[..., 0, [rank[score] for score, _ in chances], [number[blows] for _, blows in chances]] = shares
         matrices, tally = stack(list(number), step.lands[side], enemy, listed[enemy])
         lands.append(table @ matrices[:, starts[enemy]].transpose(1, 0, 2))
         tallies.append(table @ tally[:, starts[enemy]].transpose(1, 0, 2))
         spared.append(table.sum(axis=-1, keepdims=True) * listed[enemy].identity[0, starts[enemy]][:, None])
     lanes.make_room(
-        np.broadcast_shapes(*(each.shape[:-3] for each in lands)), len(pairs) * listed[0].size * listed[1].size
+        np.broadcast_shapes(*(landed.shape[:-3] for landed in lands)), len(pairs) * listed[0].size * listed[1].size
     )
 
     def below(by_score: Array) -> Array:

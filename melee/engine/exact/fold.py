@@ -15,7 +15,7 @@ from melee.engine.language.steps import Call, Chance, Note, Pick, Step, Then, Un
 from melee.engine.memo import Memo
 
 TIE = 1e-12
-"""Options whose worth differs by no more than this are equally good."""
+"""Options whose edges differ by no more than this are equally good."""
 
 Tally = tuple[Any, Any, Any, Any]
 """Expected dice, throws and decisions, and the chance of `no_reply`."""
@@ -89,11 +89,11 @@ def picked(step: Pick) -> tuple[str, Folded]:
     best: tuple[str, Folded] | None = None
     best_score: tuple[float, ...] = ()
     for name, option in step.options.items():
-        found = fold(option)
-        score = step.score(_plain(found[0]))
+        folded = fold(option)
+        score = step.score(_plain(folded[0]))
         score = score if isinstance(score, tuple) else (score,)
         if best is None or _beats(score, best_score):
-            best, best_score = (name, found), score
+            best, best_score = (name, folded), score
     assert best
     return best
 
@@ -103,11 +103,11 @@ def _beats(score: tuple[float, ...], other: tuple[float, ...]) -> bool:
     return next((new > old for new, old in zip(score, other, strict=True) if abs(new - old) > TIE), False)
 
 
-def _plain(found: Mapping[Any, Any]) -> Mapping[Any, float]:
-    for p in found.values():
+def _plain(odds: Mapping[Any, Any]) -> Mapping[Any, float]:
+    for p in odds.values():
         if isinstance(p, np.ndarray):
             raise NeedsOneValue(p.shape)
-    return found
+    return odds
 
 
 def _then(step: Then) -> Folded:
@@ -120,8 +120,8 @@ def _then(step: Then) -> Folded:
         if not isinstance(following, Step):
             out[following] = get(following, 0.0) + p
             continue
-        found, tally = fold(following)
-        for result, q in found.items():
+        odds, tally = fold(following)
+        for result, q in odds.items():
             out[result] = get(result, 0.0) + p * q
         if len(out) > limits.STATES:
             limits.check_solvable(len(out), limits.STATES, "ways for the dice to fall (at least)", USE_ICEPOOL)
@@ -132,8 +132,8 @@ def _then(step: Then) -> Folded:
 
 
 def _until(step: Until) -> Folded:
-    found, (dice, throws, decisions, no_reply) = fold(step.attempt)
-    kept = {value: p for value, p in _plain(found).items() if step.accept(value)}
+    odds, (dice, throws, decisions, no_reply) = fold(step.attempt)
+    kept = {value: p for value, p in _plain(odds).items() if step.accept(value)}
     share = sum(kept.values())
     if not share:
         raise MeleeError("The rule never ends: it rolls again until a result that the dice can't give.")
@@ -142,12 +142,12 @@ def _until(step: Until) -> Folded:
 
 def _call(step: Call, key: tuple[Any, ...]) -> Folded:
     try:
-        found = fold(step.body())
+        folded = fold(step.body())
         if lanes.in_use() and lanes.any_in(step.args):
-            lanes.refuse_any_in(tuple(found[0]))
+            lanes.refuse_any_in(tuple(folded[0]))
     except NeedsOneValue as refusal:
-        found = _lane_by_lane(step.rule, *lanes.apart(step.args, refusal))
-    return _CALLS.put(key, found, sum(150 + getattr(p, "nbytes", 0) for p in found[0].values()))
+        folded = _lane_by_lane(step.rule, *lanes.apart(step.args, refusal))
+    return _CALLS.put(key, folded, sum(150 + getattr(p, "nbytes", 0) for p in folded[0].values()))
 
 
 def _lane_by_lane(rule: Callable[..., Any], distinct: list[tuple[Any, ...]], lane_of: NDArray[np.intp]) -> Folded:
@@ -155,5 +155,5 @@ def _lane_by_lane(rule: Callable[..., Any], distinct: list[tuple[Any, ...]], lan
     parts = [fold(Call(rule, args))[0] for args in distinct]
     values = list(dict.fromkeys(chain(*parts)))
     lanes.make_room(lane_of.shape, 8 * len(values))
-    table = np.array([[found.get(value, 0.0) for found in parts] for value in values]).take(lane_of, axis=1)
+    table = np.array([[odds.get(value, 0.0) for odds in parts] for value in values]).take(lane_of, axis=1)
     return dict(zip(values, table, strict=True)), NOTHING

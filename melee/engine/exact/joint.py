@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from melee.engine import lanes
-from melee.engine.exact.matrices import Array
+from melee.engine.exact.matrices import Array, joined
 
 _TERMS = 200  # with more, an array is cheaper
 
@@ -39,7 +39,7 @@ class Product:
         """All the terms as one block, less those that are 0."""
         if len(self.blocks) > 1:
             blocks = [block for block in self.blocks if all(map(np.count_nonzero, block))] or self.blocks[:1]
-            self.blocks = ([_joined(side) for side in zip(*blocks, strict=True)],)
+            self.blocks = ([joined(side, -3) for side in zip(*blocks, strict=True)],)
         return self.blocks[0]
 
     def with_side(self, side: int, new: Array) -> "Product":
@@ -48,18 +48,6 @@ class Product:
 
 
 Joint = Array | Product
-
-
-def _joined(parts: Sequence[Array]) -> Array:
-    shapes = {part.shape[:-3] for part in parts}
-    if len(shapes) == 1:
-        return np.concatenate(parts, axis=-3)
-    whole = np.empty((*np.broadcast_shapes(*shapes), sum(part.shape[-3] for part in parts), *parts[0].shape[-2:]))
-    low = 0
-    for part in parts:
-        whole[..., low : low + part.shape[-3], :, :] = part
-        low += part.shape[-3]
-    return whole
 
 
 def dense(joint: Joint) -> Array:

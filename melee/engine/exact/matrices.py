@@ -10,13 +10,12 @@ from melee.engine import lanes
 from melee.engine.errors import MeleeError
 from melee.engine.exact.fold import NOTHING, Folded, Tally, fold, try_fold
 from melee.engine.lanes import NeedsOneValue
-from melee.engine.language.steps import Change, Effect, Side, Step, Then, base_of, changed
+from melee.engine.language.steps import Change, Condition, Effect, Side, Step, Then, base_of, changed
 from melee.engine.memo import Memo
 
 Array = NDArray[Any]
 
 _GROWTH = 50  # conditions that are added at once
-_LISTED = Memo(megabytes=16)
 _MATRICES = Memo(megabytes=96)
 
 
@@ -34,12 +33,13 @@ class Conditions:
 
     @staticmethod
     def of(conditions: Collection[Any]) -> "Conditions":
-        key = (type(base_of(next(iter(conditions)))), frozenset(conditions))
-        known = _LISTED.get(key)
-        if known is None:
-            known = Conditions(tuple(sorted(conditions, key=repr)))
-            _LISTED.put(key, known, 8 * known.size**2 + 300 * known.size)
-        return known
+        return _listed(frozenset(conditions), type(base_of(next(iter(conditions)))))
+
+
+@Memo(megabytes=16).remembers(lambda listed: 8 * listed.size**2 + 300 * listed.size)
+def _listed(conditions: frozenset[Condition], kind: type) -> Conditions:
+    """`kind` is there because the conditions of two games may be equal as tuples."""
+    return Conditions(tuple(sorted(conditions, key=repr)))
 
 
 class Outgrown(BaseException):
@@ -71,16 +71,24 @@ def as_array(tally: Tally) -> Array:
     return np.zeros(4) if np.ndarray in map(type, tally) else np.array(tally, dtype=float)
 
 
+def joined(parts: Sequence[Array], axis: int) -> Array:
+    """Concatenate along an axis that is counted from the end. The parts may differ in their lanes, which come first."""
+    if len(shapes := {part.shape[:axis] for part in parts}) > 1:
+        shape = np.broadcast_shapes(*shapes)
+        parts = [np.full(shape + part.shape[axis:], part) for part in parts]
+    return np.concatenate(parts, axis) if len(parts) > 1 else parts[0]
+
+
 def weights(chances: Iterable[Any]) -> Array:
     """Chances by lane and value."""
     chances = list(chances)
     shapes = {p.shape for p in chances if type(p) is np.ndarray}
     if not shapes:
         return np.array([chances])
-    found = np.empty((len(chances), *np.broadcast_shapes(*shapes)))
-    for place, p in enumerate(chances):
-        found[place] = p
-    return np.moveaxis(found, 0, -1)
+    by_value = np.empty((len(chances), *np.broadcast_shapes(*shapes)))
+    for index, p in enumerate(chances):
+        by_value[index] = p
+    return np.moveaxis(by_value, 0, -1)
 
 
 def summarise(step: Any, side: Side, listed: Conditions) -> Summary:
@@ -101,12 +109,12 @@ def summarise(step: Any, side: Side, listed: Conditions) -> Summary:
         return known
     if kind is Then:
         return _then(step, side, listed)
-    found = try_fold(step)
-    if found is None:
+    folded = try_fold(step)
+    if folded is None:
         raise MeleeError(
             "A step that must change one fighter alone can't look at one, offer a choice or change the other."
         )
-    chances, tally = found
+    chances, tally = folded
     matrices = {value: np.asarray(p)[..., None, None] * listed.identity for value, p in chances.items()}
     return Summary(matrices, listed.free if tally is NOTHING else listed.free + as_array(tally))
 
@@ -115,10 +123,10 @@ def _work_out(step: Change | Effect, listed: Conditions) -> Summary:
     try:
         if isinstance(step, Change):
             return _change(step, listed)
-        found = summarise(step.body(), step.side, listed)
+        summary = summarise(step.body(), step.side, listed)
         if lanes.in_use():
-            lanes.refuse_any_in(tuple(found.matrices))
-        return found
+            lanes.refuse_any_in(tuple(summary.matrices))
+        return summary
     except NeedsOneValue as refusal:
         distinct, lane_of = lanes.apart(step.args, refusal)
     lanes.make_room(lane_of.shape, listed.size**2)
@@ -140,12 +148,12 @@ def _change(step: Change, listed: Conditions) -> Summary:
         raise Outgrown(step.side, _closure(step, set(listed.conditions), new))
     size, number = listed.size, listed.number
     cells = [row * size + number[after] for row, (chances, _) in enumerate(folded) for after in chances]
-    each = weights(p for chances, _ in folded for p in chances.values())
-    lanes.make_room(each.shape[:-1], size**2)
-    matrix = np.zeros((*each.shape[:-1], size**2))
-    matrix[..., cells] = each
-    tally = listed.free if each.size > len(cells) else np.array([tally for _, tally in folded], dtype=float)
-    return Summary({None: matrix.reshape(*each.shape[:-1], size, size)}, tally)
+    shares = weights(p for chances, _ in folded for p in chances.values())
+    lanes.make_room(shares.shape[:-1], size**2)
+    matrix = np.zeros((*shares.shape[:-1], size**2))
+    matrix[..., cells] = shares
+    tally = listed.free if shares.size > len(cells) else np.array([tally for _, tally in folded], dtype=float)
+    return Summary({None: matrix.reshape(*shares.shape[:-1], size, size)}, tally)
 
 
 def check_conditions(given: Iterable[Any]) -> None:
@@ -164,8 +172,8 @@ def _closure(step: Change, found: set[Any], new: set[Any]) -> Conditions:
 
 
 def _then(step: Then, side: Side, listed: Conditions) -> Summary:
-    if (found := try_fold(step.first)) is not None:
-        return _after_dice(found, step.follow, side, listed)
+    if (folded := try_fold(step.first)) is not None:
+        return _after_dice(folded, step.follow, side, listed)
     out: dict[Any, Array] = {}
     first, tally = summarise(step.first, side, listed)
     for value, before in first.items():
@@ -186,25 +194,23 @@ def _after_dice(rolled: Folded, follow: Callable[[Any], Any], side: Side, listed
     parts = [summarise(follow(value), side, listed) for value in chances]
     if own is NOTHING and len(parts) == 1:
         return parts[0]
-    each = weights(chances.values())
+    shares = weights(chances.values())
     tally = listed.free
-    if each.size == len(parts):
-        tally = (each.ravel() @ np.array([part.tally.ravel() for part in parts])).reshape(-1, 4) + as_array(own)
+    if shares.size == len(parts):
+        tally = (shares.ravel() @ np.array([part.tally.ravel() for part in parts])).reshape(-1, 4) + as_array(own)
     by_result: dict[Any, dict[int, Array]] = {}
-    for place, part in enumerate(parts):
+    for index, part in enumerate(parts):
         for result, matrix in part.matrices.items():
-            by_result.setdefault(result, {})[place] = matrix
-    return Summary({result: _mixed(each[..., list(of)], list(of.values())) for result, of in by_result.items()}, tally)
+            by_result.setdefault(result, {})[index] = matrix
+    return Summary(
+        {result: _mixed(shares[..., list(of)], list(of.values())) for result, of in by_result.items()}, tally
+    )
 
 
 def _mixed(shares: Array, matrices: list[Array]) -> Array:
     """The sum of some matrices, each times its share. Shares are by lane and matrix."""
-    shapes = {matrix.shape for matrix in matrices}
-    shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-    stacked = np.empty((*shape[:-2], len(matrices), *shape[-2:]))
-    for place, matrix in enumerate(matrices):
-        stacked[..., place, :, :] = matrix
+    stacked = joined([matrix[..., None, :, :] for matrix in matrices], -3)
     if shares.size > len(matrices):
-        lanes.make_room(np.broadcast_shapes(shares.shape[:-1], shape[:-2]), shape[-1] ** 2)
+        lanes.make_room(np.broadcast_shapes(shares.shape[:-1], stacked.shape[:-3]), stacked.shape[-1] ** 2)
     whole = shares[..., None, :] @ stacked.reshape(*stacked.shape[:-2], -1)
-    return whole.reshape(*whole.shape[:-2], *shape[-2:])
+    return whole.reshape(*whole.shape[:-2], *stacked.shape[-2:])

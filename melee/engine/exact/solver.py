@@ -24,49 +24,28 @@ from melee.engine.language.steps import base_of
 from melee.engine.language.turns import Turns
 from melee.engine.memo import Memo
 
-# Sharing the later exchanges of a fight to the finish with its twins: A against B, B against A, and other charges.
-
-
-_SOLVED = Memo(megabytes=48)
-
 
 class Later(NamedTuple):
-    """The exchanges that repeat, by phase."""
+    """The exchanges that repeat, by phase. Twin fights share them: A against B, B against A, and other charges."""
 
-    listed: tuple[Conditions, Conditions]
     exchanges: list[tuple[Array, Array]]
     """The matrix and the tally."""
-    worths: list[Array]
-    """With best play, the worth of each state before that phase. Empty if nobody asked."""
+    edges: list[Array]
+    """With best play, the edge from each state before that phase. Empty if nobody asked."""
 
-    def swapped(self, shift: int) -> "Later":
-        """As seen from the other side, whose cycle begins `shift` phases on."""
-        a, b = self.listed
+    def swapped(self, a: Conditions, b: Conditions, shift: int) -> "Later":
+        """As seen from the other side, whose cycle begins `shift` phases on. `a` and `b` are as seen from this one."""
         states = np.arange(a.size * b.size).reshape(a.size, b.size).T.ravel()
         standing = np.arange(int(a.up.sum() * b.up.sum())).reshape(int(a.up.sum()), -1).T.ravel()
         exchanges = [(matrix[:, standing][:, :, states], tally[:, standing]) for matrix, tally in self.exchanges]
-        worths = [-worth[states] for worth in self.worths]
-        return Later((b, a), exchanges[shift:] + exchanges[:shift], worths[shift:] + worths[:shift])
-
-
-def keep(key: Hashable, later: Later) -> None:
-    _SOLVED.put((key, later.listed), later, sum(matrix.nbytes + tally.nbytes for matrix, tally in later.exchanges))
-
-
-def find(key: Hashable, swapped_key: Hashable, shift: int, listed: tuple[Conditions, Conditions]) -> Later | None:
-    if known := _SOLVED.get((key, listed)):
-        return known
-    swapped = _SOLVED.get((swapped_key, listed[::-1]))
-    return swapped.swapped(shift) if swapped else None
-
-
-# The exact result of a fight of one exchange, of several, or to the finish.
+        edges = [-edge[states] for edge in self.edges]
+        return Later(exchanges[shift:] + exchanges[:shift], edges[shift:] + edges[:shift])
 
 
 _LOWEST = np.array([-1.0 if field == "edge" else 0.0 for field in FIGURES])
 _HIGHEST = np.array([np.inf if field in DAMAGE else 1.0 for field in FIGURES])
 _NO_REPLY = np.array([float(field == "no_reply") for field in FIGURES])
-_FOUND = Memo(megabytes=8)
+_FOUND, _TWINS = Memo(megabytes=8), Memo(megabytes=48)
 _BEST = ("best", "best")
 T = TypeVar("T")
 _FEW_PAIRS = 100
@@ -135,7 +114,7 @@ class Solver:
             try:
                 self.space = self._back_end()
                 self.payoff = self.space.down[1] - self.space.down[0]
-                self._worths: dict[int, Array] = {}
+                self._edges: dict[int, Array] = {}
                 self._twin: Later | None = None
                 return job()
             except Outgrown as outgrown:
@@ -163,10 +142,7 @@ class Solver:
         return DenseSpace(self.fight, (a, b), self.effort, self.rewrite)
 
     def _solve(self) -> Solution:
-        space, shared = self.space, self._shared()
-        self._twin = find(*shared) if shared else None
-        if self._twin and isinstance(self.fight.later, Shared):
-            self.fight.later.on_reuse()
+        space, twin_key = self.space, self._find_twin()
         ends, tally = space.opening(partial(self.future, 1))
         self.attacker_hurt_at_once = bool((ends @ space.hurt[0]).any())
         no_reply, exchanges = tally[..., NO_REPLY], np.ones(1)
@@ -182,8 +158,9 @@ class Solver:
             ends = ends * space.down.max(axis=0) + moved
         if self.length is None:
             later = [self._after(phase + 1) for phase in self.fight.cycle]
-            if shared and not self._twin:
-                keep(shared[0], Later(shared[-1], later, [*self._worths.values()]))
+            if twin_key and not self._twin:
+                size = sum(matrices.nbytes + tallies.nbytes for matrices, tallies in later)
+                _TWINS.put(twin_key, Later(later, [*self._edges.values()]), size)
             ends, fought = to_the_finish(
                 [matrices for matrices, _ in later], space.standing, space.hurt.max(axis=0), ends
             )
@@ -195,19 +172,24 @@ class Solver:
     def _fields(self, ends: Array, no_reply: Array) -> Array:
         return (ends @ self.space.adds + no_reply[..., None] * _NO_REPLY).clip(_LOWEST, _HIGHEST)
 
-    def _shared(self) -> tuple[Hashable, Hashable, int, tuple[Conditions, Conditions]] | None:
-        """The arguments of `twins.find`, if this fight can have twins."""
+    def _find_twin(self) -> Hashable:
+        """Take the later exchanges of a twin that has been solved. Gives the key for this fight's, if it can share."""
         later, plays, space = self.fight.later, self.fight.plays, self.space
         if self.length or lanes.in_use() or not (isinstance(later, Shared) and isinstance(space, DenseSpace)):
             return None
-        return (later.key, plays, self.effort), (later.swapped_key, plays[::-1], self.effort), later.shift, space.listed
+        a, b = space.listed
+        self._twin = _TWINS.get(key := (later.key, plays, self.effort, a, b))
+        if not self._twin and (other := _TWINS.get((later.swapped_key, plays[::-1], self.effort, b, a))):
+            self._twin = other.swapped(b, a, later.shift)
+        if self._twin:
+            later.on_reuse()
+        return key
 
     def _after(self, done: int) -> tuple[Any, Array]:
         """The exchange that follows `done` exchanges, as the sides play it."""
         if self._twin:
             return self._twin.exchanges[self.fight.phase(done)]
-        found = self.space.later(self.fight.phase(done), self.fight.plays, partial(self.future, done + 1))
-        return found
+        return self.space.later(self.fight.phase(done), self.fight.plays, partial(self.future, done + 1))
 
     def _chain(self, matrices: list[Any]) -> AbsorbingChain:
         return AbsorbingChain(matrices, self.space.standing, self.space.hurt.max(axis=0))
@@ -217,56 +199,56 @@ class Solver:
         """Once solved: the phases and pairs of conditions from which a fight to the finish can get nowhere."""
         space, cycle = self.space, self.fight.cycle
         chain = self._chain([_one(self._after(phase + 1)[0]) for phase in cycle])
-        places, rows = np.nonzero(chain.stuck.reshape(len(cycle), -1))
-        return {(cycle[place], space.states[space.standing[row]]) for place, row in zip(places, rows, strict=True)}
+        phases, rows = np.nonzero(chain.stuck.reshape(len(cycle), -1))
+        return {(cycle[phase], space.states[space.standing[row]]) for phase, row in zip(phases, rows, strict=True)}
 
     def future(self, done: int) -> Array:
         """The attacker's edge from each state after `done` exchanges, if both play their best from there."""
         if self.length and done >= self.length:
             return self.payoff
-        if not self._worths:
+        if not self._edges:
             if self.length:
-                worths = {self.length: self.payoff}
+                edges = {self.length: self.payoff}
             else:
-                worths = {phase + 1: worth for phase, worth in zip(self.fight.cycle, self._endless(), strict=True)}
-            for earlier in range(min(worths) - 1, 0, -1):
-                following = worths[earlier + 1]
-                worths[earlier] = self._with(self._best(self.fight.phase(earlier), following) @ following)
-            self._worths = worths
-        return self._worths[done if self.length else self.fight.phase(done) + 1]
+                edges = {phase + 1: edge for phase, edge in zip(self.fight.cycle, self._endless(), strict=True)}
+            for earlier in range(min(edges) - 1, 0, -1):
+                following = edges[earlier + 1]
+                edges[earlier] = self._with(self._best(self.fight.phase(earlier), following) @ following)
+            self._edges = edges
+        return self._edges[done if self.length else self.fight.phase(done) + 1]
 
     def _best(self, phase: int, future: Array) -> Array:
         matrices, _ = self.space.later(phase, _BEST, lambda: future)
         return _one(matrices)
 
-    def _with(self, standing_worth: Array) -> Array:
-        worth = self.payoff.copy()
-        worth[self.space.standing] = standing_worth
-        return worth
+    def _with(self, standing_edge: Array) -> Array:
+        edge = self.payoff.copy()
+        edge[self.space.standing] = standing_edge
+        return edge
 
     def _endless(self) -> list[Array]:
-        """Policy iteration: find the best moves for a guess at the worths, and solve the chain for better worths.
+        """Policy iteration: find the best moves for a guess at the edges, and solve the chain for better edges.
 
-        It goes backward through the phases, so that each has the newest worth of the one after it.
+        It goes backward through the phases, so that each has the newest edge of the one after it.
         """
-        if self._twin and self._twin.worths:
-            return self._twin.worths
+        if self._twin and self._twin.edges:
+            return self._twin.edges
         cycle, size = self.fight.cycle, len(self.fight.cycle)
-        worth, matrices, unchanged = [self.payoff] * size, [np.empty(0)] * size, 0
+        edge, matrices, unchanged = [self.payoff] * size, [np.empty(0)] * size, 0
         for attempt, at in product(range(300), reversed(range(size))):
-            after = worth[(at + 1) % size]
+            after = edge[(at + 1) % size]
             matrices[at] = self._best(cycle[at], after)
             stepped = self._with(matrices[at] @ after)
-            if np.abs(stepped - worth[at]).max() < 5e-12:
+            if np.abs(stepped - edge[at]).max() < 5e-12:
                 unchanged += 1
                 if unchanged == size:
-                    return worth
+                    return edge
                 continue
-            worth[at], unchanged = stepped, 0
+            edge[at], unchanged = stepped, 0
             all_played = attempt > 0 or at == 0
             # Two sides that improve at once can go round in circles. Plain steps can't, so mix them in.
             if all_played and (attempt < 10 or attempt % 10 == 0):
-                worth = [*map(self._with, self._chain(matrices).worth(self.payoff))]
+                edge = [*map(self._with, self._chain(matrices).worth(self.payoff))]
         raise MeleeError('Best play to the finish did not settle. Ask for a number of exchanges, or play="greedy".')
 
 

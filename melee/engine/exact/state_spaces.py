@@ -1,6 +1,6 @@
 """The states of a fight, numbered, with the matrix of each exchange and the figures that each adds to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +8,10 @@ import numpy as np
 
 from melee.engine import limits
 from melee.engine.exact.dense import Exchange, Rest
-from melee.engine.exact.matrices import Array, Conditions
+from melee.engine.exact.matrices import Array, Conditions, joined
 from melee.engine.fight import Fight, Play
-from melee.engine.language.steps import ATTACKER, DEFENDER, Choice, Secret
+from melee.engine.language.steps import SIDES, Choice, Secret
 from melee.engine.language.turns import Turns
-
-# The figures that every result has.
-
 
 FIELDS = (
     "attacker_wins",
@@ -39,11 +36,8 @@ def read_off(down: Array, hurt: Array, lost: Array) -> Array:
     return np.array([b * (1 - a), a * (1 - b), a * b, (1 - a) * (1 - b), b - a, *hurt, 0 * a, *lost]).T
 
 
-# The states of a fight, numbered, with the matrix of each exchange between them.
-
-
 Future = Callable[[], Array]
-"""Gives the attacker's worth of each state once the exchange is over."""
+"""Gives the attacker's edge from each state once the exchange is over."""
 _CHUNK = 2_000_000  # chances in one joint distribution
 
 
@@ -88,12 +82,12 @@ class DenseSpace(StateSpace):
         self.fight, self.effort, self.rewrite = fight, effort, rewrite
         self.listed = a, b = listed[0], listed[1]
         self.start = a.number[fight.start[0]] * b.size + b.number[fight.start[1]]
-        flags = np.empty((3, 2, a.size, b.size))
-        flags[0, 0], flags[0, 1] = a.down[:, None], b.down
-        flags[1:, 0] = np.array([fight.harm(ATTACKER, now) for now in a.conditions]).T[:, :, None]
-        flags[1:, 1] = np.array([fight.harm(DEFENDER, now) for now in b.conditions]).T[:, None, :]
-        self.down, self.hurt, self.lost = flags.reshape(3, 2, -1)
-        self._known: dict[Any, tuple[Array, Array]] = {}
+        # By side, condition, and then whether it is down, whether it is hurt, and the health that it has lost.
+        flags = [np.array([(now.down, *fight.harm(side, now)) for now in listed[side].conditions]) for side in SIDES]
+        by_state = np.array([flags[0].repeat(b.size, axis=0), np.tile(flags[1], (a.size, 1))], dtype=float)
+        self.down, self.hurt, self.lost = by_state.transpose(2, 0, 1)
+        self._known: dict[Hashable, tuple[list[Array], tuple[Array, Array]]] = {}
+        """By exchange and plays: the future that best play looked at, if it did, and the answer."""
 
     @cached_property
     def states(self) -> list[tuple[Any, Any]]:  # type: ignore[override]
@@ -115,43 +109,24 @@ class DenseSpace(StateSpace):
         return np.eye(len(step.options))[exchange.chosen(step, rest)[0, a, b]]
 
     def _run(self, phase: int | None, plays: tuple[Play, Play], future: Future) -> tuple[Array, Array]:
-        """An exchange without best play is solved once. With it, again whenever the worth of the future has changed."""
-        key = (phase, plays)
-        if key in self._known:
-            return self._known[key]
-        seen, answer = self._known.get((key, "looked"), (None, None))
-        if seen is not None and np.array_equal(seen, future()):
-            return answer  # type: ignore[return-value]
+        """An exchange without best play is solved once. With it, again whenever the future has changed."""
+        if known := self._known.get((phase, plays)):
+            looked, answer = known
+            if not looked or np.array_equal(looked[0], future()):
+                return answer
         looked = []
 
-        def peek() -> Array:
+        def look() -> Array:
             looked.append(future())
             return looked[-1]
 
         if phase is None:
-            exchange = Exchange(self.listed, plays, peek, self.effort, self.rewrite)
-            found = exchange.run(
-                self.fight.first,
-                (np.array([self.start // self.listed[1].size]), np.array([self.start % self.listed[1].size])),
-            )
+            step, rewrite, (a, b) = self.fight.first, self.rewrite, np.divmod([self.start], self.listed[1].size)
         else:
-            a, b = (np.flatnonzero(listed.up) for listed in self.listed)
-            exchange = Exchange(self.listed, plays, peek, self.effort)
-            width = max(1, _CHUNK // (self.down.shape[1] * len(b)))
-            parts = [
-                exchange.run(self.fight.phases[phase], (a[low : low + width], b)) for low in range(0, len(a), width)
-            ]
-            found = _joined([ends for ends, _ in parts]), _joined([tally for _, tally in parts])
-        if looked:
-            self._known[key, "looked"] = (looked[0], found)  # type: ignore[assignment]
-        else:
-            self._known[key] = found
-        return found
-
-
-def _joined(parts: list[Array]) -> Array:
-    """By lane and start, from some of the starts at a time."""
-    if len(parts) == 1:
-        return parts[0]
-    shape = np.broadcast_shapes(*(part.shape[:-2] for part in parts))
-    return np.concatenate([np.broadcast_to(part, (*shape, *part.shape[-2:])) for part in parts], axis=-2)
+            step, rewrite, (a, b) = self.fight.phases[phase], None, (listed.up.nonzero()[0] for listed in self.listed)
+        exchange = Exchange(self.listed, plays, look, self.effort, rewrite)
+        width = max(1, _CHUNK // (self.down.shape[1] * len(b)))
+        parts = [exchange.run(step, (a[low : low + width], b)) for low in range(0, len(a), width)]
+        answer = joined([ends for ends, _ in parts], -2), joined([tally for _, tally in parts], -2)
+        self._known[phase, plays] = looked, answer
+        return answer

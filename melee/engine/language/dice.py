@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import wraps
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
+from operator import mul
 from typing import Any, ClassVar, ParamSpec, TypeVar
 
 from melee.engine import lanes, limits
@@ -22,12 +23,11 @@ Counts = tuple[int, ...]
 Tell = Callable[[Any], str] | None
 
 _ROLLS = Memo(megabytes=32)
-_DIGIT = 16  # the fewest bits for one counter of `count`, so that rolls of any size share their partial sums
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Roll(Step[Any]):
-    """Dice thrown together. Each die lists what its faces, from 1 up, are worth."""
+    """Dice thrown together. Each die lists what its faces, from 1 up, give."""
 
     label: str
     dice: tuple[tuple[Any, ...], ...]
@@ -77,9 +77,9 @@ class _Faces(Roll):
     def work_out(self) -> dict[Any, float]:
         number, sides = len(self.dice), len(self.dice[0]) if self.dice else 1
         limits.check_solvable(comb(number + sides - 1, number), limits.STATES, "ways for the dice to fall", USE_ICEPOOL)
-        each = factorial(number) / sides**number
+        one_way = factorial(number) / sides**number
         return {
-            Several(faces): each / prod(map(factorial, Counter(faces).values()))
+            Several(faces): one_way / prod(map(factorial, Counter(faces).values()))
             for faces in combinations_with_replacement(range(sides, 0, -1), number)
         }
 
@@ -92,18 +92,15 @@ class _Count(Roll):
 
     def work_out(self) -> dict[Any, float]:
         """The counters are packed into one integer, as its digits in a base that no total can reach."""
-        lowest = min(0, *(number for die in set(self.dice) for face in die for number in face))
-        highest = max(number for die in set(self.dice) for face in die for number in face)
-        width = max(_DIGIT, (len(self.dice) * (highest - lowest)).bit_length())
-        places, mask, least = range(0, width * len(self.dice[0][0]), width), 2**width - 1, lowest * len(self.dice)
+        numbers = {0, *(number for die in set(self.dice) for face in die for number in face)}
+        lowest, least = min(numbers), min(numbers) * len(self.dice)
+        base = len(self.dice) * (max(numbers) - lowest) + 1
+        units = [base**digit for digit in range(len(self.dice[0][0]))]
         packed = {
-            die: tuple(
-                sum((number - lowest) << place for number, place in zip(face, places, strict=True)) for face in die
-            )
-            for die in set(self.dice)
+            die: tuple(sum(map(mul, face, units)) - lowest * sum(units) for face in die) for die in set(self.dice)
         }
-        totals = _sums(tuple(packed[die] for die in self.dice))
-        return {Several([(total >> place & mask) + least for place in places]): p for total, p in totals.items()}
+        totals = _sums(map(packed.__getitem__, self.dice))
+        return {Several([total // unit % base + least for unit in units]): p for total, p in totals.items()}
 
 
 class _Total(Roll):
@@ -130,22 +127,16 @@ class _Highest(Roll):
         return {face: (face / sides) ** number - ((face - 1) / sides) ** number for face in self.dice[0]}
 
 
-def _sums(dice: tuple[tuple[int, ...], ...]) -> dict[int, float]:
-    if not dice:
-        return {0: 1.0}
-    known = _ROLLS.get(dice)
-    if known is None:
-        if len(dice) > limits.DICE and not _ROLLS.get(dice[:-1]):  # in stages, or the calls would go too deep
-            for fewer in range(limits.DICE, len(dice), limits.DICE):
-                _sums(dice[:fewer])
-        known, earlier = {}, _sums(dice[:-1])
-        for worth, faces in Counter(dice[-1]).items():
-            share = faces / len(dice[-1])
+def _sums(dice: Iterable[tuple[int, ...]]) -> dict[int, float]:
+    totals = {0: 1.0}
+    for die in dice:
+        earlier, totals = totals, {}
+        for number, faces in Counter(die).items():
+            share = faces / len(die)
             for total, p in earlier.items():
-                known[total + worth] = known.get(total + worth, 0.0) + p * share
-        limits.check_solvable(len(known), limits.STATES, "ways for the dice to fall", USE_ICEPOOL)
-        _ROLLS.put(dice, known, 120 * len(known))
-    return known
+                totals[total + number] = totals.get(total + number, 0.0) + p * share
+        limits.check_solvable(len(totals), limits.STATES, "ways for the dice to fall", USE_ICEPOOL)
+    return totals
 
 
 def _lane_by_lane(build: Callable[P, R]) -> Callable[P, R]:
@@ -243,8 +234,8 @@ def successes(label: str, number: int, need: int, sides: int = 6, critical: int 
             return 0, 0
         return (1, 0) if critical is not None and face >= critical else (0, 1)
 
-    def tell(found: Counts) -> str:
-        return f"{sum(found)} of {number}" + (f", {found[0]} critical" if found[0] else "")
+    def tell(rolled: Counts) -> str:
+        return f"{sum(rolled)} of {number}" + (f", {rolled[0]} critical" if rolled[0] else "")
 
     pool = [tuple(map(counts, range(1, sides + 1)))] * len(_alike("successes", label, number, sides))
     rolled = count(f"{label} ({need}+)", pool, tell) if pool else chance(label, {Several((0, 0)): 1}, dice=0)
