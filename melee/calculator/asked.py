@@ -1,70 +1,66 @@
 """Reading a link. It holds names and stats, and nothing in it is ever run."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from melee.ask import fights
-from melee.calculator import fields
-from melee.calculator.fields import Link, read_fighter
+from melee.calculator.fields import Link, read_fighter, stock, within
 from melee.model import registry
-from melee.model.ruleset import Game, Ruleset
+from melee.model.profiles import Fighter, Profile
+from melee.model.ruleset import Ruleset
+from melee.present.link import linked_columns
+from melee.present.words import stat_line
 
 _LONGEST_NOTE = 1_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Asked:
     link: Link
-    game: Game
-    attacker: Any
-    """A fighter of that game, as is the defender."""
-    defender: Any
-    chosen: Ruleset
-    """The rule that is told, and explained."""
-    rulesets: list[Ruleset]
-    """Those that are compared, with the chosen one among them."""
-    seed: int
-    """Of the told fight."""
+    """With the usual value of each of the question's fields that it leaves out."""
+    notes: list[str] = field(default_factory=list)
+    """What the figures don't show of the fighters that have been read."""
 
+    def __post_init__(self) -> None:
+        game = self.game = registry.game(self.link.get("game", ""))
+        self.attacker, self.defender = self.fighter("a", "Attacker"), self.fighter("d", "Defender")
+        every = {rules.name: self._with_options(rules) for rules in registry.rulesets_of(game.name)}
+        self.chosen = every[fights.listed(self.link.get("rules") or None, game.name)[0].name]
+        """The rule that is told, and explained."""
+        self.rulesets = [rules for rules in every.values() if rules.compared or rules is self.chosen]
 
-def about_the_fighters(asked: Asked, mob: Mapping[str, Any] | None = None) -> list[str]:
-    """What the figures don't show, such as a gang file's notes. `mob` has any further fighters, by their keys."""
-    found = []
-    for prefix, fighter in {"a": asked.attacker, "d": asked.defender, **(mob or {})}.items():
-        if notes := asked.link.get(f"{prefix}.notes"):
-            found.append(f"From a gang file: {notes[:_LONGEST_NOTE]}")
+    def _with_options(self, rules: Ruleset) -> Ruleset:
+        typed = within(self.link, f"set({rules.name})")
+        return rules.replace(**{rules.option(name).name: value for name, value in typed.items() if value})
+
+    def fighter(self, prefix: str, side: str) -> Fighter:
+        """One that differs from the roster's fighter of its name never goes by that name alone."""
+        cells = within(self.link, prefix)
+        fighter = read_fighter(self.game, cells, side)
+        usual = stock(self.game).get(fighter.name)
+        changes = [_changes(fighter, usual)]
+        for weapon in dict.fromkeys(fighter.weapons):
+            if own := _changes(weapon, fighter.armoury.get(weapon.name)):
+                changes.append(f"{weapon.name} has {own}")
+        if any(changes):
+            fighter = replace(fighter, name=f"{fighter.name} (changed)") if usual else fighter
+            self.notes.append(f"{fighter.name}: {'. '.join(filter(None, changes))}.")
+        if "notes" in cells:
+            self.notes.append(f"From a gang file: {cells['notes'][:_LONGEST_NOTE]}")
         if unused := [weapon.name for weapon in fighter.weapons if weapon not in fighter.in_play]:
-            found.append(f"{fighter.name} does not fight with: {', '.join(unused)}.")
-        if fighter.starts_with:
-            counts = (f"{name.replace('_', ' ')} {value}" for name, value in fighter.starts_with)
-            found.append(f"{fighter.name} starts with {' and '.join(counts)}.")
-    return list(dict.fromkeys(found))
+            self.notes.append(f"{fighter.name} does not fight with: {', '.join(unused)}.")
+        self.notes += [f"{fighter.name} starts with {name.replace('_', ' ')} {n}." for name, n in fighter.starts_with]
+        self.notes = list(dict.fromkeys(self.notes))
+        return fighter
 
 
-def read(link: Link) -> Asked:
-    game = registry.game(link.get("game", ""))
-    attacker = read_fighter(game, fields.within(link, "a"), "Attacker")
-    defender = read_fighter(game, fields.within(link, "d"), "Defender")
-    every = {rules.name: _with_options(rules, link) for rules in registry.rulesets_of(game.name)}
-    chosen = every[fights.listed(link.get("rules") or next(iter(every)), game.name)[0].name]
-    rulesets = [rules for rules in every.values() if rules.compared or rules is chosen]
-    return Asked(link, game, attacker, defender, chosen, rulesets, fights.whole("seed", link.get("seed", 1)))
-
-
-def _with_options(rules: Ruleset, link: Link) -> Ruleset:
-    typed = fields.within(link, f"set({rules.name})")
-    return rules.replace(**{rules.option(name).name: value for name, value in typed.items() if value})
-
-
-def option_fields(rules: Ruleset) -> list[fields.Field]:
-    found = []
-    for option in rules.declared:
-        usual = "" if rules.options[option.name] is None else option.cell.show(rules.options[option.name])
-        field = fields.for_cell(f"set({rules.name}).{option.name}", option.name.replace("_", " "), option.cell, usual)
-        field["hint"] = option.meaning.replace("`", "")
-        found.append(field)
-    return found
+def _changes(profile: Profile, usual: Profile | None) -> str:
+    """How it differs from the stock one. With none, all its stats."""
+    if usual is None:
+        return stat_line(profile)
+    now, was = profile.as_row(), usual.as_row()
+    shown = {*linked_columns(type(usual)), "weapons"} - {"name"}
+    changed = (header for header in now if header in shown and now[header] != was[header])
+    return "; ".join(f"{header} {now[header] or 'none'} (was {was[header] or 'none'})" for header in changed)
 
 
 def title_of(rules: Ruleset) -> str:

@@ -2,7 +2,6 @@
 
 import ast
 import io
-import json
 import sys
 import zipfile
 from collections.abc import Collection, Iterable
@@ -37,6 +36,8 @@ class Folder(NamedTuple):
 
     files: dict[str, Path]
     """By their places in the page."""
+    rules: list[str]
+    """The rule files among them, as the page's plan names them."""
     left_out: list[str]
     """A sentence on each rule file that can't run there."""
     sources: Sources
@@ -49,7 +50,7 @@ def package() -> Files:
 
 def folder(importable: Collection[str]) -> Folder:
     """The plan's rule files, the helpers that they import, and the files that each game's roster is read from."""
-    plan, found = folders.own_plan(), Folder({}, [], Sources())
+    plan, found = folders.own_plan(), Folder({}, [], [], Sources())
     rules = [path.resolve() for path in house_files.named_by(plan)] if plan else []
     places = {beside: f"folder/rules/{number}" for number, beside in enumerate({path.parent: 0 for path in rules})}
     for path in rules:
@@ -60,24 +61,16 @@ def folder(importable: Collection[str]) -> Folder:
             )
         else:
             found.files.update({f"{places[each.parent]}/{each.name}": each for each in (path, *helpers)})
-    places |= {folders.find("data", game).resolve(): f"folder/data/{game}" for game in registry.games()}
-    places |= {
-        (folders.SHIPPED / "data" / game).resolve(): f"site/melee/_shipped/data/{game}" for game in registry.games()
-    }
+            found.rules.append(f"{places[path.parent]}/{path.name}".removeprefix("folder/"))
     for game in registry.games():
+        places[folders.find("data", game).resolve()] = f"folder/data/{game}"
+        places[(folders.SHIPPED / "data" / game).resolve()] = f"site/melee/_shipped/data/{game}"
         with suppress(MeleeError):  # the page says that this game is left out
             for path in map(Path.resolve, load_fighters(game).files):
                 if path.parent in places:
                     found.files[f"{places[path.parent]}/{path.name}"] = path
     found.sources.read.update({path: content(path) for path in found.files.values()})
     return found
-
-
-def plan(carried: Folder) -> bytes:
-    own = folders.own_plan()
-    places = {path: name.removeprefix("folder/") for name, path in carried.files.items()}
-    kept = [places[path] for path in map(Path.resolve, house_files.named_by(own) if own else []) if path in places]
-    return f"house_rules = {json.dumps(kept, ensure_ascii=False)}\n".encode()
 
 
 def _needs(path: Path, beside: list[Path]) -> tuple[list[Path], set[str]]:

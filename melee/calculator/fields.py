@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any, NotRequired, TypedDict
 
-from melee.calculator import fields
 from melee.engine.errors import MeleeError, about
 from melee.model import house_traits, registry
-from melee.model.cells import Cell, IfKnown, Names, excerpt
-from melee.model.profiles import Carried, Column, Fighter, Profile, columns
-from melee.model.ruleset import Game
+from melee.model.cells import Cell, Names, excerpt
+from melee.model.profiles import Armoury, Fighter, Profile
+from melee.model.ruleset import Game, Ruleset
+from melee.present.link import linked_columns
+from melee.rosters.load import load_fighters
+from melee.rosters.roster import Roster
 
 # The controls of the page's form, described for its script. Every value is text, as it stands in a link.
 
@@ -42,6 +45,15 @@ def for_cell(key: str, label: str, cell: Cell, usual: str = "") -> Field:
     return Field(key=key, label=label, usual=usual, choices=[(each, each) for each in shown], hint=cell.hint)
 
 
+def option_fields(rules: Ruleset) -> list[Field]:
+    found = []
+    for option in rules.declared:
+        usual = "" if rules.options[option.name] is None else option.cell.show(rules.options[option.name])
+        found.append(for_cell(f"set({rules.name}).{option.name}", option.name.replace("_", " "), option.cell, usual))
+        found[-1]["hint"] = option.meaning.replace("`", "")
+    return found
+
+
 def values(fields: Iterable[Field], link: Link) -> dict[str, str]:
     return {each["key"]: link.get(each["key"]) or each["usual"] for each in fields}
 
@@ -56,28 +68,21 @@ def within(link: Link, prefix: str) -> dict[str, str]:
 # A fighter's own column has its header as its key. The others are like `weapon1.AP`, `starts.wounds` and `notes`.
 
 
-def _typed(kind: type[Profile]) -> dict[str, Column]:
-    """A stat that a fight may need has a field, whatever it is called. A price that may be left empty has none."""
-    return {
-        header: each
-        for header, each in columns(kind).items()
-        if not (
-            isinstance(each.cell, Carried) or header == "role" or (header == "cost" and isinstance(each.cell, IfKnown))
-        )
-    }
+@cache
+def stock(game: Game) -> Roster:
+    """A game's own roster. It is read once, as a page's files never change."""
+    return load_fighters(game.name)
 
 
-def carried(game: Game) -> Carried:
-    """How many weapons a fighter may have."""
-    cells = (each.cell for each in columns(game.fighter).values())
-    return next((cell for cell in cells if isinstance(cell, Carried)), Carried(0, 0))
+def armoury(game: Game) -> Armoury:
+    return next(iter(stock(game).values())).armoury
 
 
 def column_fields(game: Game, kind: type[Profile]) -> list[Field]:
     """For a game's fighter or its weapon, with the lists last."""
     found = []
-    for header, column in _typed(kind).items():
-        found.append(fields.for_cell(header, header.replace("_", " "), column.cell))
+    for header, column in linked_columns(kind).items():
+        found.append(for_cell(header, header.replace("_", " "), column.cell))
         if isinstance(column.cell, Names):
             own = house_traits.skills if issubclass(kind, Fighter) else house_traits.traits
             found[-1]["names"] = _to_tick(game, column.cell) + house_traits.of_game(own, game.name)
@@ -99,36 +104,28 @@ def start_fields(game: Game, example: Fighter) -> list[Field]:
     return [Field(key=f"starts.{name}", label=name.replace("_", " "), usual="", choices=[]) for name in counts]
 
 
-def cells_of(profile: Profile) -> dict[str, str]:
-    typed = _typed(type(profile))
-    found = {header: text for header, text in profile.as_row().items() if text and header in typed}
-    for number, weapon in enumerate(getattr(profile, "weapons", ()), 1):
-        found |= {f"weapon{number}.{header}": text for header, text in cells_of(weapon).items()}
-    return found
-
-
 def read_fighter(game: Game, cells: Link, side: str) -> Fighter:
     """Every bad field is reported at once."""
     problems: list[str] = []
-    slots = [f"weapon{number}" for number in range(1, carried(game).most + 1)]
-    rows = [row for slot in slots if (row := fields.within(cells, slot))]
+    slots = [f"weapon{number}" for number in range(1, game.fighter.carried().most + 1)]
+    rows = [row for slot in slots if (row := within(cells, slot))]
     weapon_values = [_read(game.fighter.weapon_type, row, f"{side}'s weapon", problems) for row in rows]
     values = _read(game.fighter, cells, side, problems, [*slots, "starts", "notes"])
     if problems:
         raise MeleeError("\n".join(problems))
     with about(side):
-        weapons = carried(game).read([game.fighter.weapon_type(**each) for each in weapon_values])
-        fighter = game.fighter(**values, weapons=weapons)
+        weapons = game.fighter.carried().read([game.fighter.weapon_type(**each) for each in weapon_values])
+        fighter = game.fighter(**values, weapons=weapons, armoury=armoury(game))
         for profile in (fighter, *weapons):
             profile.check()
-    starts = tuple((name, value) for name, value in fields.within(cells, "starts").items() if value.strip())
+    starts = tuple((name, value) for name, value in within(cells, "starts").items() if value.strip())
     return replace(fighter, role=fighter.inferred_role(), starts_with=starts)
 
 
 def _read(
     kind: type[Profile], cells: Mapping[str, str], owner: str, problems: list[str], others: Collection[str] = ()
 ) -> dict[str, Any]:
-    typed, values = _typed(kind), {}
+    typed, values = linked_columns(kind), {}
     label = f"{owner} ({excerpt(cells['name'])})" if cells.get("name") else owner
     for header, column in typed.items():
         if column.required or cells.get(header):

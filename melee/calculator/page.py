@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,22 +43,29 @@ def build() -> Calculator:
     """The calculator, with the house rules, games and rosters of the folder that we are in."""
     registry.refresh()  # a slip in a rule file is reported under the file's own name
     with tarfile.open(fileobj=io.BytesIO(runtime.pyodide())) as archive:
-        carried = {name: _member(archive, name) for name in _OF_PYODIDE}
-        lock = {"info": json.loads(_member(archive, "pyodide-lock.json"))["info"], "packages": {}}
+        pyodide = {Path(each.name).name: file.read() for each in archive if (file := archive.extractfile(each))}
+    carried = {name: pyodide[name] for name in _OF_PYODIDE}
+    carried["lock.json"] = json.dumps(json.loads(pyodide["pyodide-lock.json"]) | {"packages": {}}).encode()
     site = contents.libraries(runtime.wheels()) | contents.package()
     own = contents.folder({name.partition("/")[0].removesuffix(".py") for name in site})
+    licences = {path.stem: path.read_bytes() for path in sorted(_WEB.with_name("licences").glob("*.txt"))}
+    licences |= {name.replace(".dist-info/", ": "): site.pop(name) for name in list(site) if ".dist-info/" in name}
     tree = {f"site/{name}": content for name, content in site.items()}
     tree |= {name: path.read_bytes() for name, path in own.files.items()}
-    tree[f"folder/{folders.PLAN.as_posix()}"] = contents.plan(own)
-    carried["lock.json"] = json.dumps(lock).encode()
-    carried["files.tar"] = _tar(tree)
-    catalogue = _catalogue({name.removeprefix("folder/"): tree[name] for name in tree if name.startswith("folder/")})
+    tree[f"folder/{folders.PLAN.as_posix()}"] = f"house_rules = {json.dumps(own.rules, ensure_ascii=False)}\n".encode()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as files:
+        for name, content in tree.items():
+            files.writestr(zipfile.ZipInfo(name), content)  # with no date, so that a page is the same each time
+        catalogue = _catalogue(files)
+    carried["files.zip"] = packed.getvalue()
     left_out = own.left_out + catalogue.pop("leftOut")
     script = "".join((_WEB / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     html = _PAGES.get_template("page.html.j2").render(
         catalogue=catalogue,
         first=Markup(catalogue["first"]["html"]),
         left_out=left_out,
+        licences={name: text.decode(errors="replace") for name, text in licences.items()},
         script=Markup(script),
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),
         worker=_base64((_WEB / "worker.js").read_bytes()),
@@ -70,35 +78,17 @@ def build() -> Calculator:
     return Calculator(html, left_out, holds or ["the shipped rosters"], own.sources)
 
 
-def _member(archive: tarfile.TarFile, name: str) -> bytes:
-    file = archive.extractfile(f"package/{name}")
-    assert file is not None
-    return file.read()
-
-
 def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def _tar(tree: contents.Files) -> bytes:
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w") as archive:
-        for name, content in tree.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(content)
-            archive.addfile(entry, io.BytesIO(content))
-    return packed.getvalue()
-
-
-def _catalogue(folder: contents.Files) -> dict[str, Any]:
+def _catalogue(files: zipfile.ZipFile) -> dict[str, Any]:
     """Worked out in a copy of the folder as the page carries it, so that the form offers just what the page has."""
     with tempfile.TemporaryDirectory() as copy:
-        for name, content in folder.items():
-            Path(copy, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(copy, name).write_bytes(content)
+        files.extractall(copy, [name for name in files.namelist() if name.startswith("folder/")])
         environment = {**os.environ, folders.HOME_VARIABLE: ".", folders.PLAN_VARIABLE: "", "PYTHONUTF8": "1"}
         command = [sys.executable, "-m", "melee.calculator"]
-        done = subprocess.run(command, cwd=copy, env=environment, capture_output=True, encoding="utf-8")
+        done = subprocess.run(command, cwd=Path(copy, "folder"), env=environment, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise MeleeError(
             "The calculator holds your rule files and each game's roster, and no other file of yours. With only "

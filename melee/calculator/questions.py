@@ -1,191 +1,142 @@
-"""The questions that compare rulesets: a duel, a charge from a distance, and a mob."""
+"""The package's questions, as a link asks them, each answered under every ruleset."""
 
 import dataclasses
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
 
-import melee
-from melee import brawls, charges
 from melee.ask import fights
-from melee.ask.odds import LABELS, for_how_long, percent
-from melee.calculator import answer as failures
-from melee.calculator import fields
-from melee.calculator.answer import FIGURES, Answer, Row, bullets
-from melee.calculator.asked import Asked, about_the_fighters, title_of
-from melee.calculator.fields import read_fighter
-from melee.engine import Exchanges, limits
-from melee.model.cells import OneOf, YesNo
+from melee.ask.odds import LABELS, percent
+from melee.calculator.answer import FIGURES, Answer, Row, bullets, table
+from melee.calculator.asked import Asked, title_of
+from melee.calculator.failures import explain
+from melee.calculator.fields import within
+from melee.engine import limits
 from melee.model.profiles import Fighter
 from melee.model.ruleset import Ruleset
 from melee.present.rule_card import card
+from melee.questions import Brawl, Charge, Duel, Odds, Question, solve, tell
 
-_LENGTHS: tuple[Exchanges, ...] = (1, 2, 3, 4, "finish")
-_NO_OR_YES = ("no", "yes")
-LENGTH = fields.one_of("exchanges", "How long", {str(each): for_how_long(each) for each in _LENGTHS})
-DUEL = [LENGTH]
-CHARGE = [
-    fields.one_of("distance", "Gap in inches", range(1, 25), 7),
-    fields.one_of("range", "A charge covers", charges.RANGES),
-    fields.one_of("reach", "Strike from a weapon's reach", _NO_OR_YES),
-]
-_ROUNDS = {"1": "one round", "2": "two rounds", "3": "three rounds", "finish": "to the finish"}
-MOB = [
-    fields.one_of("rounds", "How long", _ROUNDS, "finish"),
-    fields.one_of("a_count", "Attackers", range(1, limits.MOB + 1), 1),
-    fields.one_of("d_count", "Defenders", range(1, limits.MOB + 1), 2),
-    fields.one_of("split", "The lone fighter's dice", {"even": "dealt round", "focus": "all at the first"}),
-    fields.one_of("sweeping", "Sweeping blows", _NO_OR_YES),
-]
+_ARRIVES = "The attacker's charge is the one that arrives, on this turn or a later one"
 
 
 def duel(asked: Asked) -> Iterator[Answer]:
-    a, d, exchanges = asked.attacker, asked.defender, fights.length(fields.values(DUEL, asked.link)["exchanges"])
-    return _each_ruleset(
-        asked,
-        f"{a.name} charges {d.name}, {for_how_long(exchanges)}",
-        lambda rules: melee.duel(a, d, rules, exchanges),
-        lambda rules: melee.narrate(a, d, rules, exchanges, asked.seed),
-    )
+    exchanges = fights.length(asked.link["exchanges"])
+    return _compared(asked, Duel(asked.attacker, asked.defender, asked.chosen, exchanges))
 
 
 def charge(asked: Asked) -> Iterator[Answer]:
-    a, d, given = asked.attacker, asked.defender, fields.values(CHARGE, asked.link)
-    distance, at_reach = fights.whole("distance", given["distance"], 1), YesNo().read(given["reach"])
-    covers = OneOf(tuple(charges.RANGES)).read(given["range"])
-    how = f"{charges.RANGES[covers]}, striking from reach" if at_reach else charges.RANGES[covers]
-    return _each_ruleset(
-        asked,
-        f"{a.name} declares a charge at {d.name} from {distance}″ ({how}), to the finish",
-        lambda rules: melee.charge(a, d, rules, distance, covers, at_reach),
-        lambda rules: charges.narrate(a, d, rules, distance, covers, at_reach, asked.seed),
-        charges.RULINGS,
-    )
+    link = asked.link
+    reach = fights.yes_no("reach", link.get("reach", False))
+    question = Charge(asked.attacker, asked.defender, asked.chosen, link["distance"], link.get("range"), reach)
+    return _compared(asked, question, _first_charge(question))
 
 
 def mob(asked: Asked) -> Iterator[Answer]:
-    given = fields.values(MOB, asked.link)
-    ours = _side(asked, "a", "Attacker", asked.attacker, given["a_count"])
-    theirs = _side(asked, "d", "Defender", asked.defender, given["d_count"])
-    attackers, defenders = list(ours.values()), list(theirs.values())
-    rounds, split, sweeping = fights.length(given["rounds"]), given["split"], YesNo().read(given["sweeping"])
-    how = [_ROUNDS.get(str(rounds), f"{rounds} rounds")]
-    if split == "focus":
-        how.append("all dice at the first")
-    if sweeping:
-        how.append("with sweeping blows")
-    return _each_ruleset(
-        asked,
-        f"{_named(attackers)} charging {_named(defenders)}, {', '.join(how)}",
-        lambda rules: melee.brawl(attackers, defenders, rules, rounds, split, sweeping),
-        lambda rules: brawls.narrate(attackers, defenders, rules, rounds, split, sweeping, asked.seed),
-        brawls.RULINGS,
-        ours | theirs,
-    )
+    ways = {name: asked.link[name] for name in ("rounds", *asked.game.crowd.arguments)}
+    sides = _side(asked, "a", "Attacker", asked.attacker), _side(asked, "d", "Defender", asked.defender)
+    return _compared(asked, Brawl(*sides, asked.chosen).replace(**ways))
 
 
-def _side(asked: Asked, letter: str, title: str, first: Fighter, count: str) -> dict[str, Any]:
+def queue(asked: Asked) -> Iterator[Answer]:
+    attackers = [asked.attacker] * fights.whole("Attackers", asked.link["queued"], 1, limits.QUEUE)
+    return _compared(asked, Brawl(attackers, asked.defender, asked.chosen, queue=True))
+
+
+def _side(asked: Asked, letter: str, title: str, first: Fighter) -> list[Fighter]:
     """The further members of a mob are like its first, unless the link gives them."""
-    found = {letter: first}
-    for number in range(2, fights.whole(f"{title}s", count, 1, limits.MOB) + 1):
-        cells = fields.within(asked.link, f"{letter}{number}")
-        found[f"{letter}{number}"] = read_fighter(asked.game, cells, f"{title} {number}") if cells else first
-    return found
+    numbers = range(2, fights.whole(f"{title}s", asked.link[f"{letter}_count"], 1, limits.MOB) + 1)
+    return [first] + [
+        asked.fighter(f"{letter}{n}", f"{title} {n}") if within(asked.link, f"{letter}{n}") else first for n in numbers
+    ]
 
 
-def _named(side: list[Fighter]) -> str:
-    counted = Counter(fighter.name for fighter in side)
-    return " and ".join(name if number == 1 else f"{number} × {name}" for name, number in counted.items())
+def _first_charge(charge: Charge) -> str:
+    gaps, nerve = charge.gaps_crossed(), charge.approach.nerve
+    arrives = sum(chance for inches, chance in gaps.items() if inches >= charge.distance)
+    if_it_dares = ", if it passes its test to charge" if nerve and nerve(*charge.fighters) else ""
+    verdict = f"arrives this turn {percent(arrives)} of the time" if arrives else "can't arrive this turn"
+    return f'{charge.attacker.name} {verdict}. It is sure to from {min(gaps)}" or less{if_it_dares}.'
 
 
-def _each_ruleset(
-    asked: Asked,
-    title: str,
-    solve: Callable[[Ruleset], Any],
-    tell: Callable[[Ruleset], Any],
-    rulings: Sequence[str] = (),
-    mob: Mapping[str, Any] | None = None,
-) -> Iterator[Answer]:
+def _compared(asked: Asked, question: Question, lead: str = "") -> Iterator[Answer]:
     """The answer as it grows: the chosen rule first, and a rule that fails costs only its own row."""
-    rows = {rules: Row(rules.name, title_of(rules), rules is asked.chosen) for rules in asked.rulesets}
-    answer = Answer(title, rows=list(rows.values()))
-    left_out: dict[str, list[Ruleset]] = {}
+    chosen, solved, failed = asked.chosen, dict[Ruleset, Odds](), dict[Ruleset, str]()
+    rows = {rules: Row(rules.name, title_of(rules), {}, rules is chosen) for rules in asked.rulesets}
+    answer = Answer(f"{question.title}, {question.terms}", rows=list(rows.values()))
     yield answer
-    for rules in sorted(rows, key=lambda rules: rules is not asked.chosen):
+    for rules in sorted(rows, key=lambda rules: rules is not chosen):
         try:
-            odds = solve(rules)
+            odds = solved[rules] = solve(question.replace(ruleset=rules))
         except Exception as error:
-            rows[rules].problem = failures.explain(error)
+            failed[rules] = explain(error)
+            del rows[rules]
         else:
-            rows[rules].figures = {name: getattr(odds, name) for name in FIGURES}
-            for name in odds.not_modelled:
-                left_out.setdefault(name, []).append(rules)
-            solved = [each for each in rows if rows[each].figures]
-            answer.notes = about_the_fighters(asked, mob) + _notes(left_out, solved)
-            if rules is asked.chosen:
-                answer.headline = _headline(asked, odds, bool(mob))
-                answer.folded[f"More figures under {rules.title}"] = bullets(_more_figures(odds))
+            rows[rules] = rows[rules]._replace(figures={name: odds.figures[name] for name in FIGURES}, exact=odds.exact)
+            if rules is chosen:
+                answer.headline, answer.folded = f"{lead} {_headline(odds)}".strip(), _more_figures(odds)
+        answer.rows, answer.problem = list(rows.values()), failed.get(chosen, "")
+        answer.notes = list(filter(None, [lead, *asked.notes, *_notes(solved)]))
+        answer.notes += [f"{title_of(rules)} is left out. {why}" for rules, why in failed.items() if solved]
         yield answer
 
-    problems = {row.problem for row in answer.rows}
-    if len(problems) == 1 and all(problems):
-        answer.problem, answer.rows = problems.pop(), []
-    else:
-        answer.folded |= _about_the_rule(asked, tell, rulings)
-    yield answer
+    if chosen in solved:
+        again = '<button type="button" id="retell">Tell another</button>'
+        answer.folded |= {
+            "One fight, blow by blow": _or_why_not(lambda: tell(question, asked.link.get("seed", 1))._repr_html_())
+            + again,
+            f"How to play {chosen.title}": _or_why_not(lambda: _steps(asked)),
+            "Our rulings": bullets([*question.rulings, *chosen.rulings, *chosen.game.rulings]),
+        }
+        yield answer
 
 
-def _headline(asked: Asked, odds: Any, several: bool) -> str:
-    a, d = asked.attacker.name, asked.defender.name
-    if several or a == d:
+def _headline(odds: Odds) -> str:
+    a, d = (side[0].name for side in odds.question.sides)
+    if len(odds.fighters) > 2 or a == d:
         a, d = "the attacking side", "the defending side"
-    wins, loses = percent(odds.attacker_wins), percent(odds.defender_wins)
-    return f"{title_of(asked.chosen)}: {a} wins {wins} of the time, and {d} {loses}."
+    wins, loses, about = percent(odds.attacker_wins), percent(odds.defender_wins), "" if odds.exact else "about "
+    return f"{title_of(odds.ruleset)}, {odds.terms}: {a} wins {about}{wins} of the time, and {d} {loses}."
 
 
-def _notes(left_out: dict[str, list[Ruleset]], solved: list[Ruleset]) -> list[str]:
-    names = [
-        name if len(under) == len(solved) else f"{name} (under {', '.join(rules.title for rules in under)})"
-        for name, under in left_out.items()
-    ]
-    found = [f"Not modelled: {'; '.join(names)}."] if names else []
-    return found + list(dict.fromkeys(rules.caveat for rules in solved if rules.caveat))
+def _notes(solved: Mapping[Ruleset, Odds]) -> Iterator[str]:
+    """The first that was solved is the chosen one, if that could be."""
+    for rules, odds in list(solved.items())[:1]:
+        if isinstance(odds.question, Brawl):
+            harm = f"{odds.attackers_lost:.2f} attackers and {odds.defenders_lost:.2f} defenders go down"
+        else:
+            damage = odds.attacker_damage_taken, odds.defender_damage_taken
+            harm = "the attacker takes {:.2f} damage and the defender {:.2f}".format(*damage)
+        yield f"On average, under {title_of(rules)}, {harm}."
+    left_out = []
+    for name in sorted({name for odds in solved.values() for name in odds.not_modelled}):
+        under = [rules.title for rules, odds in solved.items() if name in odds.not_modelled]
+        left_out.append(name if len(under) == len(solved) else f"{name} (under {', '.join(under)})")
+    if left_out:
+        yield f"Not modelled: {'; '.join(left_out)}."
+    yield from dict.fromkeys(odds.caveat for odds in solved.values())
+    yield from (f"≈ {rules.title}: {odds.estimate}" for rules, odds in solved.items() if not odds.exact)
 
 
-def _more_figures(odds: Any) -> list[str]:
-    chances = {"attacker_charges": "The attacker's charge is the one that arrives"} | LABELS
-    averages = {
-        "expected_exchanges": "Exchanges",
-        "expected_rounds": "Rounds",
-        "attackers_lost": "Attackers down",
-        "defenders_lost": "Defenders down",
-    }
-    found = [
-        f"{label}: {percent(getattr(odds, name))}"
-        for name, label in chances.items()
-        if name not in FIGURES and hasattr(odds, name)
-    ]
-    return found + [
-        f"{label}, on average: {getattr(odds, name):.2f}" for name, label in averages.items() if hasattr(odds, name)
-    ]
-
-
-def _about_the_rule(asked: Asked, tell: Callable[[Ruleset], Any], rulings: Sequence[str]) -> dict[str, str]:
-    rules = asked.chosen
-    again = '<button type="button" id="retell">Tell another</button>'
+def _more_figures(odds: Odds) -> dict[str, str]:
+    if isinstance(odds.question, Brawl):
+        title, heading = "Who goes down", "Place in its side"
+        sides = [dict(enumerate(chances, 1)) for chances in (odds.attackers_down, odds.defenders_down)]
+    else:
+        title, heading = "Damage taken", "Damage"
+        sides = [odds.damage_chances("attacker"), odds.damage_chances("defender")]
+    numbers = sorted(sides[0].keys() | sides[1].keys())
+    harm = [[str(number), *(percent(side[number]) if number in side else "" for side in sides)] for number in numbers]
     return {
-        "One fight, blow by blow": _or_why_not(lambda: tell(rules)._repr_html_() + again),
-        f"How to play {rules.title}": _or_why_not(lambda: _steps(rules, asked.attacker, asked.defender)),
-        "Our rulings": bullets(each.replace("`", "") for each in (*rulings, *rules.rulings, *rules.game.rulings)),
+        f"{title} under {odds.ruleset.title}": table([heading, "Attacker", "Defender"], harm).html(),
+        "More figures": odds._repr_html_().replace(LABELS["attacker_charges"], _ARRIVES),
     }
 
 
-def _steps(rules: Ruleset, attacker: Fighter, defender: Fighter) -> str:
-    return dataclasses.replace(card(rules, attacker, defender, seed=1), example=None)._repr_html_()
+def _steps(asked: Asked) -> str:
+    return dataclasses.replace(card(asked.chosen, asked.attacker, asked.defender, seed=1), example=None)._repr_html_()
 
 
 def _or_why_not(html: Callable[[], str]) -> str:
     try:
         return html()
     except Exception as error:
-        return bullets([failures.explain(error)])
+        return bullets([explain(error)])

@@ -2,107 +2,82 @@
 
 import json
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import melee
-from melee.calculator import advice, asked, fields, questions
-from melee.calculator import answer as failures
-from melee.calculator import fields as fighters
+from melee.calculator import fields
 from melee.calculator.answer import Answer
-from melee.calculator.fields import Field, Link
-from melee.design import choices
+from melee.calculator.asked import Asked
+from melee.calculator.failures import explain
+from melee.calculator.fields import Link
+from melee.calculator.offered import offered
 from melee.engine import limits
 from melee.engine.errors import MeleeError, unknown
 from melee.model import registry
 from melee.model.cells import key
 from melee.model.profiles import Fighter
-from melee.model.ruleset import Game, Ruleset
-from melee.present import rule_card
-from melee.rosters.necromunda.items import TYPES
-from melee.rosters.roster import Roster
+from melee.model.ruleset import Game
+from melee.present.link import cells_of, rule_cells
+from melee.present.rule_card import plain_fighters
+from melee.rosters.reader import reading_for
+from melee.rosters.roster import Findings, Roster
 
-_FIRST_FIGHTERS = ("Escher Queen", "Goliath Forge Tyrant")
-
-
-class Question(NamedTuple):
-    title: str
-    fields: Sequence[Field]
-    answer: Callable[[asked.Asked], Iterator[Answer]]
-    suits: Callable[[Ruleset, Fighter], bool]
-    """Whether a ruleset can answer it, given one of its game's fighters."""
+Reply = dict[str, Any]
+"""For the page's script. `web/types.d.ts` gives each one's shape."""
 
 
-def _is_necromunda(rules: Ruleset, _: Fighter) -> bool:
-    return rules.game.name == "necromunda"
-
-
-def _has_the_choice(rules: Ruleset, fighter: Fighter) -> bool:
-    """A rule that fails here fails in a duel too, where its message is shown."""
-    try:
-        return choices.offers(rules, fighter)
-    except MeleeError:
-        return False
-
-
-QUESTIONS = {
-    "duel": Question("One against one", questions.DUEL, questions.duel, lambda rules, fighter: True),
-    "charge": Question("Charge from a distance", questions.CHARGE, questions.charge, _is_necromunda),
-    "mob": Question("One against a mob", questions.MOB, questions.mob, _is_necromunda),
-    "advice": Question("Strike or block?", advice.FIELDS, advice.advice, _has_the_choice),
-}
-
-
-def answer(link: Link) -> Iterator[dict[str, Any]]:
+def answer(link: Link) -> Iterator[Reply]:
     """The answer to a link, again each time that more of it is known."""
+    so_far = Answer()
     try:
-        name = link.get("ask") or "duel"
-        if name not in QUESTIONS:
-            raise MeleeError(unknown("question", name, QUESTIONS))
-        for so_far in QUESTIONS[name].answer(asked.read(link)):
+        offers, name = offered(registry.game(link.get("game", ""))), link.get("ask") or "duel"
+        if name not in offers:
+            raise MeleeError(unknown("question", name, offers))
+        for so_far in offers[name].answer(Asked({**link, **fields.values(offers[name].fields, link)})):
             yield so_far.for_the_page()
     except Exception as error:
-        yield Answer(problem=failures.explain(error)).for_the_page()
+        yield Answer(problem=explain(error), fields=so_far.fields).for_the_page()
 
 
-def open_gang(game: str, files: Mapping[str, bytes]) -> Iterator[dict[str, Any]]:
+def open_gang(game: str, files: Mapping[str, bytes]) -> Iterator[Reply]:
     """The fighters in some files, which may come with a table of weapons."""
-    found: dict[str, Any]
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        try:
-            paths = [Path(Path(name).name) for name in files]
-            for path, content in zip(paths, files.values(), strict=True):
-                path.write_bytes(content)
-            gangs = [path for path in paths if not path.name.casefold().startswith("weapons.")]
-            roster = melee.load_fighters(game, gangs or paths)
-        except Exception as error:
-            found = {"fighters": [], "notes": [failures.explain(error)]}
-        else:
-            found = {"fighters": [_with_notes(each, roster) for each in roster.values()], "notes": list(roster.notes)}
+        paths = [Path(Path(name).name) for name in files]
+        for path, content in zip(paths, files.values(), strict=True):
+            path.write_bytes(content)
+        gangs = [path for path in paths if not path.name.casefold().startswith("weapons.")]
+        found = _fighters(lambda: melee.load_fighters(game, gangs or paths))
     yield found
+
+
+def build_fighter(game: str, type_and_kit: str) -> Iterator[Reply]:
+    yield _fighters(lambda: Roster([melee.build_fighter(type_and_kit, game=game)]))
+
+
+def _fighters(load: Callable[[], Roster]) -> Reply:
+    try:
+        roster = load()
+    except Exception as error:
+        return {"fighters": [], "notes": [explain(error)]}
+    return {"fighters": [_with_notes(each, roster) for each in roster.values()], "notes": roster.notes}
 
 
 def _with_notes(fighter: Fighter, roster: Roster) -> dict[str, str]:
     notes = roster.notes_on(fighter)
-    return fighters.cells_of(fighter) | ({"notes": " ".join(notes)} if notes else {})
-
-
-def build_fighter(game: str, type_and_kit: str) -> Iterator[dict[str, Any]]:
-    try:
-        yield {"fighters": [fighters.cells_of(melee.build_fighter(type_and_kit, game=game))], "notes": []}
-    except Exception as error:
-        yield {"fighters": [], "notes": [failures.explain(error)]}
+    return cells_of(fighter) | ({"notes": " ".join(notes)} if notes else {})
 
 
 def call(name: str, arguments: Sequence[Any]) -> Iterator[str]:
     """The worker's one way in. Each reply is JSON."""
     services: dict[str, Any] = {"answer": answer, "open_gang": open_gang, "build_fighter": build_fighter}
-    return (json.dumps(reply) for reply in services[name](*arguments))
+    return map(json.dumps, services[name](*arguments))
 
 
-def catalogue() -> dict[str, Any]:
+def catalogue() -> Reply:
     """All that the form needs before the engine has loaded, and the first fight with its answer."""
     games, left_out = [], []
     for game in registry.games().values():
@@ -116,44 +91,33 @@ def catalogue() -> dict[str, Any]:
     return {"games": games, "first": first, "leftOut": left_out, "mostBytes": limits.FILE_BYTES}
 
 
-def _describe(game: Game) -> dict[str, Any]:
-    roster, rulesets = melee.load_fighters(game.name), registry.rulesets_of(game.name)
-    if all(name in roster for name in _FIRST_FIGHTERS):
-        a, d = (roster[name] for name in _FIRST_FIGHTERS)
-    else:
-        plain = rule_card.plain_fighters(rulesets[0])[:2]
-        a, d = plain[0], plain[-1]
-    link = {"game": game.name, "rules": rulesets[0].name}
-    for side, fighter in (("a", a), ("d", d)):
+def _describe(game: Game) -> Reply:
+    roster, rulesets = fields.stock(game), registry.rulesets_of(game.name)
+    plain = plain_fighters(rulesets[0])[:2]
+    a, link = plain[0], rule_cells(rulesets[0])
+    for side, fighter in (("a", a), ("d", plain[-1])):
         link |= {f"{side}.{name}": text for name, text in _with_notes(fighter, roster).items()}
-    most_weapons, types = fighters.carried(game).most, _types() if game.name == "necromunda" else []
+    groups = defaultdict(list, Fighters=[_with_notes(each, roster) for each in roster.values()])
+    types = reading_for(game, a.armoury, Findings()).types
+    for name, house in types.items():
+        groups[f"Types, with no kit: {house}"].append(cells_of(melee.build_fighter(name, game=game.name)))
+    questions = []
+    for name, offer in offered(game).items():
+        if titles := {rules.name: rules.title for rules in rulesets if offer.suits(rules, a)}:
+            picker = fields.one_of("rules", "Rule", titles)
+            questions.append({"name": name, "title": offer.title, "rules": picker, "fields": offer.fields})
     weapons = sorted((each for each in a.armoury.values() if not each.shoots_only), key=lambda each: key(each.name))
     return {
         "name": game.name,
         "title": game.title,
         "link": link,
-        "stats": fighters.column_fields(game, game.fighter),
-        "starts": fighters.start_fields(game, a),
-        "weaponStats": fighters.column_fields(game, game.fighter.weapon_type) if most_weapons else [],
-        "mostWeapons": most_weapons,
-        "groups": [{"title": "Fighters", "fighters": [_with_notes(each, roster) for each in roster.values()]}, *types],
-        "hasTypes": bool(types),
-        "weapons": [fighters.cells_of(each) for each in weapons],
-        "options": [{"name": rules.name, "fields": asked.option_fields(rules)} for rules in rulesets],
-        "questions": list(_questions(rulesets, a)),
+        "stats": fields.column_fields(game, game.fighter),
+        "starts": fields.start_fields(game, a),
+        "weaponStats": fields.column_fields(game, game.fighter.weapon_type),
+        "mostWeapons": a.carried().most,
+        "groups": [{"title": title, "fighters": cells} for title, cells in groups.items()],
+        "kitExample": f"{next(iter(types))}, {a.as_row()['weapons']}" if types else "",
+        "weapons": list(map(cells_of, weapons)),
+        "options": {rules.name: fields.option_fields(rules) for rules in rulesets},
+        "questions": questions,
     }
-
-
-def _types() -> list[dict[str, Any]]:
-    """Necromunda's bare profiles, a group for each house."""
-    houses: dict[str, list[dict[str, str]]] = {}
-    for name, row in TYPES.items():
-        houses.setdefault(row["house"], []).append(fighters.cells_of(melee.build_fighter(name)))
-    return [{"title": f"Types, with no kit: {house}", "fighters": cells} for house, cells in houses.items()]
-
-
-def _questions(rulesets: Sequence[Ruleset], fighter: Fighter) -> Iterator[dict[str, Any]]:
-    for name, question in QUESTIONS.items():
-        if titles := {rules.name: rules.title for rules in rulesets if question.suits(rules, fighter)}:
-            rules = fields.one_of("rules", "Rule", titles)
-            yield {"name": name, "title": question.title, "rules": rules, "fields": question.fields}

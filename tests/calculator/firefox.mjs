@@ -15,7 +15,7 @@ try {
   const look = async () => {
     await page.waitForSelector('#answer[aria-busy="false"]');
     const rows = await page.$$eval("tr[data-name]", (rows) =>
-      rows.map((row) => [row.dataset.name, [...row.querySelectorAll("td")].map((td) => +td.dataset.chance)]),
+      rows.map((row) => [row.dataset.name, JSON.parse(row.dataset.figures)]),
     );
     figures.push(Object.fromEntries(rows));
   };
@@ -24,8 +24,8 @@ try {
   await look();
 
   await page.click(`${field("d.editor")} summary`);
-  await page.select(field("d.A"), "1");
-  await page.select(field("d.weapon1.pick"), "Fighting knife");
+  await page.select(field("d.A"), "3");
+  await page.select(field("d.weapon1.pick"), "Flail");
   await fill("d.weapon1.traits", "Serrated");
   await fill("d.skills", "Dodge");
   await fill("d.name", name);

@@ -53,9 +53,16 @@ def test_without_npm_it_says_what_to_install(npm, monkeypatch):
 def test_the_page_takes_the_plans_rules_and_each_games_roster_and_nothing_else(folder):
     (folder / "games" / "fitted.py").write_text("import numpy\nfrom scipy import stats\n", encoding="utf-8")
     (folder / "data" / "necromunda" / "secret plans.csv").write_text("name\n", encoding="utf-8")
-    files, left_out, _ = contents.folder({"numpy", "melee"})
+    files, _, left_out, _ = contents.folder({"numpy", "icepool", "melee"})
     names = {Path(name).name for name in files}
-    assert {"house_rules.py", "stances.py", "stances.csv", "fighters.csv", "weapons.csv"} <= names
+    assert {
+        "house_rules.py",
+        "stances.py",
+        "stances.csv",
+        "warband_weapons.csv",
+        "fighters.csv",
+        "weapons.csv",
+    } <= names
     assert not {"fitted.py", "secret plans.csv", "charge.ipynb"} & names
     assert left_out == ["fitted.py is left out: it needs scipy, which this page can't run."]
 

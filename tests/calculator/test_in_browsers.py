@@ -3,18 +3,23 @@
 import functools
 import http.server
 import json
+import re
 import shutil
 import subprocess
 import threading
 from contextlib import chdir
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
+import webkit
 from support import ROOT
 
 import melee
 from melee.calculator import page as calculator
 from melee.calculator.answer import FIGURES
+from melee.present.link import cells_of
+from melee.present.rule_card import plain_fighters
 from melee.publish import workspace
 
 pytestmark = pytest.mark.skipif(not shutil.which("npm"), reason="Install npm to build the calculator.")
@@ -32,6 +37,11 @@ def endless(bout):
     while True:
         pass
 """
+FIGURES_SHOWN = """Object.fromEntries([...document.querySelectorAll("tr[data-name]")].map((row) =>
+    [row.dataset.name, JSON.parse(row.dataset.figures)]))"""
+WHEN_ANSWERED = f"""setInterval(() => {{
+    if (document.getElementById("answer").getAttribute("aria-busy") === "false") arguments[0]({FIGURES_SHOWN});
+}}, 100)"""
 LONG = 120_000  # milliseconds, for a busy machine
 
 
@@ -86,9 +96,16 @@ class Reader:
 
     def figures(self):
         self.page.wait_for_selector('#answer[aria-busy="false"]', state="attached")
-        return self.page.evaluate(
-            """() => Object.fromEntries([...document.querySelectorAll("tr[data-name]")].map((row) =>
-                [row.dataset.name, [...row.querySelectorAll("td[data-chance]")].map((td) => +td.dataset.chance)]))"""
+        return self.page.evaluate(FIGURES_SHOWN)
+
+    def go(self, link):
+        """To another fight in the same tab, whose engine is loaded."""
+        self.page.evaluate(
+            """(link) => new Promise((done) => {
+                addEventListener("hashchange", done, {once: true});
+                location.hash = link;
+            }).then(() => {})""",
+            link,
         )
 
     def leave(self):
@@ -99,7 +116,7 @@ class Reader:
 
 
 def figures_of(odds):
-    return pytest.approx([getattr(odds, name) for name in FIGURES], abs=1e-9)
+    return pytest.approx({name: getattr(odds, name) for name in FIGURES}, abs=1e-9)
 
 
 def duels(attacker, defender, exchanges=1):
@@ -107,13 +124,16 @@ def duels(attacker, defender, exchanges=1):
     return {name: figures_of(melee.duel(attacker, defender, name, exchanges)) for name in names}
 
 
+def first_pair():
+    return plain_fighters(melee.ruleset("necromunda-2023"))
+
+
 def the_main_path():
     """The odds at first, with an own fighter, with one from a gang file, and for that fight to the finish."""
-    roster, gang = melee.load_fighters("necromunda"), melee.load_fighters("necromunda", "gang.csv")
-    queen, tyrant = roster["Escher Queen"], roster["Goliath Forge Tyrant"]
-    own = tyrant.replace(name=HOSTILE, A=1, weapons="Fighting knife", traits="Serrated", skills="Dodge")
-    baron = gang["Öl-Baron"]
-    return duels(queen, tyrant), duels(queen, own), duels(baron, own), duels(own, baron, "finish")
+    (a, d), baron = first_pair(), melee.load_fighters("necromunda", "gang.csv")["Öl-Baron"]
+    knife = d.armoury["Flail"].replace(traits="Serrated")
+    own = d.replace(name=HOSTILE, A=3, weapons=[knife, *d.weapons[1:]], skills="Dodge")
+    return duels(a, d), duels(a, own), duels(baron, own), duels(own, baron, "finish")
 
 
 def walk_the_main_path(reader):
@@ -121,8 +141,8 @@ def walk_the_main_path(reader):
     assert reader.figures() == first and "doubles" in first
 
     reader["d.editor"].locator("summary").first.click()
-    reader["d.A"].select_option("1")
-    reader["d.weapon1.pick"].select_option("Fighting knife")
+    reader["d.A"].select_option("3")
+    reader["d.weapon1.pick"].select_option("Flail")
     reader["d.weapon1.traits"].fill("Serrated")
     reader["d.skills"].fill("Dodge")
     reader["d.name"].fill(HOSTILE)
@@ -137,7 +157,7 @@ def walk_the_main_path(reader):
     reader["swap"].click()
     assert reader.figures() == swapped
     reader.page.get_by_text("One fight, blow by blow").click()
-    assert f"{HOSTILE} charges" in reader["answer"].locator(".result").inner_text()
+    assert f"{HOSTILE} charges" in reader["answer"].locator(".result").last.inner_text()
 
     reader.page.reload()
     assert reader["a.name"].input_value() == HOSTILE
@@ -160,7 +180,7 @@ def test_from_disk(browser, home):
 
     reader["a.editor"].locator("summary").first.click()
     reader["a.weapon1.S"].fill("lots")
-    assert not reader.page.locator("td[data-chance]").count()
+    assert not reader.page.locator("td.figure").count()
     assert not reader.figures()
     assert '(Chainsword), S: "lots" is not allowed. Type S, S+1' in reader["answer"].inner_text()
 
@@ -182,10 +202,111 @@ def test_from_disk(browser, home):
     shown = [melee.load_fighters("opposed-d20")[reader[key].input_value()] for key in ("a.name", "d.name")]
     assert reader.figures() == duels(*shown)
 
-    reader.page.evaluate("link => { location.hash = link }", f"game={HOSTILE}&__proto__=1")
+    reader.page.evaluate("link => { location.hash = link }", f"v=2&game={HOSTILE}&__proto__=1&end=1")
     reader["answer"].get_by_text("no game is called").wait_for()
     assert not reader.page.locator("img").count()
     reader.leave()
+
+
+def link(attacker, defender, **settings):
+    sides = {"a": attacker, "d": defender}
+    cells = {f"{side}.{key}": text for side, fighter in sides.items() for key, text in cells_of(fighter).items()}
+    return urlencode({"v": 2, "game": attacker.game, **settings, **cells, "end": 1})
+
+
+@pytest.fixture(scope="module")
+def tab(browser, home):
+    """One tab for the tests that only need an engine."""
+    reader = Reader(browser, (home / calculator.FILE).as_uri())
+    yield reader
+    reader.leave()
+
+
+def test_what_the_player_typed_is_kept(tab):
+    (a, d), baron = first_pair(), melee.load_fighters("necromunda", "gang.csv")["Öl-Baron"]
+    champion = a.replace(name="Champion", A=5)
+    tab.go(link(champion, d))
+    tab["gang"].set_input_files("gang.csv")
+    tab["defenders"].get_by_text("Stand Firm").first.wait_for()
+    assert tab.figures() == duels(champion, baron)
+
+    tab["game"].select_option("kill-team")
+    tab["game"].select_option("necromunda")
+    assert tab.figures() == duels(champion, baron)
+
+    tab["a.pick"].select_option(label=d.name)
+    tab["d.pick"].select_option(label="Champion (your own)")
+    assert tab.figures() == duels(d, champion)
+
+
+def test_a_gang_files_note_goes_when_its_fighter_is_changed(tab):
+    tab.go(link(*first_pair(), **{"a.notes": "He fights with his old axe."}))
+    assert tab.figures() and "his old axe" in tab["answer"].inner_text()
+    tab["a.editor"].evaluate("details => { details.open = true }")
+    tab["a.weapon1.pick"].select_option("Chainsword")
+    assert tab.figures() and "his old axe" not in tab["answer"].inner_text() + tab.page.url
+    assert "(changed): weapons Chainsword" in tab["answer"].inner_text()
+
+
+def test_a_link_that_is_cut_short_says_so_and_one_of_the_first_release_opens(tab):
+    whole = link(*first_pair())
+    for end in (1, 12, len(whole) // 2, whole.rindex("&d.weapon2.name"), -1):
+        tab.go(whole[:end])
+        assert not tab.figures() and "This link is incomplete" in tab["answer"].inner_text()
+    stored = json.loads((ROOT / "tests" / "released" / "calculator-links-1.json").read_text(encoding="utf-8"))[6]
+    tab.go(stored["link"])
+    assert tab.figures()[stored["row"]]["edge"] == pytest.approx(stored["edge"], abs=1e-9)
+
+
+def test_the_move_stays_with_its_fighter_when_the_sides_are_swapped(tab):
+    a, d = first_pair()
+    tab.go(link(a, d, ask="advice", rules="showdown", turn="defender"))
+    assert tab.figures() and f"{d.name} (the defender)" in tab["answer"].inner_text()
+    tab["swap"].click()
+    assert tab.figures() and f"{d.name} (the attacker)" in tab["answer"].inner_text()
+
+
+@pytest.mark.parametrize(
+    ("game", "names", "stats", "exchanges"),
+    [
+        ("mechwarrior", ("Commando", "Sword master"), {}, 2),
+        ("hit-pool", ("Raider", "Chief"), {"W": 55}, 1),
+        ("hit-pool", ("Raider", "Chief"), {"W": 55}, "finish"),
+        ("face-to-face", ("Trooper", "Blade"), {}, "finish"),
+    ],
+)
+def test_big_fights_and_icepools_dice_have_the_packages_odds(tab, game, names, stats, exchanges):
+    a, d = (melee.load_fighters(game)[name].replace(**stats) for name in names)
+    tab.go(link(a, d, exchanges=exchanges))
+    assert tab.figures() == duels(a, d, exchanges)
+
+
+def test_an_own_game_with_weapons_answers_every_question(tab):
+    a, d = list(melee.load_fighters("warband").values())[:2]
+    tab.go(link(a, d))
+    tab["a.editor"].evaluate("details => { details.open = true }")
+    tab["a.weapon1.pick"].select_option("Great axe")
+    a = a.replace(weapons=["Great axe", *a.weapons[1:]])
+    assert tab.figures() == duels(a, d)
+    for question, odds in {
+        "charge": melee.charge(a, d, distance=7),
+        "mob": melee.brawl([a], [d, d], rounds="finish"),
+        "queue": melee.brawl([a] * 3, [d], queue=True),
+    }.items():
+        tab["ask"].select_option(question)
+        assert tab.figures()["warband"] == figures_of(odds)
+    tab["ask"].select_option("kit")
+    tab["budget"].fill("8")
+    assert [row["edge"] for row in tab.figures().values()] == pytest.approx(list(melee.loadouts(a, 8, d)["edge"]))
+
+
+def test_a_reader_can_open_every_licence(tab):
+    tab.page.get_by_text("Licences", exact=True).click()
+    names = " ".join(tab["licences"].locator("summary").all_inner_texts())
+    wheels = re.findall(r"\n(\w+)==", (ROOT / "melee" / "calculator" / "runtime.txt").read_text(encoding="utf-8"))
+    assert [name for name in ("CPython", "Emscripten", "musl", "libffi", "Pyodide", *wheels) if name not in names] == []
+    tab.page.get_by_text("Pyodide and hiwire").click()
+    assert "Mozilla Public License Version 2.0" in tab["licences"].inner_text()
 
 
 def test_over_loopback_on_a_phone(browser, served):
@@ -197,15 +318,17 @@ def test_over_loopback_on_a_phone(browser, served):
     reader["a.editor"].locator("summary").first.click()
     assert reader.page.evaluate("document.documentElement.scrollWidth") <= 360
 
-    reader["sharing"].locator("summary").press("Enter")
     reader["copy"].press("Enter")
     reader.page.get_by_text("Copied.").wait_for()
-    shown = reader.page.locator("td[data-chance]").first.inner_text()
+    shown = reader.page.locator("td.figure").first.inner_text()
     assert f"| 2023 rules | {shown} |" in reader.page.evaluate("navigator.clipboard.readText()")
+
+    reader["copy-link"].click()
+    reader.page.wait_for_function("async () => await navigator.clipboard.readText() === location.href")
 
     before = reader.figures()
     reader["rules"].select_option("endless")
-    reader["answer"].get_by_text("not yet known").first.wait_for()
+    reader["answer"].get_by_text("…").first.wait_for()
     reader["stop"].press("Enter")
     assert reader["status"].inner_text() == "Cancelled."
     reader["rules"].select_option("batches")
@@ -219,7 +342,7 @@ def test_the_first_odds_need_no_engine_and_axe_finds_nothing_serious(browser, ho
     html = Path(calculator.FILE).read_text(encoding="utf-8")
     page = browser.new_page(viewport={"width": 360, "height": 740})
     page.set_content(html.partition('<script type="text/plain" data-file')[0])
-    assert page.locator("td[data-chance]").count() == len(FIGURES) * len(the_main_path()[0])
+    assert page.locator("#figures td.figure").count() == len(FIGURES) * len(the_main_path()[0])
 
     page.evaluate('document.querySelectorAll("details").forEach((each) => { each.open = true })')
     page.evaluate((MODULES / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
@@ -244,3 +367,13 @@ def test_the_main_path_in_firefox(home):
         "outside": [],
         "images": 0,
     }
+
+
+@pytest.mark.skipif(not all(map(shutil.which, webkit.PROGRAMS)), reason="Install webkit2gtk-driver and xvfb.")
+def test_an_answer_in_webkit(served):
+    """Safari's engine."""
+    a, d = (melee.load_fighters("necromunda")[name] for name in ("Escher Queen", "Goliath Forge Tyrant"))
+    with webkit.session() as send:
+        send("url", url=f"{served[0]}#{link(a, d, exchanges='finish')}")
+        seen = send("execute/async", script=WHEN_ANSWERED, args=[])
+    assert seen == duels(a, d, "finish")

@@ -1,5 +1,7 @@
 // Draws the form from the game's fields. It knows no game. What a user typed only ever becomes text or a value.
 
+const OWN = "Your own";
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {Record<string, string | boolean>} properties @param {(Node | string)[]} children
@@ -14,8 +16,15 @@ function make(tag, properties = {}, ...children) {
 /** @param {string} text */
 const listed = (text) => text.split(/\s*[,;]\s*/).filter(Boolean);
 
+/** @param {Cells} one @param {Cells} other */
+const same = (one, other) =>
+  Object.keys(one).length === Object.keys(other).length && Object.keys(one).every((key) => one[key] === other[key]);
+
 // biome-ignore lint/correctness/noUnusedVariables: page.js uses it
 class Form {
+  /** @type {Map<string, Group[]>} By game: the gang files that were opened, and the fighters that were typed. */
+  #added = new Map();
+
   /**
    * @param {URLSearchParams} link The fight, which the controls edit.
    * @param {(redraw: boolean, typedIn?: string) => void} changed
@@ -35,6 +44,33 @@ class Form {
   write(prefix, cells) {
     for (const key of Object.keys(this.read(prefix))) this.link.delete(prefix + key);
     for (const [key, value] of Object.entries(cells)) this.link.set(prefix + key, value);
+  }
+
+  /** @param {Game} game */
+  groups(game) {
+    return [...(this.#added.get(game.name) ?? []), ...game.groups];
+  }
+
+  /** It goes first, in place of any of its title. @param {Game} game @param {Group} group */
+  add(game, group) {
+    const others = (this.#added.get(game.name) ?? []).filter(({ title }) => title !== group.title);
+    this.#added.set(game.name, [group, ...others]);
+  }
+
+  /** @param {Group[]} groups @param {string} prefix */
+  isListed(groups, prefix) {
+    const cells = this.read(prefix);
+    return groups.some(({ fighters }) => fighters.some((each) => same(each, cells)));
+  }
+
+  /** A typed fighter that gives way stays in the lists. @param {Game} game @param {string} prefix @param {Cells} cells */
+  replace(game, prefix, cells) {
+    const old = this.read(prefix);
+    if (Object.keys(old).length && !this.isListed(this.groups(game), prefix)) {
+      const earlier = this.groups(game).find(({ title }) => title === OWN)?.fighters ?? [];
+      this.add(game, { title: OWN, fighters: [old, ...earlier] });
+    }
+    this.write(prefix, cells);
   }
 
   /** @param {Field[]} fields */
@@ -82,7 +118,7 @@ class Form {
     box.onchange = () => {
       const others = listed(input.value).filter((each) => each !== name);
       input.value = (box.checked ? [...others, name] : others).join(", ");
-      input.dispatchEvent(new Event("input"));
+      input.dispatchEvent(new Event("input", { bubbles: true }));
     };
     return { box, label: make("label", {}, box, ` ${name}`) };
   }
@@ -117,38 +153,47 @@ class Form {
 
   /**
    * One fighter. The further members of a mob are like its first until another is picked.
-   * @param {Game} game @param {Group[]} groups @param {string} prefix @param {string} title
+   * @param {Game} game @param {string} prefix @param {string} title
    */
-  fighter(game, groups, prefix, title, further = false) {
-    const cells = this.read(prefix);
-    const known = new Map(
-      groups.flatMap((group) => group.fighters.map((each) => [`${group.title}/${each.name}`, each])),
-    );
-    const choices = groups.map(({ title, fighters }) =>
-      make("optgroup", { label: title }, ...fighters.map(({ name }) => new Option(name, `${title}/${name}`))),
-    );
-    const size = Object.keys(cells).length;
-    const same = (/** @type {Cells} */ each) =>
-      Object.keys(each).length === size && Object.entries(each).every(([key, value]) => cells[key] === value);
-    const picked = [...known].find(([, each]) => same(each))?.[0] ?? (size ? `${cells.name ?? ""} (your own)` : "");
-    const blank = further ? [new Option("The same as the first", "")] : [];
-    const pick = (/** @type {string} */ name) => this.write(prefix, known.get(name) ?? (name ? cells : {}));
-    const picker = this.select(`${prefix}pick`, "Fighter", picked, [...blank, ...choices], pick);
-    const panel = make("fieldset", {}, make("legend", {}, title), picker);
-    if (further && !size) return panel;
+  fighter(game, prefix, title, further = false) {
+    const panel = make("fieldset", {}, make("legend", {}, title), this.picker(game, prefix, further));
+    if (further && !Object.keys(this.read(prefix)).length) return panel;
 
     const editor = [this.fields(game.stats, prefix, "stats"), ...this.weapons(game, prefix)];
-    if (cells.notes) {
-      editor.push(this.fields([{ key: "notes", label: "notes from its gang file", usual: "", choices: [] }], prefix));
-    }
     if (game.starts.length) {
       const hint = make("p", { className: "note" }, "If it starts hurt, what does it have now?");
       editor.push(make("div", {}, hint, this.fields(game.starts, prefix)));
     }
     const brief = make("p", { className: "note" }, this.inBrief(game, prefix));
-    panel.append(brief, this.folded(`${prefix}editor`, "Change its stats, weapons or skills", ...editor));
-    panel.oninput = () => brief.replaceChildren(this.inBrief(game, prefix));
+    const folded = this.folded(`${prefix}editor`, "Change its stats, weapons or skills", ...editor);
+    // A gang file's notes are on the fighter as it was read, and may be false of it now.
+    folded.addEventListener("input", () => this.link.delete(`${prefix}notes`), { capture: true });
+    folded.oninput = () => {
+      brief.replaceChildren(this.inBrief(game, prefix));
+      panel.children[1].replaceWith(this.picker(game, prefix, further));
+    };
+    panel.append(brief, folded);
     return panel;
+  }
+
+  /** @param {Game} game @param {string} prefix @param {boolean} further */
+  picker(game, prefix, further) {
+    const [cells, groups] = [this.read(prefix), this.groups(game)];
+    const known = groups.flatMap(({ fighters }) => fighters);
+    const choices = groups.map(({ title, fighters }) => {
+      const label = (/** @type {Cells} */ { name }) => (title === OWN ? `${name} (your own)` : name);
+      return make(
+        "optgroup",
+        { label: title },
+        ...fighters.map((each) => new Option(label(each), `${known.indexOf(each)}`)),
+      );
+    });
+    const place = known.findIndex((each) => same(each, cells));
+    const typed = Object.keys(cells).length ? `${cells.name ?? ""} (your own)` : "";
+    const blank = further ? [new Option("The same as the first", "")] : [];
+    const pick = (/** @type {string} */ value) =>
+      this.replace(game, prefix, value ? (known[Number(value)] ?? cells) : {});
+    return this.select(`${prefix}pick`, "Fighter", place < 0 ? typed : `${place}`, [...blank, ...choices], pick);
   }
 
   /** Each weapon, and room for one more. @param {Game} game @param {string} prefix @returns {HTMLElement[]} */

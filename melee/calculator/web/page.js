@@ -1,6 +1,8 @@
 // Keeps the address, the form and the odds in step. The part of the address after # is the whole fight.
 
 const PAUSE = 250; // milliseconds without typing, before the engine is asked
+const OUTCOMES = ["attacker_wins", "defender_wins", "both_down", "both_standing"];
+const INCOMPLETE = "This link is incomplete: its end was cut off. Ask for it again, or set up a fight yourself.";
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -10,8 +12,8 @@ const catalogue = JSON.parse(part("catalogue").textContent ?? "");
 const firstLink = String(new URLSearchParams(catalogue.games[0].link));
 const engine = new Engine(sayBusy, (cause) => rest(`The engine stopped, or this browser can't run it. ${cause}`, true));
 const form = new Form(new URLSearchParams(), changed);
-/** @type {Map<string, Group[]>} The gang files that were opened, by game. */
-const gangs = new Map();
+/** @type {Map<string, URLSearchParams>} The fight as it was left in each game. */
+const left = new Map();
 /** @type {Set<string>} The headings in the answer that the reader has opened. */
 const unfolded = new Set();
 /** @type {Answer | undefined} */
@@ -23,20 +25,29 @@ let pause = 0;
 
 const currentGame = () => catalogue.games.find(({ name }) => name === form.link.get("game"));
 
+/** It begins with `v` and ends with `end`, so that one that is cut short can be told. The first links had neither. */
+const address = () => `${location.href.split("#")[0]}#v=2&${form.link}&end=1`;
+
 function followAddress() {
   const link = new URLSearchParams(location.hash.slice(1));
-  form.link = new URLSearchParams(link.has("game") ? link : firstLink);
+  const whole = link.has("v") ? link.get("end") === "1" : link.has("game") && link.has("d.name");
+  link.delete("v");
+  link.delete("end");
+  form.link = new URLSearchParams(whole ? link : firstLink);
   lastTypedIn = "";
   rolled = [];
   draw();
   ask(0);
+  if (whole || !location.hash) return;
+  show({ html: `<p class="problem">${INCOMPLETE}</p>`, summary: INCOMPLETE, rows: [], posts: {}, fields: [] });
+  rest();
 }
 
 /** Typing on in one field makes no further step for Back. @param {boolean} redraw */
 function changed(redraw, typedIn = "") {
   ask(typedIn ? PAUSE : 0);
   if (redraw) draw();
-  history[typedIn && typedIn === lastTypedIn ? "replaceState" : "pushState"](null, "", `#${form.link}`);
+  history[typedIn && typedIn === lastTypedIn ? "replaceState" : "pushState"](null, "", address());
   lastTypedIn = typedIn;
 }
 
@@ -51,7 +62,8 @@ function draw() {
   const game = currentGame();
   const choices = catalogue.games.map(({ name, title }) => new Option(title, name));
   const games = form.select("game", "Game", form.link.get("game") ?? "", choices, (name) => {
-    form.link = new URLSearchParams(catalogue.games.find((each) => each.name === name)?.link);
+    left.set(game?.name ?? "", form.link);
+    form.link = left.get(name) ?? new URLSearchParams(catalogue.games.find((each) => each.name === name)?.link);
   });
   keepingFocus(() => {
     part("question").replaceChildren(games, ...(game ? question(game) : []));
@@ -59,7 +71,8 @@ function draw() {
     part("defenders").replaceChildren(...(game ? side(game, "d", "Defender") : []));
     drawRolled();
   });
-  part("kit-row").hidden = !game?.hasTypes;
+  part("kit-row").hidden = !game?.kitExample;
+  part("kit").placeholder = game?.kitExample ?? "";
 }
 
 function drawRolled() {
@@ -81,7 +94,7 @@ function question(game) {
     const able = currentQuestion(game).rules;
     if (!able.choices.some(([each]) => each === form.link.get("rules"))) form.link.set("rules", able.usual);
   });
-  const options = game.options.find((each) => each.name === (form.link.get("rules") ?? rules.usual))?.fields ?? [];
+  const options = new Map(Object.entries(game.options)).get(form.link.get("rules") ?? rules.usual) ?? [];
   return [
     picker,
     form.fields([rules, ...fields]),
@@ -91,12 +104,11 @@ function question(game) {
 
 /** One fighter or, if the question counts them, several. @param {Game} game @param {string} letter @param {string} title */
 function side(game, letter, title) {
-  const groups = [...(gangs.get(game.name) ?? []), ...game.groups];
   const counter = currentQuestion(game).fields.find(({ key }) => key === `${letter}_count`);
   const count = counter ? Math.min(Number(form.link.get(counter.key) ?? counter.usual), counter.choices.length) : 1;
-  const panels = [form.fighter(game, groups, `${letter}.`, title)];
+  const panels = [form.fighter(game, `${letter}.`, title)];
   for (let number = 2; number <= count; number++) {
-    panels.push(form.fighter(game, groups, `${letter}${number}.`, `${title} ${number}`, true));
+    panels.push(form.fighter(game, `${letter}${number}.`, `${title} ${number}`, true));
   }
   return panels;
 }
@@ -136,6 +148,7 @@ function rest(status = "", unfinished = false) {
 function show(next) {
   answer = next;
   part("answer").innerHTML = next?.html ?? ""; // written by the package, which escapes every name
+  for (const [place, row] of next?.rows.entries() ?? []) dress(part("figures").querySelectorAll("tr")[place + 1], row);
   for (const details of part("answer").querySelectorAll("details")) {
     const heading = details.querySelector("summary")?.textContent ?? "";
     details.open = unfolded.has(heading);
@@ -148,6 +161,17 @@ function show(next) {
   showPost();
 }
 
+/** Gives a row of the table its bar, and its figures in full. @param {HTMLElement} line @param {Row} row */
+function dress(line, { name, figures, marked }) {
+  Object.assign(line.dataset, { name, figures: JSON.stringify(figures) });
+  line.classList.toggle("marked", marked);
+  const shares = OUTCOMES.filter((each) => each in figures).map((each) =>
+    make("span", { className: each, style: `width: ${100 * figures[each]}%` }),
+  );
+  if (shares.length) line.children[0].append(make("span", { className: "bar" }, ...shares));
+  part("figures").classList.toggle("outcomes", shares.length > 0 || !Object.keys(figures).length);
+}
+
 function showPost() {
   const post = answer?.posts[part("style").value];
   part("sharing").hidden = !post;
@@ -155,23 +179,28 @@ function showPost() {
   part("copied").textContent = "";
 }
 
-async function copy() {
-  part("post").select();
+/** @param {string} text */
+async function copy(text) {
   try {
-    await navigator.clipboard.writeText(part("post").value);
+    await navigator.clipboard.writeText(text);
     part("copied").textContent = "Copied.";
   } catch {
+    part("forum").setAttribute("open", "");
+    part("post").value = text;
+    part("post").select();
     part("copied").textContent = "This browser won't let the page copy. The text is selected: copy it yourself.";
   }
 }
 
-/** Every key that belongs to a side begins with its letter. */
+/** Every key that belongs to a side begins with its letter. The move stays with the fighter that had it. */
 function swap() {
   const game = currentGame();
   for (const { key, usual } of game ? currentQuestion(game).fields : [])
     form.link.set(key, form.link.get(key) ?? usual);
   const other = (/** @type {string} */ key) => key.replace(/^[ad](?=\d?[._])/, (side) => (side === "a" ? "d" : "a"));
   form.link = new URLSearchParams([...form.link].map(([key, value]) => [other(key), value]));
+  const turn = form.link.get("turn");
+  if (turn) form.link.set("turn", turn === "attacker" ? "defender" : "attacker");
   changed(true);
 }
 
@@ -186,11 +215,13 @@ async function openGang() {
   const named = Object.fromEntries(files.map(({ name }, place) => [name, new Uint8Array(contents[place])]));
   part("gang").value = "";
   engine.call("open_gang", [game.name, named], (/** @type {Gang} */ { fighters, notes }) => {
-    const opened = fighters.length ? [`${title} is open. Its fighters are at the top of both lists.`] : [];
-    part("gang-notes").textContent = [...opened, ...notes].join("\n");
+    const opened = `${title} is open, at the top of both lists of fighters.${notes.length ? " As it was read:" : ""}`;
+    part("gang-notes").textContent = [...(fighters.length ? [opened] : []), ...notes].join("\n");
     if (!fighters.length) return;
-    gangs.set(game.name, [{ title, fighters }, ...(gangs.get(game.name) ?? []).filter((each) => each.title !== title)]);
-    pick(game, "a.", fighters[0]);
+    form.add(game, { title, fighters });
+    const stock = ["a.", "d."].find((prefix) => form.isListed(game.groups, prefix));
+    if (stock) pick(game, stock, fighters[0]);
+    else draw();
   });
 }
 
@@ -210,7 +241,7 @@ function buildFighter(event) {
 /** A fighter that comes late, from the engine. @param {Game} game @param {string} prefix @param {Cells} fighter */
 function pick(game, prefix, fighter) {
   if (game !== currentGame()) return;
-  form.write(prefix, fighter);
+  form.replace(game, prefix, fighter);
   changed(true);
 }
 
@@ -218,7 +249,8 @@ part("kit-row").onsubmit = buildFighter;
 part("swap").onclick = swap;
 part("gang").onchange = openGang;
 part("style").onchange = showPost;
-part("copy").onclick = copy;
+part("copy").onclick = () => copy(answer?.posts[part("style").value] ?? "");
+part("copy-link").onclick = () => copy(address());
 part("resume").onclick = () => ask(0);
 part("stop").onclick = () => {
   clearTimeout(pause);

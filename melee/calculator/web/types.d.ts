@@ -26,14 +26,21 @@ interface Game {
   weaponStats: Field[];
   mostWeapons: number;
   groups: Group[];
-  hasTypes: boolean;
+  kitExample: string;
   weapons: Cells[];
-  options: { name: string; fields: Field[] }[];
+  options: Record<string, Field[]>;
   questions: { name: string; title: string; rules: Field; fields: Field[] }[];
+}
+
+interface Row {
+  name: string;
+  figures: Record<string, number>;
+  marked: boolean;
 }
 
 interface Answer {
   html: string;
+  rows: Row[];
   summary: string;
   posts: Cells;
   fields: Field[];

@@ -34,7 +34,7 @@ async function load(files) {
     lockFileContents: await text("lock.json"),
     env: { PYTHONPATH: "/calculator/site", MELEE_FOLDER: "/calculator/folder", MELEE_QUIET: "1" },
   });
-  pyodide.unpackArchive(await unpack(files["files.tar"]), "tar", { extractDir: "/calculator" });
+  pyodide.unpackArchive(await unpack(files["files.zip"]), "zip", { extractDir: "/calculator" });
   pyodide.runPython("import importlib; importlib.invalidate_caches()");
   const service = pyodide.pyimport("melee.calculator.service");
   send({ ready: true });
