@@ -1,6 +1,7 @@
 """Exact odds for tabletop close combat. The names in `__all__`, and `melee.steps`, are the public interface."""
 
 from importlib import import_module as _import_module
+from importlib.util import find_spec as _find_spec
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from melee.ask.duel import compare, duel, narrate, rulesets, simulate
@@ -61,10 +62,12 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """The design loop is loaded when it is first used, as it needs pandas and Matplotlib, which a duel does not."""
-    if name not in __all__:
-        raise AttributeError(f"module 'melee' has no attribute {name!r}", name=name, obj=_import_module(__name__))
-    return getattr(_import_module(f"melee.loop.{name}"), name)
+    """The design loop and modules such as `plots` are loaded when first used, as they need pandas and Matplotlib."""
+    if name in __all__:
+        return getattr(_import_module(f"melee.loop.{name}"), name)
+    if name.isidentifier() and not name.startswith("_") and _find_spec(f"melee.{name}"):
+        return _import_module(f"melee.{name}")
+    raise AttributeError(f"module 'melee' has no attribute {name!r}", name=name, obj=_import_module(__name__))
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,7 @@
 """The scorecard's measures of one ruleset on one roster. Each is worked out when it is first asked for."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import product
@@ -18,9 +19,10 @@ from melee.ask.solve import solve
 from melee.design.guidelines import MEASURES, Measure, measure
 from melee.engine import Exchanges, MeleeError, limits
 from melee.model import house_traits, registry
+from melee.model.cells import pattern
 from melee.model.profiles import Fighter
 from melee.model.ruleset import Game, Ruleset
-from melee.rosters.load import load_fighters
+from melee.rosters.load import load_fighters, usual_weapons
 from melee.rosters.roster import Roster
 
 Pair = tuple[Fighter, Fighter]
@@ -69,9 +71,13 @@ def trials(game: Game) -> list[tuple[str, Fighter, Fighter]]:
         kind: house_traits.of_game(table, game.name)
         for kind, table in (("traits", house_traits.traits), ("skills", house_traits.skills))
     }
-    found = []
+    held = Counter(name for each in usual_weapons(game.name).values() for name in each.traits)
+    held.update(name for each in load_fighters(game.name).values() for name in each.names)
+    commonest, found = [name for name, _ in held.most_common()], []  # a numbered trait is tried as it is usually typed
     for name in dict.fromkeys([*game.built_in, *own["traits"], *own["skills"]]):
-        typed = name.replace(" x+", " 5+").replace(" x", " 1")
+        typed = next(
+            (each for each in commonest if pattern(each) == name), name.replace(" x+", " 5+").replace(" x", " 1")
+        )
         if name in own["traits"] or game.fighter.lists("traits", name):
             having = plain.replace(weapons=[each.replace(traits=typed) for each in plain.weapons])
         else:

@@ -110,7 +110,9 @@ class Diff:
         ]
         worth = "Traits and skills whose worth moved most: the edge that each adds to a plain fighter, to the finish"
         found = {
-            "Measures that moved": pd.DataFrame(measures, columns=["measure", "before", "after", "needs"]),
+            "Measures that moved, most of them for one exchange": pd.DataFrame(
+                measures, columns=["measure", "before", "after", "needs"]
+            ),
             worth: pd.DataFrame(traits, columns=["name", "before", "after"]),
             f"Why: what to expect in one fight when {_pairing(self.pairings.iloc[0])}": self.why,
         }

@@ -8,8 +8,9 @@ import pandas as pd
 from melee import report
 from melee.ask import fights
 from melee.ask.fights import Rules
+from melee.model import registry
 from melee.model.ruleset import Ruleset
-from melee.present import parameters, terminal
+from melee.present import terminal
 from melee.present.blocks import Block
 from melee.present.solved import Solved
 
@@ -55,7 +56,7 @@ def as_text(table: pd.DataFrame, title: str = "") -> str:
 
 def two_rules(first: Rules, second: Rules) -> tuple[tuple[Ruleset, Ruleset], tuple[str, str]]:
     """Two rules of one game, with titles that tell them apart."""
-    rules = parameters.ruleset(first), parameters.ruleset(second)
+    rules = registry.ruleset(first), registry.ruleset(second)
     fights.listed(rules, rules[0].game.name)
     one, other = report.titles(rules).values()
     return rules, (one, other) if one != other else (f"{one} (first)", f"{other} (second)")

@@ -12,11 +12,10 @@ import pandas as pd
 from melee.ask import fights
 from melee.engine import Exchanges, MeleeError
 from melee.engine.errors import about
-from melee.model import files, folders
+from melee.model import files, folders, registry
 from melee.model.cells import excerpt, key, tidy
 from melee.model.profiles import Fighter
 from melee.model.ruleset import Ruleset
-from melee.present import parameters
 from melee.rosters.reader import UNREAD, WORKBOOKS
 from melee.rosters.roster import Roster
 from melee.rosters.sheets import ABOVE_HEADER, Sheet, collect, split_text
@@ -25,10 +24,10 @@ from melee.rosters.workbooks import read_workbook
 OUTCOMES = ("attacker_wins", "defender_wins", "both_down", "both_standing")
 WINNERS = ("attacker", "defender", "both down", "neither")
 """How a log names each of the outcomes."""
-_ALSO_WINNERS = {"charger": 0, "both out": 2, "nobody": 3, "no one": 3, "none": 3, "both standing": 3}
+_ALSO_WINNERS = {"charger": 0, "a": 0, "d": 1, "both out": 2, "nobody": 3, "no one": 3, "none": 3, "both standing": 3}
 _HEADERS = {
     "attacker": ("attacker", "charger"),
-    "defender": ("defender",),
+    "defender": ("defender", "target"),
     "winner": ("winner", "who won", "result"),
     "exchanges": ("exchanges",),
     "rule": ("rule", "rules", "ruleset"),
@@ -70,8 +69,7 @@ def read_log(
     except MeleeError as error:
         raise files.cannot_read(source, str(error)) from None
     if not tables:
-        header = f"No row names the columns. Put this row above the fights: {', '.join(_NEEDED)}."
-        raise files.cannot_read(source, header)
+        raise files.cannot_read(source, _no_header(sheets))
     for table in tables:
         while table and not table[-1][1]["winner"]:
             unplayed += bool(table.pop()[1]["defender"])
@@ -94,7 +92,16 @@ def _sheets(path: Path) -> list[Sheet]:
         raise files.cannot_read(path, f"We don't read {suffix} files. Save the log as .xlsx or .csv.")
     if suffix in WORKBOOKS:
         return read_workbook(path)
-    return [sheet for sheet in split_text(files.read_text(path)) if _header(sheet)][:1]
+    sheets = split_text(files.read_text(path))
+    return [sheet for sheet in sheets if _header(sheet)][:1] or sheets
+
+
+def _no_header(sheets: list[Sheet]) -> str:
+    for sheet in sheets:
+        for number, row in islice(sheet.rows.items(), ABOVE_HEADER):
+            if len(lacking := [name for name in _NEEDED if not _columns(row)[name]]) == 1:
+                return f'row {number} has no column "{lacking[0]}". Give one that heading.'
+    return f"No row names the columns. Put this row above the fights: {', '.join(_NEEDED)}."
 
 
 def _columns(row: list[object]) -> dict[str, list[int]]:
@@ -123,7 +130,7 @@ def _rows(sheet: Sheet) -> Iterator[tuple[str, dict[str, str]]]:
                 if len(places) > 1:
                     both = " and ".join(f'"{tidy(row[at])}"' for at in places)
                     raise MeleeError(f"{place}: the columns {both} both give the {name}. Rename or delete one.")
-        elif columns:
+        elif columns and key(next(filter(None, row), "")).rstrip("s:") != "total":
             yield place, {name: tidy(row[at[0]]) if at and at[0] < len(row) else "" for name, at in columns.items()}
 
 
@@ -131,16 +138,23 @@ def _entry(place: str, cells: dict[str, str], roster: Roster, rules: Mapping[str
     pair = []
     for side in ("attacker", "defender"):
         with about(side):
-            if not cells[side]:
-                raise MeleeError("it is empty. Type the fighter's name in every row.")
-            pair.append(roster[cells[side] if cells[side] in roster else cells[side].removeprefix("'")])
+            pair.append(_fighter(cells[side], roster))
     with about("winner"):
         outcome = _outcome(cells["winner"], pair[0], pair[1], roster)
     exchanges = fights.length(key(cells["exchanges"]).removeprefix("to the ") or "finish")
     with about("rule"):
         typed = cells["rule"]
-        played = (rules.get(key(typed)) or parameters.ruleset(typed)) if typed else None
+        played = (rules.get(key(typed)) or registry.ruleset(typed)) if typed else None
     return Entry(place, pair[0], pair[1], exchanges, outcome, played)
+
+
+def _fighter(typed: str, roster: Roster) -> Fighter:
+    """Some words of a name will do, if just one fighter has them."""
+    if not typed:
+        raise MeleeError("it is empty. Type the fighter's name in every row.")
+    name = typed if typed in roster else typed.removeprefix("'")
+    having = [each for each in roster if f" {key(name)} " in f" {key(each)} "]
+    return roster[having[0] if len(having) == 1 else name]
 
 
 def _outcome(typed: str, attacker: Fighter, defender: Fighter, roster: Roster) -> int:

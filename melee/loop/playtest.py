@@ -66,7 +66,7 @@ def playtest(
     `attacker_wins` were seen and `expected` is the rule's mean. `p_value` is the exact chance of a number of them that
     is no likelier. `log_likelihood` is natural, over the four ways that a fight can end.
     """
-    chosen = parameters.several("rulesets", rulesets, parameters.ruleset, most=12)
+    chosen = parameters.several("rulesets", rulesets, registry.ruleset, most=12)
     named, titles = fights.by_row_name(fights.listed(chosen, chosen[0].game.name)), report.titles(chosen)
     known = {key(text): rules for name, rules in named.items() for text in (titles[name], name)}
     entries, unplayed = read_log(log, fights.roster_of(roster, chosen[0].game.name), known)
@@ -158,10 +158,12 @@ def _impossible(title: str, entries: Sequence[Entry]) -> str:
     if not entries:
         return ""
     named = [f"{each.row} ({_told(each)})" for each in entries[:3]]
+    unfinished = any(each.exchanges == "finish" and OUTCOMES[each.outcome] == "both_standing" for each in entries)
+    cut_short = ' If a fight was cut short, give its length in a column "exchanges".' if unfinished else ""
     more = [f"{len(entries) - 3} more"] if entries[3:] else []
     return (
         f"Impossible under {title}: {words.listing(named + more)}. Either the table played another rule, the log has "
-        "a slip, or we have misread the rule."
+        f"a slip, or we have misread the rule.{cut_short}"
     )
 
 

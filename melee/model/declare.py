@@ -157,7 +157,10 @@ def derive(
     differs = " and ".join(changes) or "other options"
 
     def make() -> Ruleset:
-        old = registry.ruleset(held)
+        old, by = registry.ruleset(held), author or _YOU
+        told = [f"{old.title}, with {differs}."] if changes else []
+        if not (changes and old.card):  # without a card, the summary is all that says how to play it
+            told.append(f"Before that change: {old.summary}" if changes else old.summary)
 
         def to_learn(values: Values) -> list[str]:
             return [step for each in (old.learn, added) for step in (each(values) if callable(each) else each)]
@@ -166,8 +169,8 @@ def derive(
             old,
             name=name,
             title=title or name[0].upper() + name[1:],
-            summary=summary or f"{old.title}, with {differs}.",
-            author=f"{author or _YOU}, after {old.author}",
+            summary=summary or " ".join(told),
+            author=old.author if old.author.partition(", after ")[0] == by else f"{by}, after {old.author}",
             source=f"a house rule derived from {old.name}",
             evidence="its own code",
             declared=_declared(name, old.declared, options),

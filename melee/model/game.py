@@ -114,7 +114,8 @@ def _names(given: Iterable[str]) -> tuple[str, ...]:
 def weapon(*, traits: Iterable[str] = ()) -> Callable[[C], C]:
     """Make a game's weapon of a class whose attributes are its stats, and the columns of its table of weapons.
 
-    `traits` are the names that the rule looks for in `weapon.traits`. In one such as "Lethal x+", x is any number.
+    `traits` are the names that the rule looks for in `weapon.traits`.
+    In "Lethal x+", x is 2 to 6; in "Blast x", 1 to 10.
     """
     return lambda written: _profile(written, Weapon, "traits", _names(traits))
 

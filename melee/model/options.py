@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from melee.engine import limits
 from melee.engine.errors import MeleeError, about, strict_keywords, unknown
 from melee.model.cells import Cell, OneOf, Whole, YesNo, key
 
@@ -153,3 +154,30 @@ def plays(options: Mapping[str, Any]) -> tuple[Any, Any]:
     """How the attacker and the defender play."""
     both = options.get("play", "best")
     return options.get("attacker_play") or both, options.get("defender_play") or both
+
+
+def split_values(text: str) -> list[str]:
+    """`1..4`, `2+,3+` or `a, b (x=1, y=2)` as a list. A comma inside brackets splits nothing."""
+    found: list[str] = []
+    for item in re.findall(r"(?:\([^()]*\)|\[[^][]*\]|[^,])+", text):
+        if ends := re.fullmatch(r"\s*([+-]?[0-9]{1,9})\+?\s*\.\.\s*([+-]?[0-9]{1,9})\+?\s*", item.replace("−", "-")):
+            first, last = int(ends[1]), int(ends[2])
+            size = len(found) + abs(last - first) + 1
+            limits.check(size, limits.SWEEP_CELLS, "values", "Type a shorter range, such as 1..8.")
+            way = 1 if last >= first else -1
+            found += map(str, range(first, last + way, way))
+        elif item.strip():
+            found.append(item.strip())
+    return found
+
+
+def settings(pairs: Iterable[str], example: str) -> dict[str, str]:
+    """Some `name=value`s."""
+    found: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not (name and equals):
+            raise MeleeError(f'"{pair}" needs a name, an equals sign and a value. Type it like {example}.')
+        if found.setdefault(name, value) != value:
+            raise MeleeError(f'{name} is given twice, as "{found[name]}" and "{value}". Keep one of them.')
+    return found

@@ -3,6 +3,7 @@
 import copyreg
 import dataclasses
 import importlib
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 from melee.engine.errors import MeleeError, about, unknown
 from melee.engine.language import slips
 from melee.model.cells import key
+from melee.model.options import settings, split_values
 from melee.model.ruleset import Game, Ruleset
 
 files_in_use: set[str] = set()
@@ -176,7 +178,10 @@ def compared(game_name: str) -> list[Ruleset]:
 
 
 def ruleset(name: str | Ruleset, /, **options: object) -> Ruleset:
-    """A ruleset with some of its options changed, such as `ruleset("batches", first_batch="plain")`."""
+    """A ruleset with some of its options changed, such as `ruleset("batches", first_batch="plain")`.
+
+    Wherever a ruleset is named, its options may follow the `name` in brackets: "batches (first_batch=plain)".
+    """
     if callable(name):
         function = getattr(name, "__name__", "This")
         raise MeleeError(
@@ -188,6 +193,8 @@ def ruleset(name: str | Ruleset, /, **options: object) -> Ruleset:
     if rules is None or rules.house:
         refresh()
         rules = rules or house_rulesets.get(key(name))
+    if rules is None and (parts := re.fullmatch(r"([^()]*)\((.*)\)\s*", str(name), re.DOTALL)):
+        return ruleset(parts[1], **settings(split_values(parts[2]), "batches (first_batch=plain)") | options)
     if rules is None:
         raise MeleeError(unknown("ruleset", name, (each.name for each in (shipped() | house_rulesets).values())))
     return _current(rules).replace(**options) if options else _current(rules)

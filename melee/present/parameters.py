@@ -1,6 +1,5 @@
 """Reading a notebook's parameters. Each function refuses a bad value by name, and solves nothing."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sized
 from itertools import islice
 from typing import Any, TypeVar
@@ -13,7 +12,10 @@ from melee.engine.errors import about
 from melee.engine.exact.state_spaces import FIGURES
 from melee.model import registry
 from melee.model.cells import tidy
+from melee.model.options import settings as settings
+from melee.model.options import split_values as split_values
 from melee.model.profiles import Fighter
+from melee.model.registry import ruleset as ruleset
 from melee.model.ruleset import Ruleset
 from melee.rosters.load import build_fighter, load_fighters
 from melee.rosters.roster import Roster
@@ -21,33 +23,6 @@ from melee.rosters.roster import Roster
 T = TypeVar("T")
 MOST_VALUES = 20
 """On one axis of a chart."""
-
-
-def split_values(text: str) -> list[str]:
-    """`1..4`, `2+,3+` or `a, b (x=1, y=2)` as a list. A comma inside brackets splits nothing."""
-    found: list[str] = []
-    for item in re.findall(r"(?:\([^()]*\)|\[[^][]*\]|[^,])+", text):
-        if ends := re.fullmatch(r"\s*([+-]?[0-9]{1,9})\+?\s*\.\.\s*([+-]?[0-9]{1,9})\+?\s*", item.replace("−", "-")):
-            first, last = int(ends[1]), int(ends[2])
-            size = len(found) + abs(last - first) + 1
-            limits.check(size, limits.SWEEP_CELLS, "values", "Type a shorter range, such as 1..8.")
-            way = 1 if last >= first else -1
-            found += map(str, range(first, last + way, way))
-        elif item.strip():
-            found.append(item.strip())
-    return found
-
-
-def settings(pairs: Iterable[str], example: str) -> dict[str, str]:
-    """Some `name=value`s."""
-    found: dict[str, str] = {}
-    for pair in pairs:
-        name, equals, value = (part.strip() for part in pair.partition("="))
-        if not (name and equals):
-            raise MeleeError(f'"{pair}" needs a name, an equals sign and a value. Type it like {example}.')
-        if found.setdefault(name, value) != value:
-            raise MeleeError(f'{name} is given twice, as "{found[name]}" and "{value}". Keep one of them.')
-    return found
 
 
 def _is_empty(given: Any) -> bool:
@@ -112,13 +87,6 @@ def usual_axis(attacker: Fighter) -> tuple[str, list[int]]:
 def _one_value(value: Any) -> Any:
     """Several weapons or skills are one value, as they would be typed."""
     return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
-
-
-def ruleset(given: str | Ruleset) -> Ruleset:
-    """A ruleset, its name, or its name with options as in `batches (first_batch=plain)`."""
-    if isinstance(given, str) and (parts := re.fullmatch(r"([^()]*)\((.*)\)\s*", given, re.DOTALL)):
-        return registry.ruleset(parts[1], **settings(split_values(parts[2]), "batches (first_batch=plain)"))
-    return registry.ruleset(given)
 
 
 def rulesets(given: Any, game: str) -> list[Ruleset]:

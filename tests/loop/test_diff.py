@@ -7,7 +7,7 @@ import pytest
 from support import ODD_NAMES, cli, few, write_roster
 
 import melee
-from melee import guidelines
+from melee import guidelines, steps
 
 
 def test_the_pairings_by_hand(pair):
@@ -95,3 +95,20 @@ def test_a_change_that_makes_no_difference(pair):
 def test_break_even_refuses(pair, give, solve, said):
     with pytest.raises(melee.MeleeError, match=said):
         melee.break_even(*pair, "cudgels", give, solve, exchanges=1)
+
+
+def test_a_version_of_a_version_keeps_its_words_and_one_credit(pair):
+    steps.derive("cudgels (need=3)", "second")
+    third = steps.derive("second (need=2)", "third")
+    assert third.options["need"] == 2 and third.author == melee.ruleset("cudgels").author
+    assert "the other may dodge each hit" in repr(melee.card(third, *pair))
+
+
+def test_a_numbered_trait_is_tried_with_the_number_that_its_game_uses(folder):
+    game = folder / "games" / "warband.py"
+    game.write_text(game.read_text("utf-8").replace('traits=["', 'traits=["Brutal x", "', 1), "utf-8")
+    with (folder / "games" / "warband_weapons.csv").open("r+", encoding="utf-8") as table:
+        cells = {"name": "Maul", "S": "0", "traits": "Brutal 7"}
+        header = table.read().splitlines()[0].split(",")
+        table.write(",".join(cells.get(name, "") for name in header))
+    assert "Brutal 7" in set(guidelines.worths("warband", "warband")["name"])

@@ -26,6 +26,7 @@ def test_it_is_about_the_rules_that_it_is_given_and_counts_nothing_that_one_leav
 def test_it_takes_another_games_rule_and_a_setting(pair):
     text = Page("house-rule", rule="cudgels (need=2)", roster=pair).text()
     assert "From Cudgels to Cudgels (need=2)" in text and "Big Ann" in text
+    assert "Cudgels meets" in repr(Page("house-rule", game="cudgels", roster=pair).answer())
 
 
 def test_a_designers_own_doubles_is_not_taken_for_the_notebooks(folder):

@@ -77,6 +77,7 @@ def test_a_fight_counts_for_the_rule_that_it_names(pair):
         ",big ann wins,Bob,Big Ann,to the finish,\n,Nobody,Bob,Big Ann,1.0,\n",
         CLEAN.replace("Bob,Big Ann,neither", "attacker,defender,winner,exchanges\nBob,Big Ann,neither"),
         CLEAN + "Bob,Big Ann,,1\n,,,\n",
+        "Charger,Target,Winner,Exchanges\nann,bob,A,1\nBob,Ann,D,\nBob,Ann,neither,1\nTotal,,3,\n",
     ],
 )
 def test_a_log_as_people_keep_it(pair, tmp_path, text):
@@ -102,6 +103,12 @@ def test_a_log_as_people_keep_it(pair, tmp_path, text):
 def test_a_bad_row_is_named(pair, tmp_path, row, said):
     (tmp_path / "log.csv").write_text(CLEAN.replace("\n", f"\n{row}\n", 1), encoding="utf-8")
     with pytest.raises(melee.MeleeError, match=said):
+        melee.playtest(tmp_path / "log.csv", BOTH, pair)
+
+
+def test_a_missing_column_is_named(pair, tmp_path):
+    (tmp_path / "log.csv").write_text(CLEAN.replace("defender", "foe", 1), encoding="utf-8")
+    with pytest.raises(melee.MeleeError, match='row 1 has no column "defender"'):
         melee.playtest(tmp_path / "log.csv", BOTH, pair)
 
 
