@@ -303,9 +303,9 @@ def _counted(step: Roll | Chance, value: Any) -> Mapping[str, float]:
 
 
 def _things_in(text: str) -> dict[str, float]:
-    """Those of a told result, such as "2 hits, 1 critical", "2 × Flesh Wound" or "2 of 3"."""
+    """Those of a told result, such as "2 hits, including 1 critical", "2 × Flesh Wound" or "2 of 3"."""
     found = {}
-    for part in text.split(", "):
+    for part in text.replace("including ", "").split(", "):
         if counted := re.fullmatch(r"(\d+) (?:× )?(of \d+|.+)", part):
             found["successes" if counted[2].startswith("of ") else counted[2]] = float(counted[1])
         elif not part.startswith("no "):

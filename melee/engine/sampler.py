@@ -47,7 +47,9 @@ from melee.engine.language.steps import (
     changed,
 )
 from melee.engine.language.turns import Hand, Move, Turns
+from melee.engine.language.words import OWN_ROLL
 
+_BECOMES = "is now"
 _REMEMBERED = 100_000  # results, in a sampler's own cache
 
 
@@ -131,6 +133,8 @@ class Sampler:
         self.now: list[Any] = list(self.fight.start)
         self.done, self.tally = 0, [0.0] * 4
         self.lines: list[Line] = []
+        self._unnamed: Side | None = None
+        """The side whose turn has been marked, until a line names a side."""
         value = self._take(self.fight.first, None)
         self.done, no_reply = 1, self.tally[NO_REPLY]
         while self._both_standing and self.done != self.exchanges:
@@ -152,6 +156,17 @@ class Sampler:
     def _say(self, who: Side | None, text: str, dice: tuple[int, ...] = (), result: str = "") -> None:
         if self.tell and text:
             self.lines.append(Line(self.done + 1, who, text, dice, result))
+            if who is not None:
+                self._unnamed = None
+
+    def _say_roll(self, label: str, dice: tuple[int, ...], result: str) -> None:
+        """Where the rule has marked whose turn it is and has not said so, that is said first."""
+        last = next((line for line in reversed(self.lines) if line.who is not None), None)
+        is_named = last and (last.exchange, last.who) == (self.done + 1, self._unnamed) and last.text != _BECOMES
+        if self._unnamed is not None and not is_named:
+            self._say(self._unnamed, "rolls")
+        self._unnamed = None
+        self._say(None, label, dice, result)
 
     def _take(self, step: Any, rest: Rest) -> Any:
         taken = 0
@@ -169,7 +184,7 @@ class Sampler:
         self.tally[DICE] += len(faces)
         self.tally[THROWS] += bool(faces)
         if self.tell and faces:
-            self._say(None, step.label, tuple(faces), step.tell(value) if step.tell else "")
+            self._say_roll(step.label, tuple(faces), step.tell(value) if step.tell else "")
         return value
 
     def _call(self, step: Call | Effect, rest: Rest) -> Any:
@@ -179,6 +194,8 @@ class Sampler:
         if self.tell:
             text, detail = (each() if callable(each) else each for each in (step.text, step.detail))
             self._say(step.who, text, result=detail)
+            if not text and (step.who is not None or detail == OWN_ROLL):
+                self._unnamed = step.who
         self.tally[DECISIONS] += step.decision
         return step.value
 
@@ -186,7 +203,8 @@ class Sampler:
         (value,) = self.random.choices(list(step.chances), list(step.chances.values()))
         self.tally[DICE] += step.dice
         self.tally[THROWS] += bool(step.dice)
-        self._say(None, step.label, result={True: "yes", False: "no"}[value] if type(value) is bool else str(value))
+        if self.tell and (step.dice or len(step.chances) > 1):
+            self._say_roll(step.label, (), {True: "yes", False: "no"}[value] if type(value) is bool else str(value))
         return value
 
     def _until(self, step: Until, rest: Rest) -> Any:
@@ -206,7 +224,7 @@ class Sampler:
 
     def _become(self, side: Side, condition: Any) -> None:
         if self.tell and condition != self.now[side]:
-            self._say(side, "is now", result=str(condition))
+            self._say(side, _BECOMES, result=str(condition))
         self.now[side] = condition
 
     def _change(self, step: Change, rest: Rest) -> None:
