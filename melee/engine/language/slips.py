@@ -8,16 +8,18 @@ something else when it is asked again is impure.
 import ast
 import linecache
 import operator
+import pickle
 import random
 import sys
 import weakref
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import lru_cache, partial, wraps
 from numbers import Number
+from time import process_time
 from types import CellType, CodeType, FunctionType
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -29,9 +31,11 @@ P = ParamSpec("P")
 R = TypeVar("R")
 _REPLAYED = 100  # calls of one function, in one question
 _FIRST_REPLAYS = 40  # of a function that is new to us, so that even a rare random branch shows
+_REPLAY_SECONDS = 0.05  # for one function, in one question. So a slow one, such as a big icepool roll, is replayed once
 _EMPTY = object()
 _question = 0
 _calls_noted: Counter[object] = Counter()
+_seconds_replaying: defaultdict[object, float] = defaultdict(float)
 _known_functions: set[object] = set()
 
 
@@ -55,6 +59,7 @@ def next_question() -> None:
     global _question
     _question += 1
     _calls_noted.clear()
+    _seconds_replaying.clear()
 
 
 def where(function: object) -> str:
@@ -249,9 +254,13 @@ def _names(tree: ast.AST, use: Any) -> set[str]:
 
 
 def _replay(function: Watched, arguments: tuple[Any, ...], result: Any) -> None:
-    is_new = _code(function) not in _known_functions
+    code = _code(function)
+    is_new = code not in _known_functions
     with _real_dice_refused(function) if is_new else nullcontext():
         for _ in range(_FIRST_REPLAYS if is_new else 1):
+            if _seconds_replaying[code] > _REPLAY_SECONDS:
+                break
+            began = process_time()
             try:
                 same = _alike(function.__wrapped__(*arguments), result, set())
             except (StopIteration, LookupError):  # it has used something up
@@ -262,7 +271,8 @@ def _replay(function: Watched, arguments: tuple[Any, ...], result: Any) -> None:
                     "be wrong. It must not keep a count or draw a random number. For what is used up, write "
                     'steps.spend or steps.remember. Roll with a step, such as steps.dice("Roll-off", 1).then(...).'
                 )
-    _known_functions.add(_code(function))
+            _seconds_replaying[code] += process_time() - began
+    _known_functions.add(code)
 
 
 @contextmanager
@@ -271,10 +281,10 @@ def _real_dice_refused(function: Watched) -> Iterator[None]:
     theirs = random.getstate(), np.random.get_state()
     random.seed()
     np.random.seed()
-    before = random.getstate(), str(np.random.get_state())
+    before = random.getstate(), pickle.dumps(np.random.get_state())
     try:
         yield
-        if (random.getstate(), str(np.random.get_state())) != before:
+        if (random.getstate(), pickle.dumps(np.random.get_state())) != before:
             raise MeleeError(
                 f"{where(function)} draws a random number, which would give other odds on each run. Roll with a step, "
                 'such as steps.dice("Roll-off", 1).then(...).'
@@ -286,27 +296,39 @@ def _real_dice_refused(function: Watched) -> Iterator[None]:
 
 def _alike(one: Any, other: Any, seen: set[tuple[int, int]]) -> bool:
     """Whether two results do the same, as far as can be seen without taking them."""
-    if one is other or (id(one), id(other)) in seen:
-        return True
     if type(one) is not type(other):
         return False
-    if issubclass(type(one), Number | str | np.generic | CodeType):
-        return bool(one == other)
-    seen.add((id(one), id(other)))
-    parts, other_parts = _parts(one), _parts(other)
-    return len(parts) == len(other_parts) and all(_alike(*both, seen) for both in zip(parts, other_parts, strict=True))
+    kind: type = type(one)
+    parts_of = _opener(kind)
+    if parts_of is None:
+        return one is other or bool(one == other)
+    if one is other or (pair := (id(one), id(other))) in seen:
+        return True
+    seen.add(pair)
+    parts, other_parts = parts_of(one), parts_of(other)
+    if len(parts) != len(other_parts):
+        return False
+    return all(a is b or _alike(a, b, seen) for a, b in zip(parts, other_parts, strict=True))
 
 
-def _parts(value: Any) -> list[Any]:
-    """A list or a dictionary that a function only refers to is passed over, as it may be a harmless cache."""
-    kind = type(value)
+@lru_cache(maxsize=256)
+def _opener(kind: type) -> Callable[[Any], Sequence[Any]] | None:
+    """What gives the parts of a value of this type, or None if it is compared whole.
+
+    A list or a dictionary that a function only refers to is passed over, as it may be a harmless cache.
+    """
+    if issubclass(kind, Number | str | np.generic | CodeType):
+        return None
     if issubclass(kind, tuple):
-        return list(value)
+        return lambda value: value
     if kind is FunctionType:
-        return [value.__code__, *map(_held, value.__closure__ or ()), *(value.__defaults__ or ())]
+        return lambda value: [value.__code__, *map(_held, value.__closure__ or ()), *(value.__defaults__ or ())]
     if kind is partial:
-        return [value.func, *value.args, *value.keywords.values()]
-    if not is_dataclass(kind):
-        return []
-    held = [getattr(value, each.name) for each in fields(kind) if each.compare]
-    return [part for each in held for part in ([*each, *each.values()] if type(each) is dict else [each])]
+        return lambda value: [value.func, *value.args, *value.keywords.values()]
+    names = [each.name for each in fields(kind) if each.compare] if is_dataclass(kind) else []
+
+    def parts(value: Any) -> list[Any]:
+        held = [getattr(value, name) for name in names]
+        return [part for each in held for part in ([*each, *each.values()] if type(each) is dict else [each])]
+
+    return parts
