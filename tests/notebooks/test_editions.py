@@ -77,7 +77,7 @@ def test_where_a_ruleset_stands_turns_with_its_options():
 
 
 def test_a_verdict_turns_with_its_threshold():
-    assert "2026 rules: met narrowly, at 34.6%. Pairings that meet it: 5 of 9." in repr(editions().no_reply_findings())
+    assert "2026 rules: met, at 34.6%. Pairings that meet it: 5 of 9." in repr(editions().no_reply_findings())
     strict = repr(editions(thresholds={"no_reply": 0.2}).no_reply_findings())
     assert "at most 20%" in strict
     assert "2026 rules: missed, at 34.6%" in strict

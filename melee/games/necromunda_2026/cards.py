@@ -1,5 +1,6 @@
 """The words of the rule card for 2026."""
 
+from melee.games.necromunda_2026.strikes import PARTS
 from melee.model.ruleset import Ruleset
 from melee.model.wording import sentences
 
@@ -43,12 +44,26 @@ TRAITS = {
 
 
 def edition_2026(rules: Ruleset) -> list[str]:
+    """A part that has been replaced is told by its function's docstring, which `{its_name}` stands for."""
+    usual = {**PARTS, **rules.game.parts}
+    own = {name: f"{{{name}}}" for name, part in rules.parts if part is not usual.get(name)}
     bonus, faster = rules.options.charge_bonus, rules.options.charge_initiative
     charging = f", and {bonus} more for charging" if bonus else ""
     return [
-        f"The active fighter takes a die for each Attack{charging}, for its Primary weapon (the first), and 1 die for "
-        "any Secondary. The other fighter takes 1 die, for its Primary.",
-        sentences("The higher Initiative goes first.", f"A charger adds {faster}." if faster else ""),
-        "That fighter rolls its dice, Primary first. Then the other does, if it is still standing.",
+        sentences(
+            f"The active fighter takes a die for each Attack{charging}, for its Primary weapon (the first), and 1 die "
+            "for any Secondary.",
+            own.get("cap", ""),
+        ),
+        sentences("The other fighter uses only its Primary.", own.get("reply_dice", "It takes 1 die.")),
+        sentences(
+            "The higher Initiative goes first.",
+            own.get("initiative", f"A charger adds {faster}." if faster else ""),
+        ),
+        sentences(
+            "That fighter rolls its dice, Primary first. Then the other does, if it is still standing.",
+            own.get("opening", ""),
+            own.get("to_hit", ""),
+        ),
         "With equal Initiative both roll all their dice, even if down.",
     ]

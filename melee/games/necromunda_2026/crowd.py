@@ -114,6 +114,7 @@ def _left_out(turn: Activation) -> set[str]:
 
 CROWD = Crowd(
     leaves_out=_left_out,
+    arguments=("split", "sweeping"),
     rulings=(
         "Only the active fighter and those engaged with it strike, in Initiative order. Each enemy aims its one die at "
         "the active fighter. The lone fighter splits its dice before any is rolled, and those at an enemy that is "

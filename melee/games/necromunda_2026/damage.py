@@ -22,6 +22,9 @@ class Condition(NamedTuple):
     shots: int = 0
     """How many of its Single Shot weapons it has used."""
     stimm_slug: int = UNTAKEN
+    runs_out: tuple[str, ...] = ()
+    """What it carries of those last three. No rule reads it. Fights that start alike pool the conditions that they
+    find, so without it one fighter's gear would slow the fights of all the rest."""
 
     @property
     def down(self) -> bool:

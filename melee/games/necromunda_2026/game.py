@@ -2,13 +2,20 @@
 
 from melee import steps
 from melee.engine import Step, change, die
+from melee.games.necromunda.trials import tried_on
 from melee.games.necromunda_2026 import activation, cards, crowd, kit, names
 from melee.games.necromunda_2026.damage import Condition, suffer, to_wound
 from melee.games.necromunda_2026.fighter import PLAIN, Fighter
+from melee.games.necromunda_2026.ingredients import INGREDIENTS
 from melee.model.ruleset import Ruleset, left_out
 
 _BUILT_IN = tuple(dict.fromkeys((*names.TRAITS, *names.MODELLED)))
 _IDLE = frozenset((*names.IDLE_TRAITS, *names.IDLE_SKILLS))
+
+
+def _start(fighter: Fighter) -> Condition:
+    runs_out = tuple(name for name in ("Refractor field", "Single Shot", "Stimm-slug stash") if name in fighter.names)
+    return Condition(fighter.W, runs_out=runs_out)
 
 
 def _charge_range(fighter: Fighter) -> Step[int]:
@@ -31,6 +38,13 @@ def _not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
     return found + ["Knockback 6+"] * ("Bull Charge" in fighter.skills)
 
 
+def _trials() -> list[tuple[str, Fighter, Fighter]]:
+    """As in 2023, a blade is not made a pistol. Nor is gear tried, or a gang rule that only copies a skill."""
+    traits = [name.replace(" x+", " 5+").replace(" x", " 2") for name in names.TRAITS if name != "Light"]
+    skills = (*names.SKILLS, "Combat Chems", "Furious Charge", "Poison Blood")
+    return tried_on(PLAIN, traits, skills, alone=("Heavy", "Paired 2"))
+
+
 steps.game(
     "necromunda-2026",
     title="Necromunda (2026)",
@@ -49,7 +63,9 @@ steps.game(
     ),
     crowd=crowd.CROWD,
     kit=kit.Armoury(),
-    start=lambda fighter: Condition(fighter.W),
+    ingredients=INGREDIENTS,
+    baseline="necromunda-2026",
+    start=_start,
     hurt=lambda now, start: now.down or now.wounds < start.wounds,
     lost=lambda now, start, fighter: max(start.wounds - now.wounds, 0),
     damage=lambda bout, side, points: change(side, suffer, points, 1, "Bio-booster" in bout[side].skills),
@@ -61,7 +77,7 @@ steps.game(
     parts={"wound_table": to_wound, "to_hit": lambda bout, side: 0},
     fixed=("W",),
     lanes=("WS",),
-    plain=lambda: PLAIN,
+    trials=_trials,
     card=cards.EACH_HIT,
     rulings=(
         "The 2026 rules and profiles come from one fan transcription, dmitrriykriv/necromunda-digital, not the printed "
