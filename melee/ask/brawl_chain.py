@@ -150,6 +150,8 @@ class _Chain:
                 return _add(stuck, joint)
             visits = {}
             for standing, part in joint.items():
+                if part.sum() < _NEGLIGIBLE * left:  # it is only what rounding has left of an earlier pass
+                    continue
                 if standing not in stays:
                     stays[standing] = self._stays(standing, part.shape, number)
                 leaves = 1 - stays[standing]
@@ -201,8 +203,13 @@ class _Chain:
         if self.staying:
             unchanged = np.einsum("lclc->lc", matrix[..., :-1])
             return {standing: part * np.expand_dims(unchanged, [at for at in range(1, part.ndim) if at != axis])}
-        moved = np.moveaxis(np.tensordot(matrix, part, ((0, 1), (0, axis))), 1, -1)
-        return {standing: np.moveaxis(moved[..., :-1], -1, axis), _without(standing, enemy): moved[..., -1]}
+        # With the two fighters' axes first, the exchange is one product of matrices.
+        others = [at for at in range(1, part.ndim) if at != axis]
+        pairs = len(part) * part.shape[axis]
+        moved = matrix.reshape(pairs, -1).T @ part.transpose(0, axis, *others).reshape(pairs, -1)
+        moved = moved.reshape(*matrix.shape[2:], *(part.shape[at] for at in others))
+        back = (0, *range(2, axis + 1), 1, *range(axis + 1, part.ndim))
+        return {standing: moved[:, :-1].transpose(back), _without(standing, enemy): moved[:, -1]}
 
 
 def _without(standing: Standing, fallen: int) -> Standing:
