@@ -57,7 +57,7 @@ def _key(question: Question) -> tuple[object, ...]:
     """Without the values of the options. What a user's code took part in is kept only until it may have been edited."""
     rules, own = question.ruleset, (value for name, value in vars(question).items() if name != "ruleset")
     as_now = slips.question() if fights.written_by_user(rules, *question.fighters) else None
-    rule = rules.name, rules.exchange, rules.parts, rules.states, rules.traits, rules.skills
+    rule = rules.name, rules.exchange, rules.parts, rules.states, rules.traits, rules.skills, rules.turned
     return type(question), as_now, *rule, *own
 
 
