@@ -172,8 +172,9 @@ def test_a_brawl(rules, two, command, how, flag):
 def test_a_brawl_of_one_against_one_is_a_duel(rules, two):
     duel = melee.duel(*two, rules, "finish")
     assert melee.brawl(*two, rules, queue=True).edge == pytest.approx(duel.edge)
-    if not duel.decisions:  # with friends, best play looks no further than the exchange in hand
-        assert melee.brawl(*two, rules, "finish").edge == pytest.approx(duel.edge)
+    in_rounds = melee.brawl(*two, rules, "finish")
+    assert in_rounds.edge == pytest.approx(duel.edge) or "best for the exchange in hand" in in_rounds.caveat
+    assert duel.decisions or in_rounds.edge == pytest.approx(duel.edge)
 
 
 def test_a_charge(game, rules, two, command):
@@ -292,11 +293,11 @@ def test_the_lines_that_the_refusals_show_are_all_that_is_needed(folder):
     assert charge().ruleset.name == "highest-die"  # and not the rule that was derived before the file was saved
 
 
-QUESTIONS = sorted(path for folder in ("ask", "design", "cli") for path in ROOT.glob(f"melee/{folder}/*.py"))
+QUESTIONS = sorted(path for folder in ("ask", "design", "loop", "cli") for path in ROOT.glob(f"melee/{folder}/*.py"))
 
 
 def test_no_question_names_a_game():
-    """In a string, a name or an import. A docstring may give an example, and the argument `game` has a default."""
+    """In a string, a name or an import. A docstring may give an example."""
     a_game = re.compile("|".join(name.replace("-", ".?") for name in registry.shipped_games()), re.IGNORECASE)
     named = []
     for path in QUESTIONS:
@@ -304,6 +305,5 @@ def test_no_question_names_a_game():
         for node in ast.walk(tree):
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 node.value.value = ""
-        code = ast.unparse(tree).replace(f"game: str={registry.DEFAULT_GAME!r}", "")
-        named += [f"{path.name}: {line.strip()}" for line in code.splitlines() if a_game.search(line)]
+        named += [f"{path.name}: {line.strip()}" for line in ast.unparse(tree).splitlines() if a_game.search(line)]
     assert named == []

@@ -17,6 +17,7 @@ from melee.engine import ATTACKER, DEFENDER, Exchanges, MeleeError, Side, limits
 from melee.engine.errors import TooBig
 from melee.engine.sampler import Line
 from melee.model import registry, setting_up
+from melee.model.options import plays
 from melee.model.profiles import Fighter
 from melee.model.ruleset import Ruleset
 from melee.model.unlocks import Activation, Crowd, Part
@@ -35,6 +36,10 @@ QUEUE_RULING = (
     "the finish. Nobody has friends. Best play looks to the end of the duel in hand."
 )
 NO_BONUS = "Numbers give no bonus here, as the rule never asks how many friends a fighter has."
+SHORT_SIGHTED = (
+    "Each choice is the best for the exchange in hand, not for the whole brawl, so the odds can differ from those "
+    "of players who look further ahead."
+)
 
 
 class _Fate(NamedTuple):
@@ -191,8 +196,19 @@ class Brawl(Question):
         found["edge"] = found["attacker_wins"] - found["defender_wins"]
         for name, chances in (("attackers", down[:split]), ("defenders", down[split:])):
             found |= {f"{name}_down": tuple(map(float, chances)), f"{name}_lost": float(sum(chances))}
-        no_bonus = self.mob[1:] and not (self.queue or tallies["friends"])
-        return Outcome(found | {"expected_rounds": tallies["expected_rounds"]}, ends, (NO_BONUS,) if no_bonus else ())
+        remarks = (
+            {} if self.queue else {NO_BONUS: self.mob[1:] and not tallies["friends"], SHORT_SIGHTED: self._chooses}
+        )
+        said = tuple(text for text, holds in remarks.items() if holds)
+        return Outcome(found | {"expected_rounds": tallies["expected_rounds"]}, ends, said)
+
+    @property
+    def _chooses(self) -> bool:
+        """Whether anything is left to best play. A designer's rule may have choices and no option for them."""
+        rules = self.ruleset
+        if rules.has("play"):
+            return "best" in plays(rules.options)
+        return rules.house and solve.solve(Duel(self.attackers[0], self.defenders[0], rules)).decisions > 0
 
     # Dice
 

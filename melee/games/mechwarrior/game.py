@@ -27,6 +27,7 @@ steps.game(
     standing=(lambda fighter: {"fatigue": range(2 * fighter.WIL + 1)}),
     fixed=("WIL",),
     baseline="mechwarrior-base",
+    plain="Street thug",
     card=cards.each_attack,
     rulings=(
         "We could not read the rulebook. The printed record sheet gives the Fatigue limit and penalty, the Wound "
