@@ -1,10 +1,11 @@
 """The two results: the `Odds` of a question, and a `Story` of one fight. Each draws itself as text and as HTML."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
+from itertools import groupby
 from math import sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -159,13 +160,22 @@ class Odds(Result):
         return not self.trials
 
     @property
+    def _means(self) -> dict[str, str]:
+        """The labels of its averages, with any of the question's own."""
+        own = {
+            name: name.replace("_", " ").capitalize() for name in self.question.COLUMNS if name not in LABELS | MEANS
+        }
+        return {name: label for name, label in (MEANS | own).items() if name in self.figures}
+
+    @property
     def effort(self) -> Effort:
         return Effort(self.dice, self.throws, self.decisions)
 
     @property
     def intervals(self) -> dict[str, tuple[float, float]]:
         """A 95% interval for each chance. An exact one has no width."""
-        chances = {name: self.figures[name] for name in self.question.COLUMNS if name in LABELS}
+        known = LABELS.keys() & self.figures.keys()
+        chances = {name: self.figures[name] for name in (*self.question.COLUMNS, *LABELS) if name in known}
         return intervals(chances, self.trials) if self.trials else {name: (p, p) for name, p in chances.items()}
 
     @property
@@ -223,7 +233,7 @@ class Odds(Result):
             "options": {name: getattr(value, "__name__", value) for name, value in self.ruleset.options.items()},
             **dict(zip(question.SIDES, (attackers[0], defenders[0]) if alone else (attackers, defenders), strict=True)),
             **{name: getattr(question, name) for name in question.ARGUMENTS},
-            **{name: value for name, value in self.figures.items() if name in LABELS | MEANS},
+            **{name: value for name, value in self.figures.items() if name in LABELS | self._means},
             "not_modelled": list(self.not_modelled),
             "caveat": self.caveat,
             "exact": self.exact,
@@ -240,8 +250,8 @@ class Odds(Result):
         for name, (low, high) in self.intervals.items():
             shown = percent(self.figures[name])
             rows.append((LABELS[name], shown if self.exact else f"{shown:>6} ({percent(low)} to {percent(high)})"))
-        digits = {name: 2 if name.endswith(("lost", "taken")) else 1 for name in MEANS if name in self.figures}
-        return rows + [(MEANS[name], f"{self.figures[name]:.{places}f}") for name, places in digits.items()]
+        digits = {name: 2 if name.endswith(("lost", "taken")) else 1 for name in self._means}
+        return rows + [(self._means[name], f"{self.figures[name]:.{places}f}") for name, places in digits.items()]
 
     def __repr__(self) -> str:
         return "\n".join([self.heading, *(f"  {label:<18}{text:>7}" for label, text in self._rows()), *self.notes])
@@ -303,15 +313,12 @@ class Story(Result):
     def words(self, line: Line) -> str:
         return line.text if line.who is None else f"{self.names[line.who]} {line.text}"
 
-    def _parts(self) -> dict[int, list[Line]]:
-        found: dict[int, list[Line]] = {}
-        for line in self.lines:
-            found.setdefault(line.exchange, []).append(line)
-        return found
+    def _parts(self) -> Iterable[tuple[int, Iterable[Line]]]:
+        return groupby(self.lines, lambda line: line.exchange)
 
     def __repr__(self) -> str:
         out = [self.heading]
-        for part, lines in self._parts().items():
+        for part, lines in self._parts():
             out.append(self.question.part_title(part))
             for line in lines:
                 told = " - ".join(filter(None, [" ".join(f"[{face}]" for face in line.dice), line.result]))
@@ -327,6 +334,6 @@ class Story(Result):
         parts = [
             f"<p><em>{escape(self.question.part_title(part))}</em></p>"
             f'<ul style="list-style:none;padding-left:.5em">{"".join(map(self._item, lines))}</ul>'
-            for part, lines in self._parts().items()
+            for part, lines in self._parts()
         ]
         return self._html(f"{''.join(parts)}<p><strong>{escape(self.ending)}</strong></p>")

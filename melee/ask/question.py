@@ -72,7 +72,7 @@ class Dice:
 class Question:
     """A subclass is a frozen dataclass with a field `ruleset`, and so is its own key in the cache.
 
-    It gives `exact` and `play`. Then `solve`, `simulate`, `tell`, `table` and `sweep` all work for it.
+    It gives `exact`, `play` and `terms`. Then `solve`, `simulate`, `tell`, `table` and `swept` all work for it.
     """
 
     ruleset: Ruleset
@@ -122,13 +122,14 @@ class Question:
         raise NotImplementedError
 
     def outcome(self, ends: Ends, tallies: Mapping[str, float]) -> Outcome:
-        """The figures of some ends, for two fighters."""
+        """The figures of some ends, for two fighters. `tallies` are those that ends don't show, such as `no_reply`."""
         fight = fights.set_up(self.ruleset, self.fighters[0], self.fighters[1])
         down = np.array([[pair[side].down for pair in ends] for side in SIDES], dtype=float)
         harm = np.array([[fight.harm(side, pair[side]) for pair in ends] for side in SIDES], dtype=float)
         figures = np.array(list(ends.values())) @ read_off(down, harm[..., 0], harm[..., 1])
         figures[: FIGURES.index("no_reply")].clip(-1, 1, out=figures[: FIGURES.index("no_reply")])
-        return Outcome({**dict(zip(FIGURES, figures.tolist(), strict=True)), **tallies}, ends)
+        shown = {name: value for name, value in zip(FIGURES, figures.tolist(), strict=True) if name != "no_reply"}
+        return Outcome({**shown, **tallies}, ends)
 
     def not_modelled(self) -> tuple[str, ...]:
         """The traits and skills that could change its answer, and do not act."""

@@ -11,7 +11,7 @@ from melee.ask.odds import Odds, Story
 from melee.ask.progress import progress
 from melee.ask.question import Dice, Outcome, Question
 from melee.engine import limits
-from melee.engine.errors import PastLimit, TooBig
+from melee.engine.errors import MeleeError, PastLimit, TooBig
 from melee.engine.language import slips
 from melee.engine.memo import Memo
 from melee.model import registry
@@ -120,7 +120,8 @@ def table(
     """
     import pandas as pd
 
-    asked = list(questions)
+    if not (asked := list(questions)):
+        raise MeleeError("The table has no fights. Give it at least one.")
     limits.check(len(asked), limits.SWEEP_CELLS, "fights in the table", "Ask for fewer.")
     columns = asked[0].COLUMNS if columns is None else columns
     detail = not set(columns) <= set(asked[0].COLUMNS)
@@ -154,7 +155,7 @@ def _about(asked: Sequence[Question], found: "pd.DataFrame") -> About:
 def row(odds: Odds, columns: Iterable[str]) -> dict[str, object]:
     """Some of the figures, and what must be said beside them."""
     notes = _notes(", ".join(odds.not_modelled), odds.exact, odds.caveat, odds.estimate)
-    return {name: odds.figures[name] for name in columns} | notes
+    return {name: odds.figures.get(name, math.nan) for name in columns} | notes
 
 
 def _notes(not_modelled: str, exact: bool, caveat: str, estimate: str) -> dict[str, object]:

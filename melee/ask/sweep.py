@@ -71,7 +71,10 @@ def sweep(
 
 @registry.one_question()
 def swept(
-    question: Question, rulesets: Rules | Iterable[Rules] | None, vary: Mapping[str, Any] | None, **more: Any
+    question: Question,
+    rulesets: Rules | Iterable[Rules] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    **more: Any,
 ) -> "pd.DataFrame":
     """A sweep of any question. `vary` may also name its own arguments. `more` goes to `table`."""
     chosen, checks = fights.listed_for(question.fighters, rulesets), question.variable()

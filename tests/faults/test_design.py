@@ -1,7 +1,9 @@
 """Faults that came of a mechanism that existed twice."""
 
 import json
+import re
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +13,7 @@ from support import ROOT, cli
 import melee
 from melee import explorer, pairing, report, steps
 from melee.engine import limits
+from melee.questions import Duel, Question, Trial, simulate, solve, tell
 
 INPUTS = Path(__file__).parent / "inputs"
 ROSTER = melee.load_fighters()
@@ -98,3 +101,27 @@ def test_a_shipped_games_files_run_as_a_designers_own(folder, game):
     a, b = list(ours)[1], list(ours)[-1]
     copied, shipped = melee.duel(mine[a], mine[b], "mine", 2), melee.duel(ours[a], ours[b], game, 2)
     assert copied.figures == pytest.approx(shipped.figures)
+
+
+def test_a_question_of_ones_own_shows_its_own_figures_and_no_others():
+    @dataclass(frozen=True)
+    class Twice(Question):
+        attacker: object
+        defender: object
+        ruleset: object = None
+        COLUMNS = ("attacker_wins", "no_reply", "expected_bouts")
+        terms = "twice"
+
+        def exact(self, detail):
+            return self.outcome(solve(Duel(self.attacker, self.defender)).ends, {"expected_bouts": 2.0})
+
+        def play(self, dice):
+            first, second = (Duel(self.attacker, self.defender, exchanges=2).play(dice) for _ in range(2))
+            return Trial(second.conditions, {"expected_bouts": 2.0}, [*first.lines, *second.lines])
+
+    juve = melee.load_fighters()["Orlock Greenhorn"].replace(W=5)
+    question = Twice(juve, juve)
+    for odds in (solve(question), simulate(question, 20)):
+        assert odds.to_dict()["expected_bouts"] == 2 and "Expected bouts" in repr(odds) and "No reply" not in repr(odds)
+    assert melee.questions.table([question])["no_reply"].isna().all()
+    assert re.findall(r"Exchange (\d)", repr(tell(question))) == ["1", "2", "1", "2"]
