@@ -141,12 +141,12 @@ def in_a_cell(value: float) -> str:
 
 
 def span(values: Iterable[float], wording: Wording = chance) -> str:
-    """`from 10% to 30%`, or `the same, 10%` where the ends read alike. It follows "is"."""
+    """`from 10% to 30%`, or `always 10%` where the ends read alike. It follows "is"."""
     found = sorted(values)
     low, high = wording(found[0]), wording(found[-1])
     if len(found) == 1:
         return low
-    return f"the same, {low}" if low == high else f"from {low} to {high}"
+    return f"always {low}" if low == high else f"from {low} to {high}"
 
 
 def change(values: Mapping[str, float], wording: Wording = chance) -> str:

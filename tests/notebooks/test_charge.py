@@ -3,15 +3,13 @@
 import base64
 
 import pytest
-from pages import CELLS, Page
+from pages import Page
 from support import REFERENCE, ROOT, chart_tables, cli, headline, page, reference, report
 
 import melee
 from melee import words
 
 ROSTER = reference("necromunda")
-for _named in ("charge", "matchup"):  # their cells have names
-    CELLS.pop(_named, None)
 
 
 def charge(attacker="Ref Stimmer", defender="Ref Stimmer", **parameters):

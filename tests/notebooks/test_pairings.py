@@ -2,7 +2,7 @@
 
 import nbformat
 import pytest
-from pages import CELLS, Page
+from pages import Page
 from support import few, headline, notebook, reference
 
 import melee
@@ -13,8 +13,6 @@ from melee.publish.plan import choose
 
 JUVE, GANGER, STIMMER, HEADSMAN = few()
 TWO = ["necromunda-2023", "opposed"]
-for _named in ("charge", "matchup"):  # their cells have names
-    CELLS.pop(_named, None)
 
 
 def shown(name, **given):

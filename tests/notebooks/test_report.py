@@ -198,7 +198,7 @@ def test_a_sweeps_caveats_are_shown():
 
 
 def test_words_never_make_a_difference_of_nothing():
-    assert words.span([-0.791, -0.789], words.edge) == "the same, −79%"
+    assert words.span([-0.791, -0.789], words.edge) == "always −79%"
     assert words.span([0.3, 0.1]) == "from 10% to 30%"
     assert words.change({"at 1": 0.501, "at 2": 0.499}) == "is 50% at 1, and the same at 2"
     assert words.change({"at 1": 0.3, "at 2": 0.5, "at 3": 0.2}).endswith("to 20% at 3, with a peak of 50% at 2")

@@ -4,7 +4,7 @@ import re
 from itertools import permutations
 
 import pytest
-from pages import CELLS, Page
+from pages import Page
 from support import cli, few, headline, write_roster
 
 import melee
@@ -13,8 +13,6 @@ from melee.publish.plan import choose
 
 ROSTER = melee.load_fighters("necromunda")
 TODAY = "necromunda-2023"
-for _named in ("charge", "matchup"):  # their cells have names
-    CELLS.pop(_named, None)
 
 
 def test_distance_gives_the_sure_distance_whatever_gaps_are_charted():
@@ -28,7 +26,12 @@ def test_distance_with_a_fearsome_enemy_and_an_unarmed_charger():
     page = Page("distance", attacker=a.name, defender=b.name, rulesets=["batches"], distances=[4, 9])
     assert f"edge is {words.edge(melee.duel(a, b, 'batches', 'finish').edge)} if it arrives" in headline(page)
     assert "never sure to arrive" in headline(page)
-    assert "Fearsome is worth" in page.text() and "Reach is worth" not in page.text()
+    assert "what Fearsome is worth" in page.text() and "by striking from" not in page.text()
+
+
+def test_distance_tries_the_skill_that_stops_a_charge_in_this_game():
+    text = for_game("distance", "necromunda-2026").text()
+    assert "what Terrifying is worth" in text and "Fearsome is worth" not in text and "Versatile weapon" not in text
 
 
 def test_outnumbered_gives_the_spread_over_the_roster():
@@ -48,6 +51,14 @@ def test_outnumbered_with_no_costs_and_no_unwieldy_weapon(tmp_path):
 
     queued = [melee.brawl([juve] * size, [ganger], "opposed", queue=True).defenders_lost for size in range(1, 7)]
     assert list(page.queue().data["defenders_lost"]) == pytest.approx(queued)
+
+
+def test_outnumbered_says_where_a_brawls_short_sight_changes_the_odds(folder):
+    pupil, master = (melee.load_fighters("stances")[name] for name in ("Pupil", "Master"))
+    duel = melee.duel(pupil, master, exchanges="finish")
+    said = headline(for_game("outnumbered", "stances"))
+    assert f"{words.chance(duel.attacker_wins + duel.both_down)} with best play to the finish" in said
+    assert "With each" not in said
 
 
 def test_gangs_from_two_files_has_the_best_plan_in_its_headline(tmp_path):
