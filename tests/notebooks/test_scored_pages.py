@@ -23,7 +23,7 @@ def page(**more):
 def test_the_guidelines_page_turns_with_the_thresholds():
     usual, easy = page(), page(thresholds=EASY | {"charge_edge": [0.4, 1]})
     assert repr(usual.answer()).startswith("None of these 2 rules meets every guideline.")
-    assert repr(easy.answer()).startswith("2023 rules meets all four guidelines, by our own thresholds, on a roster")
+    assert repr(easy.answer()).startswith("2023 rules meets all four guidelines, by our own thresholds, on average")
     assert "playtested" not in repr(easy.answer())
     assert "Met by Opposed roll." in repr(usual.fun()) and "Met by 2023 rules." in repr(easy.fun())
     assert usual.chance_against_fear().title.endswith("under none of these rules")
@@ -108,7 +108,7 @@ def search(thresholds, **more):
 def test_the_search_leads_with_the_best_rule_or_says_that_none_passes():
     replying = search(EASY | {"no_reply": 0, "charge_edge": "none"})
     answer = repr(replying.answer())
-    assert answer.startswith("We recommend") and "meets 2 of the 2 guidelines that apply on 1 Necromunda" in answer
+    assert answer.startswith("We recommend") and "meets 2 of the 2 guidelines that apply, on average over 1" in answer
     assert "last blow" in answer and "It is ours, and has not been playtested." in answer
     assert "as a Python file" in repr(replying.file())
     assert "first_batch" not in repr(replying.front()) and replying.shortfalls().title.startswith("No tuning")
