@@ -58,8 +58,7 @@ def _takes_chems(turn: Activation) -> bool:
 
 
 def _strike(bout: Bout[Fighter]) -> Step[Aftermath]:
-    dose = bout.dealt.dose
-    struck = attacks.strike_first(bout if dose is None else chems.dosed(bout, dose), bout.active)
+    struck = chems.with_any_dose(bout, lambda dosed: attacks.strike_first(dosed, bout.active))
     return say(bout.passive, "is charged" if bout.charge else "is attacked").before(struck)
 
 

@@ -58,9 +58,7 @@ def _strike(bout: Bout[Fighter]) -> Step[Any]:
     armed = dataclasses.replace(fighter, weapons=_longer(bout), skills=skills)
     with_dice = rules.replace(charge_bonus=max(rules.options.charge_bonus, 0))  # a score's bonus may be negative
     bout = house_traits.applied(with_dice.bout(armed, enemy))
-    if chems.are_taken(bout):
-        return chems.roll(bout).then(lambda dose: attacks.strike_first(chems.dosed(bout, dose), ATTACKER))
-    return attacks.strike_first(bout, ATTACKER)
+    return chems.with_any_dose(bout, lambda dosed: attacks.strike_first(dosed, ATTACKER))
 
 
 def _without_versatile(rules: Ruleset) -> Ruleset:

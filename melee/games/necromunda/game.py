@@ -77,12 +77,7 @@ def _out_of_ammo(fighter: Fighter, pistol_whip: bool) -> Fighter:
 
 
 def _around(bout: Bout[Fighter], rule: Rule) -> Step[None]:
-    if bout.dealt and bout.dealt.dose is not None:
-        fought = rule(chems.dosed(bout, bout.dealt.dose))
-    elif chems.are_taken(bout):
-        fought = chems.roll(bout).then(lambda dose: rule(chems.dosed(bout, dose)))
-    else:
-        fought = rule(bout)
+    fought = chems.with_any_dose(bout, rule)
     opening = "charges from behind" if from_behind(bout) else "charges" if bout.charge else "is active"
     finish = if_standing(bout.active, change(bout.passive, _coup_de_grace, bout.active))
     return in_order(say(bout.active, opening), fought, finish)
