@@ -4,18 +4,18 @@ Every figure here is measured against best play. A fight that is too big for tha
 is named in the table's `attrs["caveats"]`, which `melee.report` shows.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from melee.ask import fights
 from melee.ask.about import carrying
-from melee.ask.duel import Duel, duel
+from melee.ask.duel import Duel
 from melee.ask.fights import Rules
+from melee.ask.odds import Odds
 from melee.ask.solve import solve
 from melee.design import choices, cribs
 from melee.design.cribs import RULES as RULES_OF_THUMB
@@ -23,6 +23,7 @@ from melee.design.cribs import Pair, given_up
 from melee.engine import Exchanges, MeleeError, Play
 from melee.engine.errors import TooBig, about
 from melee.findings import willem_claims as _variants
+from melee.model import registry
 from melee.model.options import plays
 from melee.model.profiles import Fighter
 from melee.model.ruleset import Ruleset
@@ -55,8 +56,15 @@ def _plays_best(rules: Ruleset) -> bool:
 
 
 def _by_name(given: Several, fighter: Fighter) -> dict[str, Ruleset]:
-    chosen = rulesets(given, fighter)
-    return dict(zip(fights.row_names(chosen), chosen, strict=True))
+    return fights.by_row_name(rulesets(given, fighter))
+
+
+def _odds(rules: Ruleset, pair: Pair, exchanges: Exchanges) -> Odds:
+    return solve(Duel(*pair, rules, exchanges), detail=False, estimate=False)
+
+
+def _given_up(pair: Pair, rules: Ruleset, play: Play, exchanges: Exchanges) -> tuple[float, float]:
+    return given_up(pair, rules, play, lambda rules, pair: _odds(rules, pair, exchanges).edge)
 
 
 class _Rows:
@@ -74,7 +82,7 @@ class _Rows:
         except TooBig:
             self.too_big.setdefault(rules.title, []).append(f"{attacker.name} charging {defender.name}")
 
-    def table(self, rulesets: Iterable[Ruleset], fighters: Iterable[Fighter]) -> pd.DataFrame:
+    def frame(self, rulesets: Iterable[Ruleset], fighters: Iterable[Fighter]) -> pd.DataFrame:
         caveats = [
             f"Under {title}, figures that are too big to work out with best play are left out for {_some(names)}."
             for title, names in self.too_big.items()
@@ -89,6 +97,7 @@ def _some(names: Iterable[str], most: int = 4) -> str:
     return words.listing(distinct)
 
 
+@registry.one_question()
 def rules_of_thumb(
     attacker: Fighter,
     defender: Fighter,
@@ -97,31 +106,30 @@ def rules_of_thumb(
     tried: Mapping[str, Play] = RULES_OF_THUMB,
 ) -> pd.DataFrame:
     """The edge that each way to play gives up against best play: `as_charger`, `as_defender` and on `average`."""
-    found = _Rows("ruleset", "rule", "as_charger", "as_defender", "average")
-    edge = cache(lambda rules, pair: duel(pair[0], pair[1], rules, exchanges).edge)
+    table = _Rows("ruleset", "rule", "as_charger", "as_defender", "average")
     for name, rules in (named := _by_name(rulesets, attacker)).items():
-        with found.unless_too_big(rules, attacker, defender):
+        with table.unless_too_big(rules, attacker, defender):
             for rule, play in tried.items():
-                lost = given_up((attacker, defender), rules, play, edge)
-                found.rows.append((name, rule, *lost, fmean(lost)))
-    return found.table(named.values(), (attacker, defender))
+                lost = _given_up((attacker, defender), rules, play, exchanges)
+                table.rows.append((name, rule, *lost, fmean(lost)))
+    return table.frame(named.values(), (attacker, defender))
 
 
+@registry.one_question()
 def worth(groups: Mapping[str, Sequence[Pair]], rulesets: Several = None, exchanges: Exchanges = 1) -> pd.DataFrame:
     """For each pair in some named groups of fights: the edge that always striking gives up, as the mean of the two
     sides, and the chance that both go down with best play and with nobody blocking."""
-    found = _Rows("ruleset", "fights", "attacker", "defender", "striking_gives_up", "both_down", "both_down_striking")
+    table = _Rows("ruleset", "fights", "attacker", "defender", "striking_gives_up", "both_down", "both_down_striking")
     pairs = [(group, a, b) for group, listed in groups.items() for a, b in listed]
     if not pairs:
         raise MeleeError('There are no fights. Give some like {"This fight": [(attacker, defender)]}.')
-    odds = cache(lambda rules, pair: duel(pair[0], pair[1], rules, exchanges))
     for name, rules in (named := _by_name(rulesets, pairs[0][1])).items():
         for group, a, b in pairs:
-            with found.unless_too_big(rules, a, b):
-                lost = fmean(given_up((a, b), rules, "strike", lambda *fight: odds(*fight).edge))
-                best, striking = odds(rules, (a, b)), odds(rules.replace(play="strike"), (a, b))
-                found.rows.append((name, group, a.name, b.name, lost, best.both_down, striking.both_down))
-    return found.table(named.values(), (each for _, *pair in pairs for each in pair))
+            with table.unless_too_big(rules, a, b):
+                lost = fmean(_given_up((a, b), rules, "strike", exchanges))
+                best, striking = (_odds(each, (a, b), exchanges) for each in (rules, rules.replace(play="strike")))
+                table.rows.append((name, group, a.name, b.name, lost, best.both_down, striking.both_down))
+    return table.frame(named.values(), (each for _, *pair in pairs for each in pair))
 
 
 def crib(attacker: Fighter, defender: Fighter, rulesets: Several = None, exchanges: Exchanges = 1) -> pd.DataFrame:
@@ -149,6 +157,7 @@ def crib(attacker: Fighter, defender: Fighter, rulesets: Several = None, exchang
     return table
 
 
+@registry.one_question()
 def variants(ruleset: Rules, fighters: Iterable[Fighter], yardstick: Fighter, exchanges: Exchanges = 1) -> pd.DataFrame:
     """A row for each variant of a rule and each fight, where each fighter charges `yardstick` and is charged by it.
 
@@ -157,34 +166,18 @@ def variants(ruleset: Rules, fighters: Iterable[Fighter], yardstick: Fighter, ex
     rules, fighters = fights.rules_for([yardstick], parameters.ruleset(ruleset)), list(fighters)
     for each in fighters:
         fights.rules_for([each, yardstick], rules)
-    found = _Rows(
+    table = _Rows(
         *("variant", "setting", "attacker", "defender"),
         *("edge_before", "edge_after", "both_down_before", "both_down_after", "by", "given"),
     )
-    exchanges = fights.length(exchanges)
-    unchanged = cache(lambda a, b: _solved(rules, a, b, exchanges))
     for option, value, variant in _variants.of(rules):
         varied = rules.replace(**{option: value})
         pairs = (pair for each in map(variant.give, fighters) for pair in ((each, yardstick), (yardstick, each)))
         for a, b in dict.fromkeys(pairs):
-            with found.unless_too_big(rules, a, b):
-                before = unchanged(a, b)
-                after = _solved(varied, a, b, exchanges) if option in before.options_read else before
+            with table.unless_too_big(rules, a, b):
+                before, after = (_odds(each, (a, b), exchanges) for each in (rules, varied))
                 figures = (before.edge, after.edge, before.both_down, after.both_down)
-                found.rows.append(
+                table.rows.append(
                     (variant.label, f"{option}={value}", a.name, b.name, *figures, variant.by, variant.given)
                 )
-    return found.table([rules], [*fighters, yardstick])
-
-
-class _Solved(NamedTuple):
-    edge: float
-    both_down: float
-    options_read: Collection[str]
-    """No other option can change this fight."""
-
-
-def _solved(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: Exchanges) -> _Solved:
-    read: dict[str, Any] = {}
-    fields = solve(Duel(attacker, defender, rules.noting(read), exchanges), detail=False, estimate=False).figures
-    return _Solved(fields["edge"], fields["both_down"], read)
+    return table.frame([rules], [*fighters, yardstick])

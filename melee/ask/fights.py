@@ -9,15 +9,16 @@ from functools import cache
 from typing import Any
 
 from melee.engine import Exchanges, Fight, MeleeError, lanes, limits
-from melee.engine.errors import PastLimit, TooBig, about, unknown
+from melee.engine.errors import PastLimit, TooBig, about, cause_of, unknown
 from melee.engine.exact.solver import Solution, Solver, bounded
 from melee.engine.language.slips import can_change, checking, watched
 from melee.engine.memo import Memo
-from melee.model import house_files, house_traits, registry, setting_up
+from melee.model import house_files, registry, setting_up
 from melee.model.cells import OneOf, Whole, YesNo, key
 from melee.model.profiles import Fighter
 from melee.model.ruleset import Game, Ruleset, left_out
 from melee.model.setting_up import set_up as set_up
+from melee.model.setting_up import written_by_user as written_by_user
 from melee.model.sources import INSTALLED
 from melee.rosters.fighter_cards import numbered
 from melee.rosters.load import load_fighters
@@ -175,11 +176,6 @@ def unapplied(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: E
     return found
 
 
-def written_by_user(rules: Ruleset, *fighters: Fighter) -> bool:
-    """Whether a user's own code takes part. It may have been edited since the last fight, so nothing of it is kept."""
-    return rules.house or any(callable(value) for _, value in rules.changed) or any(map(house_traits.any_on, fighters))
-
-
 @contextmanager
 def running(
     rules: Ruleset, *fighters: Fighter, estimated_by: str = "melee.simulate or melee.compare"
@@ -195,7 +191,7 @@ def running(
     except Exception as error:
         if getattr(error, "explained", False) or not (by_user or isinstance(error, TooBig)):
             raise
-        cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
+        cause = cause_of(error)
         if isinstance(error, FrozenInstanceError) or (
             isinstance(error, AttributeError) and isinstance(error.obj, Fighter)
         ):

@@ -51,6 +51,11 @@ def about(subject: str) -> Iterator[None]:
         raise kind(f"{subject}: {error}") from None
 
 
+def cause_of(error: Exception) -> str:
+    """Our own message as it is, and Python's with its kind."""
+    return str(error) if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
+
+
 def nearest(name: object, known: Iterable[str], cutoff: float = 0.6, within: bool = True) -> list[str]:
     """Up to three known names that look like `name`, or that have it `within` them."""
     by_key = {each.casefold(): each for each in known}

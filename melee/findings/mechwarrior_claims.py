@@ -12,7 +12,7 @@ from melee.engine.exact.fold import chances
 from melee.findings.claims import Claim, verdict
 from melee.findings.secret_tactics import TIE, Match
 from melee.games.mechwarrior.blow import Blow, Body, Wounding, land
-from melee.games.mechwarrior.fighter import in_hand
+from melee.games.mechwarrior.game import in_hand
 from melee.games.mechwarrior.options import PLAIN, TACTICS
 from melee.games.mechwarrior.rounds import initiative, reach_bonus
 from melee.model import folders

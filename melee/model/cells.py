@@ -113,7 +113,7 @@ class NameList(tuple[str, ...]):
     def __contains__(self, name: object) -> bool:
         if super().__contains__(name):
             return True
-        if self.cell.is_known_exactly(name):
+        if name in self.cell.exactly:
             return False
         if _bare(name) in map(_bare, self):
             return True
@@ -377,15 +377,12 @@ class Names(Cell):
         if len(items) > MOST_NAMES or any(len(item) > 120 or any(map(_is_control, item)) for item in items):
             raise self.refuse(value)
         names = tuple(dict.fromkeys(map(self._spell, items)))
-        patterns = [pattern(name) for name in names if pattern(name) in self._known]
+        patterns = [pattern(name) for name in names if pattern(name) in self.exactly]
         if len(set(patterns)) < len(patterns):
             raise MeleeError(f'"{", ".join(names)}" gives one trait two numbers. Keep one of them.')
         listed = NameList(names)
         listed.cell = self
         return listed
-
-    def is_known_exactly(self, name: object) -> bool:
-        return name in self._known
 
     def check_asked(self, name: str, held: Iterable[str]) -> None:
         """A name that we don't know may be a house rule's own. One that is nearly a known one is a slip."""
@@ -417,7 +414,7 @@ class Names(Cell):
 
     def knows(self, name: str) -> bool:
         """Whether a name, as `read` gives it, is a known one."""
-        return name in self._known or pattern(name) in self._known
+        return name in self.exactly or pattern(name) in self.exactly
 
     def knows_spelling(self, typed: object) -> bool:
         """Whether one name, as it was typed, is a known one."""
@@ -426,7 +423,8 @@ class Names(Cell):
         )
 
     @cached_property
-    def _known(self) -> frozenset[str]:
+    def exactly(self) -> frozenset[str]:
+        """`known`, to look a name up in."""
         return frozenset(self.known)
 
     def show(self, value: tuple[str, ...]) -> str:

@@ -12,7 +12,7 @@ from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from typing import Any
 
-from melee.engine.errors import MeleeError
+from melee.engine.errors import cause_of
 from melee.model import files, folders, registry
 from melee.model.sources import Sources
 
@@ -126,5 +126,4 @@ def _run(path: Path, spare_name: str) -> None:
         raise files.cannot_read(path, f"line {error.lineno}: {error.msg}. Mend the Python there.") from None
     except Exception as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
-        raise files.cannot_read(path, f"line {lines[-1] if lines else 1}: {cause}") from None
+        raise files.cannot_read(path, f"line {lines[-1] if lines else 1}: {cause_of(error)}") from None

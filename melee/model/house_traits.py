@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from melee.engine import SIDES, MeleeError, Side
+from melee.engine.errors import cause_of
 from melee.engine.language.slips import watched
 from melee.model.cells import key
 from melee.model.profiles import Fighter
@@ -114,8 +115,7 @@ def _apply(name: str, rule: Callable[[T, Situation], T], subject: T, situation: 
     try:
         made = watched(rule)(subject, situation)
     except Exception as error:
-        cause = error if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
-        raise MeleeError(f"{name} fails on {situation.fighter.name}. Mend its function. {cause}") from error
+        raise MeleeError(f"{name} fails on {situation.fighter.name}. Mend its function. {cause_of(error)}") from error
     if not isinstance(made, type(subject)):
         raise MeleeError(f"{name} gave {made!r}. End it with: return {what}, or return {what}.replace(...).")
     return made

@@ -45,6 +45,16 @@ def _columns(kind: Any) -> dict[str, Column]:
     return {each.header: each for each in found}
 
 
+def required(kind: type) -> list[str]:
+    """The headers of the columns that a file must have."""
+    return [header for header, column in columns(kind).items() if column.required]
+
+
+def weapons_header(kind: type) -> str:
+    """That of the column in which a fighter lists its weapons, or nothing."""
+    return next((header for header, column in columns(kind).items() if isinstance(column.cell, Carried)), "")
+
+
 @cache
 def _compared(kind: Any) -> Callable[[Any], Any]:
     """Gives the fields that equal profiles have in common."""
@@ -256,8 +266,8 @@ class Fighter(Profile):
 
     def stat(self, name: str) -> Any:
         """The value that `replace` would change under this name."""
-        own, found = self.locate(name)
-        return getattr(self if own else self._first_weapon(name), found.attribute)
+        own, column = self.locate(name)
+        return getattr(self if own else self._first_weapon(name), column.attribute)
 
     def needed(self, stat: str, question: str) -> Any:
         """A stat that a roster may leave empty, for a `question` that can't do without it."""
@@ -278,21 +288,16 @@ class Fighter(Profile):
         own: dict[str, Any] = {}
         weapon: dict[str, Any] = {}
         for name, value in changes.items():
-            is_own, found = self.locate(name)
-            try:
-                read = read_cell(found.cell, value, self.armoury)
-            except MeleeError as error:
-                raise MeleeError(f"{self.name}, {name}: {error}") from None
-            (own if is_own else weapon)[found.attribute] = read
+            is_own, column = self.locate(name)
+            with about(f"{self.name}, {name}"):
+                (own if is_own else weapon)[column.attribute] = read_cell(column.cell, value, self.armoury)
         changed = dataclasses.replace(self, **own)
         if weapon:
             first = dataclasses.replace(changed._first_weapon(", ".join(weapon)), **weapon)
             changed = dataclasses.replace(changed, weapons=(first, *changed.weapons[1:]))
-        try:
+        with about(self.name):
             for profile in (changed, *changed.weapons):
                 profile.check()
-        except MeleeError as error:
-            raise MeleeError(f"{self.name}: {error}") from None
         return kept(changed if changed.role else dataclasses.replace(changed, role=changed.inferred_role()), self)
 
     def can_start_with(self) -> Mapping[str, range]:

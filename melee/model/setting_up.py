@@ -23,19 +23,19 @@ def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter, conditions: tup
     first = rules.bout(attacker, defender)
     actives = rules.game.actives(first)
 
-    def later(place: int, number: int | None = None, at_least: int = 2) -> Step[Any]:
-        active = actives[place % len(actives)]
+    def later(turn: int, number: int | None = None, at_least: int = 2) -> Step[Any]:
+        active = actives[turn % len(actives)]
         return exchange(dataclasses.replace(first, active=active, charge=False, counted=number, at_least=at_least))
 
     def numbered(last: int) -> tuple[Steps, Steps]:
         """The count stops at the limit, so that the exchanges from there on are alike in any rule."""
         once = [later(number - 2, number) for number in range(2, last)]
         stopped = last if last == limits.EXCHANGES else None
-        return once, [later(last - 2 + place, stopped, last) for place in range(len(actives))]
+        return once, [later(last - 2 + turn, stopped, last) for turn in range(len(actives))]
 
     return Fight(
         exchange(first),
-        _shared(first, actives, lambda: [later(place) for place in range(len(actives))]),
+        _shared(first, actives, lambda: [later(turn) for turn in range(len(actives))]),
         conditions or (start(rules, attacker), start(rules, defender)),
         plays(first.options),
         rules.game.hurt,
@@ -45,14 +45,19 @@ def set_up(rules: Ruleset, attacker: Fighter, defender: Fighter, conditions: tup
     )
 
 
+def written_by_user(rules: Ruleset, *fighters: Fighter) -> bool:
+    """Whether a user's own code takes part. It may have been edited since the last fight, so nothing of it is kept."""
+    return rules.house or any(callable(value) for _, value in rules.changed) or any(map(house_traits.any_on, fighters))
+
+
 def _shared(first: Bout[Any], actives: Sequence[Side], later: Callable[[], Steps]) -> Callable[[], Steps]:
     """After the charge, a shipped ruleset in which both are active in turn treats them alike, and has no use for the
     charge bonus. A user's code may do otherwise."""
     rules, fighters = first.ruleset, first.fighters
     shipped = registry.shipped().get(rules.name)
     options = tuple(each for each in rules.changed if each[0] != "charge_bonus")
-    by_user = rules.house or any(map(house_traits.any_on, fighters)) or any(callable(value) for _, value in options)
-    if by_user or not shipped or shipped.exchange is not rules.exchange or not first.charge or len(set(actives)) < 2:
+    is_shipped = shipped and shipped.exchange is rules.exchange and not written_by_user(rules, *fighters)
+    if not is_shipped or not first.charge or len(set(actives)) < 2:
         return later
     keys = (rules.name, options, fighters), (rules.name, options, fighters[::-1])
     # Exchanges that are not built read no option, so a caller that notes which are read must take it as all of them.
@@ -95,14 +100,11 @@ def not_modelled(rules: Ruleset, fighter: Fighter) -> list[str]:
     """The names on a fighter and its weapons that a ruleset leaves out."""
     game, fighter = rules.game, rules.bout(fighter, fighter).fighters[0]
     if game.not_modelled:
-        found = list(game.not_modelled(rules, fighter))
+        names = list(game.not_modelled(rules, fighter))
     else:
-        found = left_out(fighter.names, {*game.built_in, *game.idle, *rules.now(rules.models)})
-    found += [name for name in rules.now(rules.leaves_out) if name in fighter.names]
-    return [name for name in dict.fromkeys(found) if not house_traits.gives_a_meaning(rules, fighter, name)]
-
-
-# The one word that every game gives its own meaning to.
+        names = left_out(fighter.names, {*game.built_in, *game.idle, *rules.now(rules.models)})
+    names += [name for name in rules.now(rules.leaves_out) if name in fighter.names]
+    return [name for name in dict.fromkeys(names) if not house_traits.gives_a_meaning(rules, fighter, name)]
 
 
 @word

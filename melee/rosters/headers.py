@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from melee.model.cells import IfKnown, Names
-from melee.model.profiles import Carried, Column, Fighter, Profile, columns
+from melee.model.profiles import Carried, Column, Fighter, Profile, columns, weapons_header
 from melee.rosters.fighter_cards import heading
 from melee.rosters.reading import GEAR
 
@@ -52,9 +52,9 @@ def places(headers: Sequence[str], kind: type[Profile]) -> Places:
         more = (*others.get(header, ()), *kind.also_headed.get(header, ()))
         spellings = (heading(header), *(other for other in more if other not in own))
         if header in columns(kind) and _is_list(columns(kind)[header]):
-            found[header] = [place for place, text in enumerate(unnumbered) if text in spellings]
+            found[header] = [index for index, text in enumerate(unnumbered) if text in spellings]
         elif first := next((spelling for spelling in spellings if spelling in headers), None):
-            found[header] = [place for place, text in enumerate(headers) if text == first]
+            found[header] = [index for index, text in enumerate(headers) if text == first]
     for both, parts in kind.joined_columns.items():
         if found.get(both) and any(found.get(part) for part in parts):
             del found[both]
@@ -73,7 +73,7 @@ class Layout:
     @property
     def used(self) -> set[int]:
         groups = (self.places, *self.weapon_stats.values())
-        return {place for group in groups for at in group.values() for place in at}
+        return {index for group in groups for at in group.values() for index in at}
 
 
 def looks_like_kit(header: str) -> bool:
@@ -88,25 +88,25 @@ def lay_out(headers: Sequence[str], kind: type[Profile], worded: set[int], prose
             del layout.places[header][1:]
     if not issubclass(kind, Fighter):
         traits = layout.places.pop("traits", [])
-        if traits := [place for place in traits if place not in prose or headers[place].startswith("trait")]:
+        if traits := [index for index in traits if index not in prose or headers[index].startswith("trait")]:
             layout.places["traits"] = traits
         return layout
 
     def spare() -> list[int]:
         used = layout.used
-        return [place for place, text in enumerate(headers) if text and place not in used]
+        return [index for index, text in enumerate(headers) if text and index not in used]
 
-    saves = [place for place in spare() if headers[place] == "armour" and place not in worded]
+    saves = [index for index in spare() if headers[index] == "armour" and index not in worded]
     if saves and "save" in columns(kind):
         layout.places.setdefault("save", saves[:1])
-    if carried := next((header for header, each in columns(kind).items() if isinstance(each.cell, Carried)), None):
+    if carried := weapons_header(kind):
         if carried not in layout.places:
-            named = [place for place in spare() if place in worded and looks_like_kit(headers[place])]
-            named = [place for place in named if not _weapon_stat(headers[place], kind)]
-            if found := [place for place in named if _WEAPON_WORDS.search(headers[place])]:
+            named = [index for index in spare() if index in worded and looks_like_kit(headers[index])]
+            named = [index for index in named if not _weapon_stat(headers[index], kind)]
+            if found := [index for index in named if _WEAPON_WORDS.search(headers[index])]:
                 layout.places[carried] = found
         _find_weapon_stats(layout, headers, kind, spare(), layout.places.get(carried, []))
-    if found := [place for place in spare() if looks_like_kit(headers[place]) and place in worded]:
+    if found := [index for index in spare() if looks_like_kit(headers[index]) and index in worded]:
         layout.places[GEAR] = found
     return layout
 
@@ -125,25 +125,25 @@ def _find_weapon_stats(
     layout: Layout, headers: Sequence[str], kind: type[Fighter], spare: list[int], anchors: list[int]
 ) -> None:
     """Each belongs to the nearest column of weapons on its left. A second "S" is the weapon's, beside others."""
-    stats = {place: found for place in spare if (found := _weapon_stat(headers[place], kind))}
+    stats = {index: found for index in spare if (found := _weapon_stat(headers[index], kind))}
     first = anchors[0] if anchors else -1
 
-    def is_named_so(place: int) -> bool:
-        return bool(re.match("wr$|weapon|wpn", headers[place]))
+    def is_named_so(index: int) -> bool:
+        return bool(re.match("wr$|weapon|wpn", headers[index]))
 
-    figures = [place for place, found in stats.items() if found not in ("traits", "cost")]
+    figures = [index for index, found in stats.items() if found not in ("traits", "cost")]
     if len(figures) == 1 and figures[0] < first:  # a "Weight" before the weapon may as well be the fighter's
         figures = []
-    traits = [place for place, found in stats.items() if found == "traits" and figures]
-    plain_traits = [place for place in traits if "trait" in headers[place] or is_named_so(place)]
-    kept = {*figures, *(plain_traits or [place for place in traits if place > first]), *filter(is_named_so, stats)}
-    stats = {place: stats[place] for place in kept}
+    traits = [index for index, found in stats.items() if found == "traits" and figures]
+    plain_traits = [index for index in traits if "trait" in headers[index] or is_named_so(index)]
+    kept = {*figures, *(plain_traits or [index for index in traits if index > first]), *filter(is_named_so, stats)}
+    stats = {index: stats[index] for index in kept}
     for header, at in layout.places.items():
         if figures and header in columns(kind.weapon_type) and header != "name" and at[1:] and at[1] > first >= 0:
             stats |= dict.fromkeys(at[1:], header)
             del at[1:]
-    for place, found in sorted(stats.items()):
-        anchor = max((each for each in anchors if each < place), default=anchors[0] if anchors else None)
+    for index, found in sorted(stats.items()):
+        anchor = max((each for each in anchors if each < index), default=anchors[0] if anchors else None)
         group = layout.weapon_stats.setdefault(anchor, {})
         if found == "traits" or found not in group:
-            group.setdefault(found, []).append(place)
+            group.setdefault(found, []).append(index)

@@ -60,7 +60,7 @@ def build_fighter(*type_and_kit: str, name: str | None = None, game: str = "necr
     for skill in cells["skills"]:
         if not reading.skills.knows(skill) and not reading.is_house_skill(skill):
             raise MeleeError(unknown("weapon, armour or skill", skill, (*reader.armoury, *reading.skills.known)))
-    made = Checker(rules.fighter, reader.armoury, findings).profiles([("the fighter", cells)])
+    made = Checker(rules.fighter, reading).profiles([("the fighter", cells)])
     if findings.problems:
         raise MeleeError("\n".join(findings.problems))
     return made[0]

@@ -11,7 +11,7 @@ from melee.engine import limits
 from melee.engine.errors import MeleeError, unknown
 from melee.model import files
 from melee.model.cells import excerpt, key, split
-from melee.model.profiles import Armoury, Profile, columns
+from melee.model.profiles import Armoury, Profile, columns, required
 from melee.model.ruleset import Game
 from melee.rosters import battlescribe, rows
 from melee.rosters.fighter_cards import Card
@@ -129,24 +129,24 @@ class Reader:
             if what == "fighters" and (found := _lists(sheets, reading)):
                 self._add_fighters(str(path), found, reading, chosen=False)
                 return
-            needed = ", ".join(header for header, each in columns(self.kinds[what]).items() if each.required)
+            needed = ", ".join(required(self.kinds[what]))
             header = f"No row names the columns. Put this row above the data: {needed}."
             raise files.cannot_read(path, header, *(sheet.fault for sheet in sheets[:1] if sheet.fault))
         label = f'{path}, sheet "{table.sheet.name}"' if table.sheet.name else str(path)
         if what == "fighters":
             self._add_fighters(label, rows.fighter_rows(table, reading), reading, chosen=False)
         else:
-            self._add_weapons(label, rows.weapon_rows(table, reading), reading.findings)
+            self._add_weapons(label, rows.weapon_rows(table, reading), reading)
 
     def _add_fighters(self, label: str, found: Iterable[tuple[str, Cells]], reading: Reading, chosen: bool) -> None:
-        made = Checker(self.game.fighter, self.armoury, reading.findings).profiles(found)
+        made = Checker(self.game.fighter, reading).profiles(found)
         for fighter in made:
             reading.note_kit(fighter, chosen)
         self.fighters += made
         self._report(label, reading.findings)
 
-    def _add_weapons(self, label: str, found: Iterable[tuple[str, Cells]], findings: Findings) -> None:
-        made = Checker(self.kinds["weapons"], self.armoury, findings).profiles(found)
+    def _add_weapons(self, label: str, found: Iterable[tuple[str, Cells]], reading: Reading) -> None:
+        made, findings = Checker(self.kinds["weapons"], reading).profiles(found), reading.findings
         copies = {each.name for each in made if _is_copy(each, self.armoury.get(each.name))}
         findings.notes = [note for note in findings.notes if not note.about or not copies.issuperset(note.about)]
         made = [each for each in made if each.name not in copies]

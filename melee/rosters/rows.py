@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from melee.engine.errors import MeleeError
-from melee.model import house_traits, registry
+from melee.model import house_traits
 from melee.model.cells import Cell, IfKnown, Name, Names, Strength, Whole, excerpt, key, split, tidy
-from melee.model.profiles import Armoury, Carried, Column, Fighter, Profile, Weapon, columns, read_cell
+from melee.model.profiles import Carried, Column, Fighter, Profile, Weapon, columns, read_cell, required
 from melee.rosters.reading import GEAR, Cells, Reading
 from melee.rosters.roster import MOST_OFFERS, Findings, Rank
 from melee.rosters.sheets import Formula
@@ -33,8 +33,9 @@ class Unread(Weapon):
 class Checker:
     """Makes one table's profiles."""
 
-    def __init__(self, kind: type[Profile], armoury: Armoury, findings: Findings) -> None:
-        self.kind, self.armoury, self.findings = kind, armoury, findings
+    def __init__(self, kind: type[Profile], reading: Reading, findings: Findings | None = None) -> None:
+        self.kind, self.game, self.armoury = kind, reading.game, reading.armoury
+        self.findings = findings or reading.findings
         self._named_at: dict[str, str] = {}
         self._unknown: dict[tuple[str, str], list[str]] = {}
         self._unread: dict[str, list[str]] = {}
@@ -71,7 +72,7 @@ class Checker:
             problems.append(f"{label}, name: {self._named_at[key(name)]} has this name too. Give each its own.")
         self.findings.problems += problems
 
-        lacking = any(each.required and each.header not in cells for each in columns(self.kind).values())
+        lacking = any(header not in cells for header in required(self.kind))
         if problems or lacking or any(isinstance(weapon, Unread) for weapon in values.get("weapons", ())):
             return Unread(name=name) if name and issubclass(self.kind, Weapon) else None
         profile = self.kind(**values)
@@ -99,9 +100,7 @@ class Checker:
     def _is_own(self, name: str) -> bool:
         """Whether it is one of the designer's house skills or traits."""
         table = house_traits.skills if issubclass(self.kind, Fighter) else house_traits.traits
-        games = registry.shipped_games() | registry.house_games
-        ours = (game.name for game in games.values() if self.kind in (game.fighter, game.fighter.weapon_type))
-        return any((game, key(name)) in table for game in ours)
+        return (self.game.name, key(name)) in table
 
 
 # From a table's rows to the cells of a game's own columns.
@@ -191,14 +190,14 @@ def _weapons(owner: str, cell: Any, stats: Cells, reading: Reading) -> list[Any]
     names: list[Any] = [tidy(cell)] if cell in reading.armoury and tidy(cell) else split(cell)
     if not any(key(value) not in ("", "-") for value in stats.values()):
         return names
-    blades = [place for place, name in enumerate(names) if not reading.is_gun(name)]
+    blades = [index for index, name in enumerate(names) if not reading.is_gun(name)]
     if names and not blades:
         return names
-    place = blades[0] if blades else 0
-    name = names[place] if names else UNNAMED
+    index = blades[0] if blades else 0
+    name = names[index] if names else UNNAMED
     usual = reading.weapon_named(name) if names else None
     try:
-        names[place : place + 1] = [_weapon(name, stats, usual, reading)]
+        names[index : index + 1] = [_weapon(name, stats, usual, reading)]
     except MeleeError as error:
         if names and usual is None:
             raise
@@ -206,14 +205,14 @@ def _weapons(owner: str, cell: Any, stats: Cells, reading: Reading) -> list[Any]
         reading.findings.note(text, Rank.LOST_WEAPON, owner)
         return names
     kind = reading.game.fighter.weapon_type
-    if blades[1:] or (names[place] != usual and not _is_whole(_unjoined(stats, kind), kind)):
+    if blades[1:] or (names[index] != usual and not _is_whole(_unjoined(stats, kind), kind)):
         text = f"{owner}: the {', '.join(stats)} on its row is taken as that of its {name}."
         reading.findings.note(text, Rank.ASSUMED, owner)
     return names
 
 
 def _is_whole(stats: Cells, kind: type[Profile]) -> bool:
-    return all(header in stats for header, each in columns(kind).items() if each.required and header != "name")
+    return all(header in stats for header in required(kind) if header != "name")
 
 
 def _weapon(name: str, stats: Cells, usual: Any, reading: Reading) -> Any:
@@ -222,10 +221,10 @@ def _weapon(name: str, stats: Cells, usual: Any, reading: Reading) -> Any:
     ((_, typed),) = reading.weapon_rows([("", _unjoined(stats, kind))])
     if not _is_whole(typed, kind):
         typed = {header: value for header, value in typed.items() if split(value) or key(value) == "-"}
-    needed = dict.fromkeys(header for header, each in columns(kind).items() if each.required)
+    needed = dict.fromkeys(required(kind))
     cells = (usual.as_row() if usual else {}) | typed | {"name": usual.name if usual else name}
     findings = Findings()
-    made = Checker(kind, reading.armoury, findings).profiles([("its weapon", needed | cells)])
+    made = Checker(kind, reading, findings).profiles([("its weapon", needed | cells)])
     if findings.problems:
         raise MeleeError(" ".join(findings.problems))
     reading.findings.notes += findings.notes

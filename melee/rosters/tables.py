@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from melee.engine import limits
 from melee.engine.errors import either, nearest
 from melee.model.cells import IfKnown, Names, excerpt, split, tidy
-from melee.model.profiles import Carried, Fighter, Profile, columns
+from melee.model.profiles import Carried, Fighter, Profile, columns, required, weapons_header
 from melee.rosters import headers
 from melee.rosters.fighter_cards import heading
 from melee.rosters.reading import GEAR, Cells
@@ -39,8 +40,7 @@ class Table:
     @property
     def fit(self) -> float:
         """The share that it has of the columns that it must have."""
-        required = [header for header, each in columns(self.kind).items() if each.required]
-        return sum(header in _apart(self.named, self.kind) for header in required) / len(required)
+        return fmean(header in _apart(self.named, self.kind) for header in required(self.kind))
 
     @property
     def _head(self) -> list[Any]:
@@ -54,23 +54,19 @@ class Table:
     def layout(self) -> headers.Layout:
         head = [heading(cell) for cell in self._head]
         texts = {
-            place: {item for row in self._below.values() if place < len(row) for item in split(row[place])}
-            for place, header in enumerate(head)
+            index: {item for row in self._below.values() if index < len(row) for item in split(row[index])}
+            for index, header in enumerate(head)
             if headers.looks_like_kit(header) or header == "keywords"
         }
-        worded = {place for place, items in texts.items() if any(_is_worded(item, head[place]) for item in items)}
-        prose = {place for place, items in texts.items() if any(len(item) > 120 for item in items)}
+        worded = {index for index, items in texts.items() if any(_is_worded(item, head[index]) for item in items)}
+        prose = {index for index, items in texts.items() if any(len(item) > 120 for item in items)}
         return headers.lay_out(head, self.kind, worded, prose)
 
     @property
     def held(self) -> set[str]:
         """The columns that it has. Stats on a fighter's row stand for a column of weapons."""
         found = _apart(self.layout.places, self.kind)
-        return found | {self._carried} if self.layout.weapon_stats else found
-
-    @cached_property
-    def _carried(self) -> str:
-        return next((header for header, each in columns(self.kind).items() if isinstance(each.cell, Carried)), "")
+        return found | {weapons_header(self.kind)} if self.layout.weapon_stats else found
 
     def rows(
         self, findings: Findings, worked_out: Collection[str] = (), is_hired: Callable[[Cells], bool] = lambda _: False
@@ -124,7 +120,10 @@ class Table:
 
     def _arms(self, row: list[Any]) -> list[tuple[Any, Cells]]:
         stats = self.layout.weapon_stats
-        found = [(_cell(row, [at]), _cells(row, stats.get(at, {}))) for at in self.layout.places.get(self._carried, ())]
+        found = [
+            (_cell(row, [at]), _cells(row, stats.get(at, {})))
+            for at in self.layout.places.get(weapons_header(self.kind), ())
+        ]
         return [*found, (None, _cells(row, stats[None]))] if None in stats else found
 
     def _run_on(self, row: list[Any], cells: Cells, findings: Findings) -> Cells:
@@ -133,10 +132,10 @@ class Table:
         for header, each in columns(self.kind).items():
             if isinstance(each.cell, Names) and tidy(cells.get(header)):
                 more = []
-                for place in range(self.layout.places[header][-1] + 1, len(row)):
-                    if place in self._used or not each.cell.knows_spelling(row[place]):
+                for index in range(self.layout.places[header][-1] + 1, len(row)):
+                    if index in self._used or not each.cell.knows_spelling(row[index]):
                         break
-                    more.append(tidy(row[place]))
+                    more.append(tidy(row[index]))
                 if more:
                     found[header], name = [*split(cells[header]), *more], tidy(cells.get("name"))
                     text = (
@@ -153,7 +152,7 @@ class Table:
         return all(heading(_cell(row, at[:1])) == heading(self._head[at[0]]) for at in self.layout.places.values())
 
     def _check_header(self, findings: Findings, worked_out: Collection[str]) -> None:
-        spare = [cell for place, cell in enumerate(self._head) if place not in self._used and self._is_lost(place)]
+        spare = [cell for index, cell in enumerate(self._head) if index not in self._used and self._is_lost(index)]
         names = [excerpt(cell) for cell in spare if heading(cell)]
         where, renames = f"row {self.header_row}", []
         for header, each in columns(self.kind).items():
@@ -187,12 +186,12 @@ class Table:
         spare = (each for row in self._below.values() for at, each in enumerate(row) if at not in self._used)
         return isinstance(cell, Names) and any(cell.knows_spelling(name) for each in spare for name in split(each))
 
-    def _is_lost(self, place: int) -> bool:
+    def _is_lost(self, index: int) -> bool:
         """Whether a spare column is worth naming. An empty one for gear has lost nothing."""
-        header = heading(self._head[place])
+        header = heading(self._head[index])
         if header and not headers.looks_like_kit(header):
             return header != "source"
-        return any(split(row[place]) for row in self._below.values() if place < len(row))
+        return any(split(row[index]) for row in self._below.values() if index < len(row))
 
 
 def _is_worded(item: str, header: str) -> bool:
@@ -206,7 +205,7 @@ def _apart(named: Iterable[str], kind: type[Profile]) -> set[str]:
 
 def _cell(row: list[Any], places: list[int]) -> Any:
     """One column's cell, or the cells of several as one list."""
-    cells = [row[place] for place in places if place < len(row) and tidy(row[place])]
+    cells = [row[index] for index in places if index < len(row) and tidy(row[index])]
     return ", ".join(map(str, cells)) if len(cells) > 1 else cells[0] if cells else None
 
 

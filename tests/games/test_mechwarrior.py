@@ -13,7 +13,7 @@ from support import FIELDS, figures, reference
 import melee
 from melee.ask.fights import set_up
 from melee.engine.sampler import Sampler
-from melee.games.mechwarrior.fighter import Condition
+from melee.games.mechwarrior.game import Condition
 
 ROSTER = reference("mechwarrior")
 CIVILIAN = ROSTER["Ref Civilian"]  # STR, RFL and WIL 3, skill 0, no armour and no weapon

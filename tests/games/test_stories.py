@@ -9,7 +9,7 @@ from support import reference
 import melee
 from melee.engine import ATTACKER, DEFENDER
 from melee.games.kill_team.game import Condition as KillTeam
-from melee.games.mechwarrior.fighter import Condition as MechWarrior
+from melee.games.mechwarrior.game import Condition as MechWarrior
 from melee.games.necromunda.damage import Condition as Of2023
 from melee.games.necromunda_1995.game import Condition as Of1995
 from melee.games.necromunda_2026.damage import OUT, SERIOUS

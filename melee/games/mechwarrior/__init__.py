@@ -4,8 +4,7 @@ These are its words beyond those in `melee.steps`.
 """
 
 from melee.games.mechwarrior import cards
-from melee.games.mechwarrior.fighter import Fighter, Weapon
-from melee.games.mechwarrior.game import CAVEAT
+from melee.games.mechwarrior.game import CAVEAT, Fighter, Weapon
 from melee.games.mechwarrior.options import DETAILS, SECTIONS, TACTICS, Manoeuvre, Tactic, idle, with_tactics
 from melee.games.mechwarrior.rounds import fight_round
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from melee.engine import Side, Step, die, say, step, total
-from melee.games.mechwarrior.fighter import UNHARMED, Harm, Harms
+from melee.games.mechwarrior.game import UNHARMED, Harm, Harms
 
 WOUNDS = ("Grazing", "Minor", "Serious", "Critical", "Deadly")
 FATIGUE = (0, 1, 2, 4, 8, 16)

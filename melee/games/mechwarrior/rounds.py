@@ -24,7 +24,7 @@ from melee.engine import (
 from melee.engine.errors import unknown
 from melee.engine.language.slips import word
 from melee.games.mechwarrior.blow import Body, Wounding
-from melee.games.mechwarrior.fighter import (
+from melee.games.mechwarrior.game import (
     NOTHING_HAPPENS,
     UNHARMED,
     Arms,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from melee.engine import ATTACKER, Side, Step, die, say, step, total
 from melee.games.mechwarrior import options
 from melee.games.mechwarrior.blow import Blow, Body, Wounding, knockdown, land, passes_test
-from melee.games.mechwarrior.fighter import NOTHING_HAPPENS, UNHARMED, Arms, Fighter, Harm, Harms, in_hand
+from melee.games.mechwarrior.game import NOTHING_HAPPENS, UNHARMED, Arms, Fighter, Harm, Harms, in_hand
 from melee.games.mechwarrior.options import BLOCK, DISARM, EYE_GOUGE, GRAPPLE, TACKLE, Manoeuvre
 
 # The article's fumble tables.
