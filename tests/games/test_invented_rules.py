@@ -137,8 +137,8 @@ class Player(Table):
             return active if active.fighter.WS <= passive.fighter.WS else passive
         if found := self.says(r"The better Initiative goes first, and the active fighter in a tie.*counts as (\d)"):
             return active if active.fighter.I - int(found[1]) * bool(self.charger) <= passive.fighter.I else passive
-        if self.charger and (need := self.number(r"unless it is charging and its target rolls (\d) or more")):
-            return passive if self.roll() >= need else active
+        if need := self.number(r"unless it is charging and its target rolls (\d) or more"):
+            return passive if self.charger and self.roll() >= need else active
         return self.first()
 
     def turn_size(self, model, dice, opening):

@@ -20,7 +20,7 @@ def card(rules: Ruleset, usual: Mapping[str, Any]) -> list[str]:
         for name in usual
         if parts[name] is not usual[name]
     }
-    found = [cards.count_dice(rules), own.get("cap"), own.get("order", "The active fighter goes first.")]
+    found = [cards.count_dice(rules), own.get("cap"), f"{cards.ACTIVE} {own.get('order', 'It goes first.')}"]
     if "turn" in own:
         found.append(f"{own['turn']} Each rolls in the order of its weapons, and lands the hits before the next turn.")
         found.append(own.get("opening"))
