@@ -194,7 +194,8 @@ def ruleset(name: str | Ruleset, /, **options: object) -> Ruleset:
         refresh()
         rules = rules or house_rulesets.get(key(name))
     if rules is None and (parts := re.fullmatch(r"([^()]*)\((.*)\)\s*", str(name), re.DOTALL)):
-        return ruleset(parts[1], **settings(split_values(parts[2]), "batches (first_batch=plain)") | options)
+        named = ruleset(parts[1])
+        return ruleset(named, **settings(split_values(parts[2]), "batches (first_batch=plain)") | options)
     if rules is None:
         raise MeleeError(unknown("ruleset", name, (each.name for each in (shipped() | house_rulesets).values())))
     return _current(rules).replace(**options) if options else _current(rules)

@@ -46,9 +46,13 @@ def joined(tables: Iterable[pd.DataFrame | pd.Series]) -> pd.DataFrame:
 
 
 def _title(rules: Ruleset, among: Iterable[Ruleset]) -> str:
-    shared = any(other.title == rules.title and other.name != rules.name for other in among)
+    """Rules of one title are told apart by their names, by their options, and failing that by a number."""
+    namesakes = [other for other in dict.fromkeys([*among, rules]) if other.title == rules.title]
+    shared = any(other.name != rules.name for other in namesakes)
     details = ", ".join(filter(None, [rules.name if shared else "", rules.settings]))
-    return f"{rules.title} ({details})" if details else rules.title
+    title = f"{rules.title} ({details})" if details else rules.title
+    earlier = [other for other in namesakes if other.label == rules.label].index(rules)
+    return f"{title} {earlier + 1}" if earlier else title
 
 
 def _row_names(table: pd.DataFrame) -> list[Any]:

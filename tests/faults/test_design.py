@@ -53,7 +53,9 @@ def test_three_of_one_fighter_are_three():
 
 def test_two_rulesets_of_one_name_are_told_apart():
     one, other = (steps.derive("batches", "twin", batch_size=lambda *given, n=size: n) for size in (1, 2))
-    assert melee.compare(GUNNER, BULLY, [one, other])["ruleset"].is_unique
+    odds = melee.compare(GUNNER, BULLY, [one, other])
+    assert odds["ruleset"].is_unique
+    assert list(report.titles(odds).values()) == ["Twin", "Twin 2"]
 
 
 def test_each_end_has_one_row(folder):
