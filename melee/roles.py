@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from melee.ask import fights
+from melee.ask.about import About
 from melee.ask.duel import Duel
 from melee.ask.fights import Rules
 from melee.ask.solve import solve
@@ -70,6 +71,9 @@ def measure(
             estimate = getattr(odds, "estimate", None)
             rows.append((rules.label, name, a.name, b.name, getattr(odds, field), odds.exact, estimate))
     table = pd.DataFrame(rows, columns=["ruleset", "measure", "attacker", "defender", "value", "exact", "estimate"])
+    named = {rules.label: rules for rules in chosen}
+    left_out = {label: fights.not_modelled(rules, *by_game[rules.game.name].values()) for label, rules in named.items()}
+    table.attrs = About(named, (each for roster in by_game.values() for each in roster.values()), left_out).attrs()
     return table.drop(columns="estimate") if table["exact"].all() else table
 
 

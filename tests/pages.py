@@ -14,16 +14,6 @@ from melee.present.style import styled
 from melee.publish import cells
 
 CELLS = {
-    "editions": {
-        "answer": ["cell-11"],
-        "edge_chart": ["cell-16"],
-        "no_reply_chart": ["cell-22"],
-        "no_reply_findings": ["cell-23"],
-        "hurt_chart": ["cell-25"],
-        "upset_chart": ["cell-28"],
-        "same_fighters": ["cell-33"],
-        "small_print": ["cell-34"],
-    },
     "mechwarrior": {
         "answer": ["cell-7"],
         "payoff_chart": ["cell-13"],

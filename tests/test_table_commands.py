@@ -7,7 +7,7 @@ import pytest
 from support import cli, few, write_roster
 
 import melee
-from melee.engine import limits
+from melee.engine import limits, memo
 
 ROSTER = melee.load_fighters("necromunda")
 STIMMER, GUNNER = "Goliath Stimmer", "Orlock Gunner"
@@ -40,6 +40,7 @@ def test_each_way_to_answer(arguments, words):
 
 
 def test_a_brawl_that_is_too_big_is_estimated(monkeypatch):
+    memo.forget_everything()
     monkeypatch.setattr(limits, "BRAWL_STATES", 10)
     monkeypatch.setattr(limits, "ESTIMATE_TRIALS", 20)
     assert "~ Row 1: An estimate from 20 fights" in cli(*BRAWL).stdout

@@ -19,7 +19,8 @@ OLD, NEW = "necromunda-1995", "necromunda-2026"
 
 
 def editions(*line, beside=(), same_fighters=(), **parameters):
-    return Page("editions", editions=line or (OLD, NEW), beside=beside, same_fighters=same_fighters, **parameters)
+    parameters = {"beside": beside, "same_fighters": same_fighters, "judged": ""} | parameters
+    return Page("editions", editions=line or (OLD, NEW), **parameters)
 
 
 def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
@@ -29,6 +30,7 @@ def test_papermill_puts_changed_parameters_on_the_page(tmp_path):
         editions=f"{NEW},{OLD} (parry=high)",
         beside="",
         same_fighters="",
+        judged="",
         rosters=f"{OLD}={REFERENCE / OLD}",
     )
     assert "(2026 rules) to" in page.select_one(".headline").text
@@ -59,18 +61,35 @@ def test_each_figure_is_the_average_of_its_duels():
     charts = (study.edge_chart(), study.hurt_chart(), study.no_reply_chart(), study.upset_chart())
     drawn = {measure: list(rows["value"]) for chart in charts for measure, rows in chart.data.groupby("measure")}
     assert drawn == {measure: pytest.approx(values) for measure, values in expected.items()}
-    assert f"hurt a specialist is {chance(fmean(expected['chance_charging']))} (2026 rules)" in repr(study.answer())
+    assert f"in one exchange, is {chance(fmean(expected['chance_charging']))} (2026 rules)" in repr(study.answer())
+
+
+def test_an_edition_that_misses_a_guideline_gets_the_smallest_change_with_where_that_fails():
+    roster = melee.load_fighters(NEW)
+    small = [roster[name] for name in ("Orlock Gunner", "Orlock Arms Master")]
+    ganger, champion = small
+    assert (ganger.role, champion.role) == ("regular", "specialist")
+
+    def fear(rules):
+        odds = melee.duel(ganger, champion, rules)
+        return odds.defender_wins + odds.both_down
+
+    page = editions(NEW, judged=NEW, rosters={NEW: small}, thresholds={"fear": round(fear(NEW) + 0.05, 2)})
+    told, change = repr(page.answer()), page.value("change", after="answer")
+    assert f"is down after one exchange {chance(fear(NEW))} of the time" in told
+    assert f"“{change.title}”" in told and "has not been playtested" in told
+    assert fear(change) > fear(NEW) + 0.04
 
 
 def test_the_answer_turns_with_the_rules():
-    assert "equal specialists rises from" in repr(editions().answer())
-    assert "equal specialists falls from" in repr(editions(f"{OLD} (charge_bonus=4)", NEW).answer())
+    assert "its twin, to the finish, rises from" in repr(editions().answer())
+    assert "its twin, to the finish, falls from" in repr(editions(f"{OLD} (charge_bonus=4)", NEW).answer())
 
 
 def test_where_a_ruleset_stands_turns_with_its_options():
     def stands(bonus):
-        told = repr(editions(beside=f"{OLD} (charge_bonus={bonus})").answer())
-        return told.partition(f"1995 rules (charge_bonus={bonus}). The")[2].partition(". A charging")[0]
+        told = repr(editions(beside=f"{OLD} (charge_bonus={bonus})").edge_findings())
+        return told.partition(f"Under 1995 rules (charge_bonus={bonus}) it is")[2].partition(". The guideline")[0]
 
     assert stands(0).endswith("0%, lower than under any of the editions")
     assert stands(5).endswith("higher than under any of the editions")
@@ -89,7 +108,7 @@ def test_an_average_that_most_pairings_contradict_is_flagged():
     berserk = plain.replace(name="Berserk", S=9, skills="Berserk Charge, Body Slam")
     rules = f"{OLD} (charge_bonus=-1)"
     lopsided = editions(rules, rosters={OLD: [plain, plain.replace(name="Twin"), berserk]})
-    assert "2 of the 3 mirror matches between specialists favour the defender" in repr(lopsided.answer())
+    assert "67% of the specialists' mirror matches go the other way" in repr(lopsided.answer())
     assert "misleads" not in repr(editions(rules).answer())
 
 
@@ -106,7 +125,7 @@ def test_a_second_rule_is_played_on_the_same_fighters():
 
 def test_a_missing_role_is_not_applicable_and_never_zero():
     study = editions(rosters={NEW: melee.load_fighters(NEW).with_role("specialist")})
-    assert "hurt a specialist is 13% (1995 rules)." in repr(study.answer())
+    assert "in one exchange, is 13% (1995 rules)." in repr(study.answer())
     assert "n/a" in [text.get_text() for text in study.upset_chart().figure.axes[0].texts]
     nobody = editions(NEW, rosters={NEW: melee.load_fighters(NEW).with_role("regular")})
     assert "can't be measured" in nobody.no_reply_chart().title
