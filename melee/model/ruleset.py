@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, cast
 
 from melee.engine import ATTACKER, DEFENDER, MeleeError, Side, Step, limits
-from melee.engine.errors import StartOver, about, unknown
+from melee.engine.errors import StartOver, unknown
 from melee.engine.language.slips import watched
 from melee.engine.language.steps import base_of
 from melee.model.cells import key, pattern
@@ -21,9 +21,12 @@ if TYPE_CHECKING:
     from melee.model.unlocks import Activation, Approach, Crowd, Kit, Parts
 
 
+# The number of an exchange, where one exchange stands for all from some point on.
+
+
 class OrLater:
-    """The number of an exchange that stands for all from `least` on. It can be compared with a smaller one, which is
-    all that most rules do. For anything else the fight is solved again, with more of its exchanges told apart."""
+    """Any number from `least` up. It can be compared with a smaller one, which is all that most rules do. For anything
+    else the fight is solved again, with more of its exchanges told apart."""
 
     def __init__(self, least: int) -> None:
         self.least = least
@@ -71,6 +74,9 @@ for _name in (
     setattr(OrLater, f"__{_name}__", OrLater._count_all)
 
 
+# Games and rulesets as values, and what a rule is told about one exchange.
+
+
 F = TypeVar("F", bound=Fighter)
 Rule = Callable[["Bout[Any]"], Step[Any]]
 """Describes one exchange."""
@@ -95,6 +101,9 @@ class _Charging:
 
     def __bool__(self) -> NoReturn:
         raise MeleeError("Say who is charging: bout.charging(side). For the first exchange, write bout.charge.")
+
+
+_CHARGING = _Charging(False), _Charging(True)
 
 
 @dataclass(frozen=True)
@@ -144,13 +153,20 @@ class Bout(Generic[F]):
     @cached_property
     def parts(self) -> Values:
         """The named parts of the rule, which `derive` can replace."""
-        parts = {name: watched(part) if isfunction(part) else part for name, part in self.ruleset.parts}
-        return Values(parts, kind="part")
+        rules = self.ruleset
+        if not rules.house:
+            return rules._parts
+        return Values({name: watched(part) if isfunction(part) else part for name, part in rules.parts}, kind="part")
+
+    @cached_property
+    def worked_out(self) -> dict[Hashable, Any]:
+        """For a game's words, to keep what they need many times in one exchange."""
+        return {}
 
     @property
     def charging(self) -> Callable[[Side], bool]:
         """`charging(side)` says whether that side charges in this exchange."""
-        return _Charging(self.charge)
+        return _CHARGING[self.charge]
 
     def with_fighter(self, side: Side, fighter: F) -> "Bout[F]":
         a, b = self.fighters
@@ -288,13 +304,19 @@ class Ruleset:
     def _values(self) -> dict[str, Any]:
         return {option.name: option.default for option in self.declared} | dict(self.changed)
 
+    @cached_property
+    def _parts(self) -> Values:
+        return Values(dict(self.parts), kind="part")
+
     @property
     def options(self) -> Values:
         return Values(self._values, self.read)
 
     def noting(self, read: dict[str, Any]) -> "Ruleset":
         """The same ruleset, with this `read`."""
-        return dataclasses.replace(self, read=read)
+        twin = object.__new__(Ruleset)  # in a tenth of the time of `dataclasses.replace`
+        vars(twin).update(vars(self), read=read)
+        return twin
 
     def has(self, option: str) -> bool:
         return key(option).replace("-", "_") in [each.name for each in self.declared]
@@ -311,8 +333,10 @@ class Ruleset:
         values = dict(self.changed)
         for name, value in options.items():
             option = self.option(name)
-            with about(f"{self.name}, {option.name}"):
+            try:
                 values[option.name] = option.cell.read(value)
+            except MeleeError as error:
+                raise MeleeError(f"{self.name}, {option.name}: {error}") from None
         changed = [(o.name, values[o.name]) for o in self.declared if values.get(o.name, o.default) != o.default]
         return dataclasses.replace(self, changed=tuple(changed), pinned=self.pinned.union(values))
 

@@ -1,6 +1,8 @@
 """What a fighter's weapons, skills and armour come to in one exchange."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from melee.engine import DEFENDER, Side
 from melee.engine.language.slips import watched
@@ -8,8 +10,8 @@ from melee.games.necromunda import crowd
 from melee.games.necromunda.damage import Blow, Body
 from melee.games.necromunda.fighter import Fighter, Weapon
 from melee.games.necromunda.hit_roll import ANY_PARRY, NO_PARRY, POWER_PARRY, Die, Guard
+from melee.model import house_traits
 from melee.model.cells import Strength
-from melee.model.house_traits import with_traits
 from melee.model.ruleset import Bout
 
 UNARMED = Weapon(name="Unarmed", S=Strength(0, True), AP=0, D=1)
@@ -63,20 +65,56 @@ def from_behind(bout: Bout[Fighter]) -> bool:
     return bout.charge and bout.options.from_behind
 
 
+class Stance(NamedTuple):
+    """All that an exchange does to one fighter's weapons, house traits aside."""
+
+    charging: bool
+    backstabs: bool
+    meets_reflec: bool
+    to_hit: int
+    may_reroll: bool
+
+
+def stance(bout: Bout[Fighter], side: Side) -> Stance:
+    charging, behind = bout.charging(side), from_behind(bout)
+    to_hit = crowd.to_hit(bout, side)
+    if charging and "Jump Booster" in bout[side].skills:
+        to_hit += 1
+    if behind and side == DEFENDER:
+        to_hit -= 1
+    first_exchange = bout.counted == 1 and bout.lone is None
+    return Stance(charging, charging and behind, bout[side.other].reflects, to_hit, first_exchange)
+
+
+def has_house_traits(bout: Bout[Fighter]) -> bool:
+    return bool(house_traits.traits or bout.ruleset.traits)
+
+
 def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
     """One of the weapons in use, or with None bare hands, as the 2023 rules have it."""
-    fighter, charging, behind = bout[side], bout.charging(side), from_behind(bout)
+    if not has_house_traits(bout):
+        return usual_arm(bout[side], stance(bout, side), weapon)
+    return _arm(bout[side], stance(bout, side), weapon, partial(house_traits.with_traits, bout=bout, side=side))
+
+
+@lru_cache(maxsize=2048)
+def usual_arm(fighter: Fighter, now: Stance, weapon: Weapon | None) -> Arm:
+    """Where there are no house traits."""
+    return _arm(fighter, now, weapon, None)
+
+
+def _arm(fighter: Fighter, now: Stance, weapon: Weapon | None, with_house_traits: Callable[..., Blow] | None) -> Arm:
     skills = fighter.skills
     melee_weapon = weapon is not None and not weapon.sidearm
     weapon = weapon or (_STEEL_FISTS if "Fists of Steel" in skills else UNARMED)
     traits, sidearm = weapon.traits, weapon.sidearm
 
     strength = weapon.S.of(fighter.S)
-    if charging and not sidearm:
+    if now.charging and not sidearm:
         strength += sum(name in skills for name in ("Bull Charge", "Jump Booster"))
-    if charging and behind:
+    if now.backstabs:
         strength += _grants("Backstab", traits, skills, melee_weapon)
-    reflected = bout[side.other].reflects and weapon.las_or_plasma
+    reflected = now.meets_reflec and weapon.las_or_plasma
     blow = six = Blow(
         strength,
         0 if reflected else weapon.AP,
@@ -95,17 +133,13 @@ def arm(bout: Bout[Fighter], side: Side, weapon: Weapon | None) -> Arm:
         six = six._replace(ignores_armour=True, D=six.D + 1)
     if "Shock" in traits:
         six = six._replace(auto_wound=True)
-    blow, six = with_traits(blow, traits, bout, side), with_traits(six, traits, bout, side, six=True)
+    if with_house_traits:
+        blow, six = with_house_traits(blow, traits, six=False), with_house_traits(six, traits, six=True)
 
-    to_hit = crowd.to_hit(bout, side) + (0 if sidearm else weapon.accuracy)
-    if charging and "Jump Booster" in skills:
-        to_hit += 1
-    if behind and side == DEFENDER:
-        to_hit -= 1
     disarms = _grants("Disarm", traits, skills, melee_weapon)
-    rerolls = "Master-crafted" in traits and bout.counted == 1 and bout.lone is None
+    rerolls = "Master-crafted" in traits and now.may_reroll
     die = Die(
-        modifier=to_hit,
+        modifier=now.to_hit if sidearm else now.to_hit + weapon.accuracy,
         special_six=six != blow or disarms > 0 or entangles,
         disarms_on_five=disarms == 2,
         stopped_by=NO_PARRY if entangles else POWER_PARRY if power else ANY_PARRY,
@@ -119,6 +153,7 @@ def _grants(name: str, traits: tuple[str, ...], skills: tuple[str, ...], melee_w
     return sum([name in traits, melee_weapon and name in skills])
 
 
+@lru_cache(maxsize=1024)
 def guard(fighter: Fighter) -> Guard:
     parries = [weapon for weapon in fighter.in_play if "Parry" in weapon.traits]
     power = sum("Power" in weapon.traits for weapon in parries)
@@ -130,12 +165,17 @@ def guard(fighter: Fighter) -> Guard:
 
 def parries(fighter: Fighter) -> int:
     """How many it has in an exchange."""
-    has = guard(fighter)
-    return has.parries + has.power_parries
+    found = guard(fighter)
+    return found.parries + found.power_parries
 
 
 def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Body:
-    fighter, shielded = bout[side], not (side == DEFENDER and from_behind(bout))
+    parts, shielded = bout.parts, not (side == DEFENDER and from_behind(bout))
+    return _body(bout[side], shielded, against_reaction, watched(parts["wound_table"]), parts["injury_dice"])
+
+
+@lru_cache(maxsize=1024)
+def _body(fighter: Fighter, shielded: bool, against_reaction: bool, wound_table: Any, injury_dice: Any) -> Body:
     skills = fighter.skills
     shield = 2 if fighter.wields("Assault Shield") or fighter.wields("Energy Shield") else 0
     if against_reaction and ("Scrap Shield" in skills or fighter.wields("Scrap Shield")):
@@ -151,6 +191,6 @@ def body(bout: Bout[Fighter], side: Side, against_reaction: bool = False) -> Bod
         iron_man="Iron Man" in skills,
         true_grit="True Grit" in skills,
         bio_booster="Bio-booster" in skills,
-        wound_table=watched(bout.parts.wound_table),
-        injury_dice=bout.parts.injury_dice,
+        wound_table=wound_table,
+        injury_dice=injury_dice,
     )

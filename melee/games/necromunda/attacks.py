@@ -1,7 +1,7 @@
 """Rolling a pool and landing its hits."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from melee.engine import Side, Step, acts, change, effect, if_standing, in_order, recall, remember, say
@@ -62,7 +62,7 @@ def land(target: Side, body: Body, arms: tuple[Arm, ...], hits: Counts) -> Step[
 
 def announce(dice: Pool) -> Step[None]:
     def text() -> str:
-        weapons = ", ".join(f"{number} × {arm.name}" for arm, number in dice.runs)
+        weapons = ", ".join(f"{number} × {arm.name}" for arm, number in zip(dice.arms, dice.numbers, strict=True))
         return f"attacks with {dice}: {weapons}" if weapons else f"attacks with {dice}"
 
     return say(dice.side, text)
@@ -85,6 +85,7 @@ def using_guard(dice: Pool, left: Guard, value: Any) -> Any:
     return remember(("guard used", dice.side.other), _less(dice.guard, left)).before(value)
 
 
+@lru_cache(maxsize=1024)
 def _less(guard: Guard, other: Guard) -> Guard:
     return Guard(*(max(has - taken, 0) for has, taken in zip(guard, other, strict=True)))
 
@@ -145,7 +146,7 @@ def hinder(bout: Bout[Fighter], dice: Pool, aftermath: Aftermath) -> Pool:
     left = dice.modified(-2) if entangled and not dice.entangled else dice
     weapon = None if disarmed else next((weapon for weapon in bout[side].in_hand if not weapon.sidearm), None)
     joining = arms.arm(bout, side, weapon).modified(-2 if entangled else 0)
-    runs = left.runs
+    runs = list(zip(left.arms, left.numbers, strict=True))
     if disarmed:
         crushing = [(joining.crushing(), 1) for arm in left.arms if arm.crushes]
         extra = [(arm, 1) for arm in left.arms if arm.is_extra_arm]

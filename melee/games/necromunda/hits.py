@@ -146,8 +146,10 @@ def land_hits(bout: Bout[Fighter], side: Side, number: int) -> Step[None]:
     expect_whole(number, "land_hits")
     limits.check(number, limits.DICE, "hits at once", "Land fewer.")
     crowd.note_hits_without_a_roll(bout)
-    weapons = tuple(arms.arm(bout, side, weapon) for weapon in bout[side].in_play or (None,))
-    body, crushes = arms.body(bout, side.other), "Crushing Blow" in bout[side].skills
+    if (land_hits, side) not in bout.worked_out:
+        weapons = tuple(arms.arm(bout, side, weapon) for weapon in bout[side].in_play or (None,))
+        bout.worked_out[land_hits, side] = arms.body(bout, side.other), weapons, "Crushing Blow" in bout[side].skills
+    body, weapons, crushes = bout.worked_out[land_hits, side]
     return acts(side).before(_alternate(side.other, body, weapons, crushes, max(number, 0)))
 
 

@@ -1,7 +1,7 @@
 """The dice pool: how many dice a fighter has, and which weapon each belongs to."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from melee.engine import MeleeError, Side, limits
@@ -18,6 +18,8 @@ from melee.model.wording import counted
 Arming = Callable[[Side, Weapon | None], Arm]
 Run = tuple[Arm, int]
 """A weapon and its number of dice."""
+Dealt = tuple[tuple[Arm, ...], tuple[int, ...], tuple[int, ...]]
+"""The `arms`, `numbers` and `rerolls` of a pool."""
 EXTRA_ARMS = ("Third Arm", "Extra Arm")
 
 
@@ -54,10 +56,6 @@ class Pool(NamedTuple):
         return sum(self.numbers)
 
     @property
-    def runs(self) -> list[Run]:
-        return list(zip(self.arms, self.numbers, strict=True))
-
-    @property
     def dice(self) -> tuple[Die, ...]:
         """How each arm's dice read. Two Master-crafted weapons of one name are apart only until they have re-rolled."""
         if not any(arm.die.crafted > 1 for arm in self.arms):
@@ -70,28 +68,20 @@ class Pool(NamedTuple):
 
     def holding(self, runs: Iterable[Run]) -> "Pool":
         """The same pool with other dice."""
-        kept = [(arm, number) for arm, number in runs if number]
-        return self._replace(arms=tuple(arm for arm, _ in kept), numbers=tuple(number for _, number in kept))
+        held, numbers = _apart(runs)
+        return Pool(self.side, self.ws, held, numbers, *self[4:])
 
     def split(self, number: int) -> tuple["Pool", "Pool"]:
         """The next `number` dice, and the rest."""
         expect_whole(number, "split")
-        first, rest = [], []
-        for arm, dice in self.runs:
-            taken = min(dice, max(number, 0))
-            number -= taken
-            first.append((arm, taken))
-            rest.append((arm, dice - taken))
+        first, rest = _split(zip(self.arms, self.numbers, strict=True), number)
         return self.holding(first), self.holding(rest)
 
     def merged(self) -> "Pool":
         """With like dice together, in the order in which their weapons first appear."""
         if all(self.arms.count(arm) == 1 for arm in self.arms[1:]):
             return self
-        totals = [0] * len(self.arms)
-        for arm, number in self.runs:
-            totals[self.arms.index(arm)] += number
-        return self.holding(zip(self.arms, totals, strict=True))
+        return self.holding(_merged(zip(self.arms, self.numbers, strict=True)))
 
     def modified(self, to_hit: int) -> "Pool":
         """With a modifier to hit on every die."""
@@ -104,10 +94,38 @@ class Pool(NamedTuple):
     def dealt(self, share: Share) -> "Pool":
         """The dice that one of several enemies gets."""
         runs, earlier = [], 0
-        for arm, number in self.runs:
+        for arm, number in zip(self.arms, self.numbers, strict=True):
             runs.append((arm, share.of_first(earlier + number) - share.of_first(earlier)))
             earlier += number
         return self.holding(runs)
+
+
+def _apart(runs: Iterable[Run]) -> tuple[tuple[Arm, ...], tuple[int, ...]]:
+    """The arms that have dice, and their numbers."""
+    held, numbers = [], []
+    for arm, number in runs:
+        if number:
+            held.append(arm)
+            numbers.append(number)
+    return tuple(held), tuple(numbers)
+
+
+def _split(runs: Iterable[Run], number: int) -> tuple[list[Run], list[Run]]:
+    first, rest = [], []
+    for arm, dice in runs:
+        taken = min(dice, max(number, 0))
+        number -= taken
+        first.append((arm, taken))
+        rest.append((arm, dice - taken))
+    return first, rest
+
+
+def _merged(runs: Iterable[Run]) -> list[Run]:
+    held, numbers = _apart(runs)
+    totals = [0] * len(held)
+    for arm, number in zip(held, numbers, strict=True):
+        totals[held.index(arm)] += number
+    return list(zip(held, totals, strict=True))
 
 
 def dice_without_charge_bonus(bout: Bout[Fighter], side: Side, disarmed: bool = False) -> int:
@@ -117,6 +135,7 @@ def dice_without_charge_bonus(bout: Bout[Fighter], side: Side, disarmed: bool = 
     return share.of_first(dice) if share else dice
 
 
+@lru_cache(maxsize=1024)
 def _own_dice(fighter: Fighter, charging: bool, disarmed: bool) -> int:
     paired = not disarmed and fighter.wields("Paired")
     dice = 2 * fighter.A if paired and charging else fighter.A
@@ -145,19 +164,32 @@ def pool(
     """A fighter's pool against this enemy, with `extra` more dice (or fewer) in the whole of it."""
     if not isinstance(side, Side):
         raise MeleeError(f"pool() was given {side!r} for a side. Give it bout.active or bout.passive.")
-    fighter, enemy, charging = bout[side], side.other, bout.charging(side)
-    dice = _own_dice(fighter, charging, disarmed) + extra
-    dice = max(dice + (bout.options.charge_bonus if charging else 0), 0)
+    fighter, enemy, now = bout[side], side.other, arms.stance(bout, side)
+    dice = _own_dice(fighter, now.charging, disarmed) + extra
+    dice = max(dice + (bout.options.charge_bonus if now.charging else 0), 0)
     limits.check(dice, limits.DICE, f"dice for {fighter.name}", "Lower the attacks or the charge bonus.")
 
-    runs = _runs(fighter, dice, disarmed, partial(arming or partial(arms.arm, bout), side))
-    rerolls = tuple(dict.fromkeys(arm.die.crafted for arm, _ in runs if arm.die.crafted))
-    guard, body = arms.guard(bout[enemy]), arms.body(bout, enemy, reaction)
-    whole = Pool(side, fighter.WS, (), (), rerolls, guard, body).holding(runs).merged()
-    if dice < whole.size:  # fewer dice than the weapons that take one each
-        whole = whole.split(dice)[0]
+    if arming or arms.has_house_traits(bout):
+        dealt = _deal(fighter, dice, disarmed, partial(arming or partial(arms.arm, bout), side))
+    else:
+        dealt = _deal_as_usual(fighter, dice, disarmed, now)
+    whole = Pool(side, fighter.WS, *dealt, arms.guard(bout[enemy]), arms.body(bout, enemy, reaction))
     share = crowd.share_of(bout, side, dice)
     return whole.dealt(share) if share else whole
+
+
+@lru_cache(maxsize=2048)
+def _deal_as_usual(fighter: Fighter, dice: int, disarmed: bool, now: arms.Stance) -> Dealt:
+    return _deal(fighter, dice, disarmed, partial(arms.usual_arm, fighter, now))
+
+
+def _deal(fighter: Fighter, dice: int, disarmed: bool, arm: Callable[[Weapon | None], Arm]) -> Dealt:
+    runs = _runs(fighter, dice, disarmed, arm)
+    rerolls = tuple(dict.fromkeys(arm.die.crafted for arm, _ in runs if arm.die.crafted))
+    runs = _merged(runs)
+    if dice < sum(number for _, number in runs):  # fewer dice than the weapons that take one each
+        runs = _split(runs, dice)[0]
+    return *_apart(runs), rerolls
 
 
 def _runs(fighter: Fighter, dice: int, disarmed: bool, arm: Callable[[Weapon | None], Arm]) -> list[Run]:
