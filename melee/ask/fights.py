@@ -165,7 +165,9 @@ def unapplied(rules: Ruleset, attacker: Fighter, defender: Fighter, exchanges: E
         return any(abs(having.get(end, 0) - lacking.get(end, 0)) > 1e-12 for end in having | lacking)
 
     found = []
-    for name in left_out([*dict.fromkeys(attacker.names + defender.names)], {*rules.now(rules.models), *rules.settled}):
+    listed_anyway = (name for each in pair for name in setting_up.not_modelled(rules, each))
+    decided = {*rules.now(rules.models), *rules.settled, *listed_anyway}
+    for name in left_out([*dict.fromkeys(attacker.names + defender.names)], decided):
         if _ACTING.get((rule, name)) or name in dict(rules.traits + rules.skills) or name in rules.game.idle:
             continue
         with suppress(TooBig, PastLimit):

@@ -98,7 +98,7 @@ def _rows(
     for name, places in houses(scorer.roster).items():
         yield _row(name, "house", len(places), [parts.figures(places)], thresholds) | {"exact": scorer[rules].exact}
     resampled = [parts.figures(places) for places in _resamples(scorer)]
-    row = _row(f"{RESAMPLES} resamples", "resampled", len(scorer.fighters), resampled, thresholds)
+    row = _row(f"{RESAMPLES} random rosters", "resampled", len(scorer.fighters), resampled, thresholds)
     yield row | {"exact": scorer[rules].exact}
 
     reference = folders.SHIPPED / "data" / scorer.game.name / "reference"

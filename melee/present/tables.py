@@ -200,7 +200,8 @@ def grid(
         drawn.append((posts[-1], paints))
 
     if key is None and scale and fills is None:
-        key = {wording(value): _fill(value, scale) for value in scale}
+        shown = scale if len(scale) == 3 else (scale[0], sum(scale) / 2, scale[1])
+        key = {wording(value): _fill(value, scale) for value in shown}
     swatch = '<span style="background:{};color:{};padding:.1em .5em;white-space:nowrap">{}</span>'
     swatches = [tag(swatch, colour, colours.ink_on(colour), label) for label, colour in (key or {}).items()]
     body = stack(

@@ -71,15 +71,18 @@ def where_it_fails(tried: pd.DataFrame) -> str:
     """A sentence that names each roster, of those `tried`, on which one rule misses a guideline."""
     failed = tried[tried["passes"] < 1]
     houses = failed.loc[failed["kind"] == "house", "roster"]
-    found = [f"among {words.listing(houses, 'or')} fighters alone"] if len(houses) else []
+    of_all = f"{len(houses)} of {(tried['kind'] == 'house').sum()} houses taken alone"
+    found = [f"in {of_all} ({words.listing(houses)})"] if len(houses) else []
     for row in failed[failed["kind"] != "house"].sort_values("kind").itertuples():
         if row.kind == "resampled":
             found.append(f"on {words.chance(1 - row.passes)} of rosters drawn at random")
         else:
-            found.append("on our reference roster" if row.kind == "reference" else f"on {row.roster}")
+            found.append("on our invented reference roster" if row.kind == "reference" else f"on {row.roster}")
     if not found and (tried["kind"] == "resampled").all():
         return "It passes on rosters drawn at random from this one, and was tried on no other."
-    return f"It falls short {words.listing(found)}." if found else "It passes on every other roster that we tried."
+    if not found:
+        return "It passes on every other roster that we tried."
+    return f"It misses a guideline {words.listing(found)}."
 
 
 def by_roster(tried: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

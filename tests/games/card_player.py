@@ -194,7 +194,7 @@ class Table:
         save = target.fighter.save - save_bonus - ap
         if save <= 6 and self.roll() >= max(save, 2):
             return
-        assert self.says("For the last Wound, and for each point after it, roll an Injury die")
+        assert self.says("For the last Wound, and for any later point, roll an Injury die")
         injuries = []
         for _ in range(damage):
             target.wounds = max(target.wounds - 1, 0)

@@ -36,7 +36,7 @@ def test_our_rule_is_never_recommended_without_where_it_fails_and_what_it_weaken
     """Fear is 81% on these four fighters, and less on the reference roster."""
     study = page(rulesets=["necromunda-2023", "two-at-a-time"], thresholds=EASY | {"fear": 0.8, "no_reply": 0.4})
     for text in (repr(study.answer()).partition("A group")[0], repr(study.reasons())):
-        assert "on our reference roster" in text and "It is ours, and has not been playtested." in text
+        assert "on our invented reference roster" in text and "It is ours, and has not been playtested." in text
         assert "It weakens Paired, Rain of Blows and Disarm." in text
 
 
@@ -45,7 +45,7 @@ def test_a_house_that_lacks_a_role_is_only_partly_measured():
         {"roster": ["Whole", "Lacking", "Failing"], "missed": ["", "", "fear, no_reply"], "fear": [0.6, None, 0.4]}
     ).assign(ruleset="mine", kind="house", fighters=3, passes=[1, 1, 0], no_reply=0.3)
     assert list(guidelines.by_roster(tried)[0]["mine"]) == ["✓", "partly", "✗ 3, 4"]
-    assert guidelines.where_it_fails(tried) == "It falls short among Failing fighters alone."
+    assert guidelines.where_it_fails(tried) == "It misses a guideline in 1 of 3 houses taken alone (Failing)."
     assert "tried on no other" in guidelines.where_it_fails(tried.head(1).assign(kind="resampled"))
 
 

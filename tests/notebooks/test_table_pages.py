@@ -18,7 +18,7 @@ TODAY = "necromunda-2023"
 def test_distance_gives_the_sure_distance_whatever_gaps_are_charted():
     """M 4 and a D3 cover 5" to 7". Between equals, declaring is best while it arrives more often than not."""
     said = headline(Page("distance", rulesets=TODAY, distances=[2, 9]))
-    assert 'sure to arrive from 5", and out of reach beyond 7"' in said and 'holding still from 1" to 6"' in said
+    assert 'sure to arrive from 5", and out of reach beyond 7"' in said and 'From 1" to 6", declaring' in said
 
 
 def test_distance_with_a_fearsome_enemy_and_an_unarmed_charger():
@@ -38,7 +38,7 @@ def test_outnumbered_gives_the_spread_over_the_roster():
     """The release's page gave only the Little Sister's 56%."""
     said = headline(Page("outnumbered", rulesets=TODAY, mobs="Escher Little Sister"))
     assert "to the finish, it takes 4 × Escher Little Sister" in said and "(56%)" in said
-    assert "each novice of the roster as the mob, that chance is from 5.7% to 71%" in said
+    assert "each novice of the roster in place of Escher Little Sister, that chance is from 5.7% to 71%" in said
 
 
 def test_outnumbered_with_no_costs_and_no_unwieldy_weapon(tmp_path):
@@ -85,7 +85,7 @@ def test_credits_says_that_it_starts_from_a_stripped_fighter():
     """The release's page gave the first figure, and not the second."""
     said = headline(credits(budget=0, enemies=["Orlock Gunner", "Goliath Forge Tyrant"], rulesets=TODAY))
     assert "stripped of its kit and given nothing, has an average edge of −37%" in said
-    assert "Its own kit, whatever that costs, gives +35%" in said
+    assert "Its usual kit, with no budget, gives +35%" in said
 
 
 def test_the_best_buy_is_the_best_of_all_that_the_page_prices():

@@ -9,8 +9,8 @@ from melee.model.wording import by_face, described, dice, opposed_roll, sentence
 
 TO_HIT = (
     "To hit, a D6 plus its weapon's accuracy (none for a Sidearm) must reach WS. A natural 1 misses. The target uses "
-    "each Parry once an exchange, at the first chance, to have a hit rolled again: a 6 that does more than hit, or "
-    "else the first weapon's."
+    "each Parry once an exchange, at the first chance, to have a hit rolled again. It picks a 6 that sets off a trait, "
+    "if there is one, or else a hit of the first weapon."
 )
 ACTIVE = "The active fighter is the one whose activation it is: in the first exchange, the charger."
 _SHIELD, _FIELD = "While it is in hand, its bearer's save is 2 better.", "It may save on 5+ instead, whatever the AP."
@@ -92,8 +92,8 @@ def count_dice(rules: Ruleset, charge_dice: int | None = None) -> str:
     return sentences(
         _attack_dice(bonus),
         "A fighter with no weapon or a lone Sidearm takes 1 more." if rules.options.get("empty_hands") else "",
-        "It fights with its first two weapons. A Sidearm gets one die. Other weapons share the rest, the first taking "
-        "any odd die; with none, the rest are unarmed (own Strength, Damage 1).",
+        "Each fights with its first two weapons. A Sidearm gets one die. Other weapons share the rest, the first "
+        "taking any odd die; with none, the rest are unarmed (own Strength, Damage 1).",
     )
 
 
@@ -119,11 +119,11 @@ def each_hit(rules: Ruleset) -> list[str]:
     found = [
         f"Land one hit at a time. First roll to wound. {_wound_table(parts['wound_table'])}",
         "The target saves the wound if a die reaches its save, made worse by the AP. A natural 1 fails.",
-        "Each point of Damage takes a Wound. For the last Wound, and for each point after it, roll an Injury die"
+        "Each point of Damage takes a Wound. For the last Wound, and for any later point, roll an Injury die"
         f"{_sides(parts['injury_dice'])}: {by_face(parts['injury_dice'], _INJURIES)}.",
-        "Each Flesh Wound lowers Toughness by 1, and at 0 the fighter is Out of Action. A second Serious Injury counts "
-        "as a Flesh Wound. A fighter that is Seriously Injured or Out of Action is down; any other fights on, even "
-        "with no Wounds left.",
+        "Each Flesh Wound at once lowers Toughness by 1, and at 0 the fighter is Out of Action. A second Serious "
+        "Injury counts as a Flesh Wound. A fighter that is Seriously Injured or Out of Action is down; any other "
+        "fights on, even with no Wounds left.",
         "That ends the exchange. An active fighter that is standing takes a Seriously Injured enemy Out of Action. If "
         "both are standing, the other fighter is active in the next exchange, and nobody charges. Traits and skills "
         "that this card doesn't change are as in the 2023 rules.",
@@ -254,7 +254,7 @@ OPPOSED_TRAITS = {
 
 def _roll_together(rules: Ruleset) -> str:
     options = rules.options
-    to_hit = TO_HIT.replace("a 6 that does more than hit", "a critical")
+    to_hit = TO_HIT.replace("a 6 that sets off a trait", "a critical")
     if options.pistol_accuracy:
         to_hit = to_hit.replace("none for", "short range for")
     improbable = "A die that needs 7 or more hits on a 6 and then a second roll of at least WS, and is no critical."

@@ -32,7 +32,7 @@ Turn = tuple[Pool, Pool | None]
     ),
 )
 def exchange(bout: Bout[Fighter]) -> Step[None]:
-    """The fighters take turns to roll their dice, two at a time. This rule is ours, and nobody has playtested it."""
+    """The fighters take turns to roll attack dice, two at a time. This rule is ours, and nobody has playtested it."""
     return necromunda.in_turn(bout, lambda first: take_turns(bout, first))
 
 
