@@ -376,4 +376,5 @@ def test_an_answer_in_webkit(served):
     with webkit.session() as send:
         send("url", url=f"{served[0]}#{link(a, d, exchanges='finish')}")
         seen = send("execute/async", script=WHEN_ANSWERED, args=[])
-    assert seen == duels(a, d, "finish")
+        status = send("execute/sync", script='return document.getElementById("status").innerText', args=[])
+    assert seen == duels(a, d, "finish"), status

@@ -186,7 +186,7 @@ class Table:
         strength, ap, damage = (weapon.S.of(striker.S), weapon.AP, weapon.D) if weapon else (striker.S, 0, 1)
         if not weapon:
             strength += self.number("Unarmed dice are at (−1) Strength")
-        assert self.says("Each Flesh Wound lowers Toughness by 1")
+        assert self.says("Each Flesh Wound at once lowers Toughness by 1")
         automatic = die.critical and self.says("A critical wounds with no roll")
         if not automatic and self.roll() < self.to_wound(strength, target.fighter.T - target.flesh):
             return

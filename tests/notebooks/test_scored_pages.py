@@ -118,7 +118,7 @@ def test_the_search_leads_with_the_best_rule_or_says_that_none_passes():
 
 def test_a_find_that_is_a_shipped_rule_goes_by_its_name_and_comes_with_a_playtest():
     study = search(EASY | {"no_reply": 0.4}, pin={"batches of a few": True, "batch_dice": 2})
-    assert "We recommend Two at a time." in repr(study.answer()) and "type two-at-a-time" in repr(study.card())
+    assert "We recommend Two at a time." in repr(study.answer()) and "name two-at-a-time" in repr(study.card())
     assert "goes down with no reply 18% of the time" in study.before_and_after().title
     assert list(study.before_and_after().data["ruleset"]) == ["necromunda-2023", "two-at-a-time"]
     assert "To tell 2023 rules from Two at a time, play" in repr(study.club())
