@@ -374,7 +374,7 @@ def test_an_answer_in_webkit(served):
     """Safari's engine."""
     a, d = (melee.load_fighters("necromunda")[name] for name in ("Escher Queen", "Goliath Forge Tyrant"))
     with webkit.session() as send:
-        send("url", url=f"{served[0]}#{link(a, d, exchanges='finish')}")
+        send("url", url=f"{served[0]}#{link(a, d)}")
         seen = send("execute/async", script=WHEN_ANSWERED, args=[])
         status = send("execute/sync", script='return document.getElementById("status").innerText', args=[])
-    assert seen == duels(a, d, "finish"), status
+    assert seen == duels(a, d), status
