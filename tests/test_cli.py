@@ -119,7 +119,7 @@ def test_lab_opens_this_folder_and_leaves_its_terminals_free_to_go_to_another(fo
     monkeypatch.setattr(subprocess, "Popen", start)
     assert cli("lab").exit_code == 0
     assert started["root"] == str(folder)
-    assert not started["environment"].get(folders.HOME_VARIABLE)
+    assert folders.HOME_VARIABLE not in started["environment"]
 
     cli("init", tmp_path / "second")
     monkeypatch.setenv(folders.HOME_VARIABLE, str(folder))  # as in one of its kernels

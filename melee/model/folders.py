@@ -51,10 +51,14 @@ def relative(path: Path, start: Path) -> Path:
 @contextmanager
 def working_in(folder: Path) -> Iterator[None]:
     """Work in another folder, with the same `home`."""
-    own, before = home(), os.environ.get(HOME_VARIABLE, "")
-    os.environ[HOME_VARIABLE] = str(own.absolute()) if own else before
+    own, before = home(), os.environ.get(HOME_VARIABLE)
+    if own:
+        os.environ[HOME_VARIABLE] = str(own.absolute())
     try:
         with chdir(folder):
             yield
     finally:
-        os.environ[HOME_VARIABLE] = before
+        if before is None:
+            os.environ.pop(HOME_VARIABLE, None)
+        else:
+            os.environ[HOME_VARIABLE] = before
