@@ -31,7 +31,8 @@ def test_a_matchups_favourite_turns_with_the_fighters():
 def test_a_matchups_headline_says_what_the_charge_has_to_do_with_it():
     charged = melee.duel(GANGER, HEADSMAN, "opposed", "finish").defender_wins
     said = headline(Page("matchup", attacker=HEADSMAN, defender=GANGER, rulesets="opposed"))
-    assert "to the finish" in said and f" wins {words.chance(charged)}." in said
+    assert "to the finish" in said
+    assert f"When it is charged instead, {HEADSMAN.name} wins {words.chance(charged)}." in said
 
 
 def test_a_matchup_draws_the_damage_that_each_takes():
