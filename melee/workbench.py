@@ -10,6 +10,7 @@ import pandas as pd
 from melee.ask import fights
 from melee.ask.duel import compare
 from melee.engine import Exchanges, MeleeError
+from melee.engine.errors import cause_of
 from melee.model import registry
 from melee.model.profiles import Fighter
 from melee.model.ruleset import Ruleset
@@ -191,8 +192,7 @@ def _fill(place: Any, make: Callable[[], Any]) -> bool:
     try:
         place.value = blocks.stack(make())._repr_html_()
     except (Exception, KeyboardInterrupt) as error:
-        cause = str(error) if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
-        place.value = blocks.stack(cause)._repr_html_()
+        place.value = blocks.stack(cause_of(error))._repr_html_()
         return False
     return True
 

@@ -51,7 +51,7 @@ def about(subject: str) -> Iterator[None]:
         raise kind(f"{subject}: {error}") from None
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     """Our own message as it is, and Python's with its kind."""
     return str(error) if isinstance(error, MeleeError) else f"{type(error).__name__}: {error}"
 

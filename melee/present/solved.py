@@ -47,7 +47,7 @@ def joined(tables: Iterable[pd.DataFrame | pd.Series]) -> pd.DataFrame:
 
 def _title(rules: Ruleset, among: Iterable[Ruleset]) -> str:
     """Rules of one title are told apart by their names, by their options, and failing that by a number."""
-    namesakes = [other for other in dict.fromkeys([*among, rules]) if other.title == rules.title]
+    namesakes = dict.fromkeys(other for other in [*among, rules] if other.title == rules.title)
     shared = any(other.name != rules.name for other in namesakes)
     details = ", ".join(filter(None, [rules.name if shared else "", rules.settings]))
     title = f"{rules.title} ({details})" if details else rules.title
